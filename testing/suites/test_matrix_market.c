@@ -1,0 +1,378 @@
+/* The Matrix Market reader, and the sparse matrices that it returns. */
+#include "matrix/matrix_market.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#define COORDINATE "%%MatrixMarket matrix coordinate "
+#define ARRAY "%%MatrixMarket matrix array "
+#define REAL_GENERAL COORDINATE "real general\n"
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { MESSAGE_SIZE = 512, LONG_LINE = 10000 };
+
+static bool read_bytes(const char *bytes, size_t size, sparse_matrix *a, char message[MESSAGE_SIZE]) {
+    FILE *const stream = tmpfile();
+    assert_non_null(stream);
+    assert_int_equal(fwrite(bytes, 1, size, stream), size);
+    rewind(stream);
+    const bool succeeded = matrix_market_read_stream(stream, "a.mtx", a, message, MESSAGE_SIZE);
+    fclose(stream);
+    return succeeded;
+}
+
+static void assert_rows_sorted(const sparse_matrix *a) {
+    assert_int_equal(a->row_start[0], 0);
+    for (int row = 0; row < a->rows; row++) {
+        int previous = -1;
+        for (int64_t k = a->row_start[row]; k < a->row_start[row + 1]; k++) {
+            assert_true(a->column[k] > previous && a->column[k] < a->columns);
+            previous = a->column[k];
+        }
+    }
+}
+
+static sparse_matrix read_text(const char *text) {
+    sparse_matrix a;
+    char message[MESSAGE_SIZE] = "stale";
+    const bool succeeded = read_bytes(text, strlen(text), &a, message);
+    assert_string_equal(message, "");
+    assert_true(succeeded);
+    assert_rows_sorted(&a);
+    return a;
+}
+
+/* `part` is a->value or a->imaginary. */
+static double entry_of(const sparse_matrix *a, const double *part, int row, int column) {
+    for (int64_t k = a->row_start[row]; k < a->row_start[row + 1]; k++)
+        if (a->column[k] == column)
+            return part[k];
+    return 0.0;
+}
+
+/* The expected parts are dense and row-major; `imaginary` is NULL for a real matrix. */
+static void assert_reads(const char *text, int rows, int columns, const double *real,
+                         const double *imaginary) {
+    sparse_matrix a = read_text(text);
+    assert_int_equal(a.rows, rows);
+    assert_int_equal(a.columns, columns);
+    assert_int_equal(a.imaginary != NULL, imaginary != NULL);
+    for (int k = 0; k < rows * columns; k++) {
+        const int row = k / columns, column = k % columns;
+        if (entry_of(&a, a.value, row, column) != real[k] ||
+            (imaginary != NULL && entry_of(&a, a.imaginary, row, column) != imaginary[k]))
+            fail_msg("wrong entry (%d,%d) from:\n%s", row + 1, column + 1, text);
+    }
+    sparse_matrix_free(&a);
+}
+
+static void assert_empty(const sparse_matrix *a) {
+    assert_true(a->rows == 0 && a->columns == 0);
+    assert_true(a->row_start == NULL && a->column == NULL && a->value == NULL && a->imaginary == NULL);
+}
+
+/* A line of 0 stands for a message without one. */
+static void assert_bytes_refused(const char *bytes, size_t size, int line, const char *cause) {
+    sparse_matrix a = {.rows = 7};
+    char message[MESSAGE_SIZE], prefix[32] = "a.mtx: ";
+    if (line > 0)
+        snprintf(prefix, sizeof prefix, "a.mtx:%d: ", line);
+    const bool succeeded = read_bytes(bytes, size, &a, message);
+    if (succeeded || strncmp(message, prefix, strlen(prefix)) != 0 || strstr(message, cause) == NULL)
+        fail_msg("got \"%s\", expected \"%s...%s...\"", message, prefix, cause);
+    assert_empty(&a);
+}
+
+static void assert_refused(const char *text, int line, const char *cause) {
+    assert_bytes_refused(text, strlen(text), line, cause);
+}
+
+static void reads_every_field(void **state) {
+    (void)state;
+    assert_reads(REAL_GENERAL "2 3 3\n2 3 -.5\n1 2 1.25\n2 1 3e2\n", 2, 3,
+                 (const double[]){0, 1.25, 0, 300, 0, -0.5}, NULL);
+    assert_reads(COORDINATE "integer general\n1 2 2\n1 1 -7\n1 2 4.0\n", 1, 2, (const double[]){-7, 4}, NULL);
+    assert_reads(COORDINATE "pattern general\n2 2 2\n1 2\n2 2\n", 2, 2, (const double[]){0, 1, 0, 1}, NULL);
+    assert_reads(COORDINATE "complex general\n1 2 3\n1 1 1 2\n1 2 3 -4\n1 1 5 5\n", 1, 2,
+                 (const double[]){6, 3}, (const double[]){7, -4});
+    assert_reads(COORDINATE "complex general\n1 1 0\n", 1, 1, (const double[]){0}, (const double[]){0});
+    assert_reads(REAL_GENERAL "0 0 0\n", 0, 0, NULL, NULL);
+}
+
+static void expands_every_symmetry(void **state) {
+    (void)state;
+    assert_reads(COORDINATE "real symmetric\n3 3 4\n1 1 9\n2 1 2\n2 3 5\n2 1 1\n", 3, 3,
+                 (const double[]){9, 3, 0, 3, 0, 5, 0, 5, 0}, NULL);
+    assert_reads(COORDINATE "complex symmetric\n2 2 1\n2 1 3 4\n", 2, 2, (const double[]){0, 3, 3, 0},
+                 (const double[]){0, 4, 4, 0});
+    assert_reads(COORDINATE "complex skew-symmetric\n2 2 2\n2 1 3 4\n1 1 0 0\n", 2, 2,
+                 (const double[]){0, -3, 3, 0}, (const double[]){0, -4, 4, 0});
+    assert_reads(COORDINATE "complex hermitian\n2 2 2\n2 1 3 4\n2 2 5 0\n", 2, 2,
+                 (const double[]){0, 3, 3, 5}, (const double[]){0, -4, 4, 0});
+}
+
+static void reads_arrays_by_column(void **state) {
+    (void)state;
+    assert_reads(ARRAY "real general\n2 3\n1\n2\n0\n4\n5\n6\n", 2, 3, (const double[]){1, 0, 5, 2, 4, 6},
+                 NULL);
+    assert_reads(ARRAY "integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n", 3, 3,
+                 (const double[]){1, 2, 3, 2, 4, 5, 3, 5, 6}, NULL);
+    assert_reads(ARRAY "real skew-symmetric\n3 3\n1\n2\n3\n", 3, 3,
+                 (const double[]){0, -1, -2, 1, 0, -3, 2, 3, 0}, NULL);
+    assert_reads(ARRAY "complex hermitian\n2 2\n1 0\n0 3\n4 0\n", 2, 2, (const double[]){1, 0, 0, 4},
+                 (const double[]){0, -3, 3, 0});
+}
+
+static void keeps_zeros_only_from_coordinate_files(void **state) {
+    (void)state;
+    sparse_matrix listed = read_text(REAL_GENERAL "2 1 2\n1 1 0\n2 1 3\n");
+    sparse_matrix dense = read_text(ARRAY "real general\n2 1\n0\n3\n");
+    assert_int_equal(listed.row_start[2], 2);
+    assert_int_equal(dense.row_start[2], 1);
+    sparse_matrix_free(&listed);
+    sparse_matrix_free(&dense);
+}
+
+static void sorts_indices_of_every_magnitude(void **state) {
+    (void)state;
+    sparse_matrix a = read_text(REAL_GENERAL "5000 50000000 6\n4097 1 6\n2 50000000 5\n2 4194305 4\n"
+                                             "2 2049 3\n2 2048 2\n2 1 1\n");
+    const int columns[] = {0, 2047, 2048, 4194304, 49999999, 0};
+    const double values[] = {1, 2, 3, 4, 5, 6};
+    assert_int_equal(a.row_start[4096], 5);
+    assert_int_equal(a.row_start[5000], 6);
+    assert_memory_equal(a.column, columns, sizeof columns);
+    assert_memory_equal(a.value, values, sizeof values);
+    sparse_matrix_free(&a);
+}
+
+static void reads_files_as_people_save_them(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        COORDINATE "real general\r\n1 2 2\r\n1 1 1.5\r\n1 2 -20\r\n",
+        COORDINATE "real general\r1 2 2\r1 1 1.5\r1 2 -20\r",
+        "\xEF\xBB\xBF" REAL_GENERAL "1 2 2\n1 1 1.5\n1 2 -20",
+        "%%MatrixMarket\302\240matrix coordinate real general\n1 2 2\n1 1\302\2401.5\n1 2 -20\302\240\n",
+        "%%matrixmarket MATRIX Coordinate REAL General\n1 2 2\n1 1 1.5\n1 2 -20\n",
+        "%MatrixMarket matrix coordinate real general\n1 2 2\n1 1 1.5\n1 2 -20\n",
+        "\n% MatrixMarket export\n" REAL_GENERAL "\n%\n1 2 2\n \n1 1 1.5 % caf\xE9\n  % x\n1 2 -20\n\n% end",
+        " %%MatrixMarket\tmatrix  coordinate\treal\tgeneral \n\t1\t2\t2\t\n 01\t+1   1.5 \n1\t2\t-20\t\n",
+    };
+    for (size_t k = 0; k < COUNT(texts); k++)
+        assert_reads(texts[k], 1, 2, (const double[]){1.5, -20}, NULL);
+}
+
+static void reads_c_and_fortran_numbers(void **state) {
+    (void)state;
+    assert_reads(ARRAY
+                 "real general\n9 1\n0.15D+01\n-2.d-3\n+.1E1\n0.25-100\n0.25+101\n1.7976931348623157e308\n"
+                 "4.9406564584124654e-324\n1.5e-99999999999999999999\n0.30000000000000004\n",
+                 9, 1,
+                 (const double[]){1.5, -2e-3, 1, 0.25e-100, 0.25e101, 1.7976931348623157e308,
+                                  4.9406564584124654e-324, 0, 0.30000000000000004},
+                 NULL);
+}
+
+static void limits_the_length_of_data_but_not_of_comments(void **state) {
+    (void)state;
+    char text[2 * LONG_LINE];
+    snprintf(text, sizeof text, "%s1 1 1\n1 1 2 %%%0*d\n", REAL_GENERAL, LONG_LINE, 0);
+    assert_reads(text, 1, 1, (const double[]){2}, NULL);
+    snprintf(text, sizeof text, "%s1 1 1\n1 1 %0*d\n", REAL_GENERAL, LONG_LINE, 2);
+    assert_refused(text, 3, "longer than the limit");
+    snprintf(text, sizeof text, "%s1 1 1\n1 1 %02000d\n", REAL_GENERAL, 2);
+    assert_refused(text, 3, "too long");
+}
+
+static void refuses_bad_headers(void **state) {
+    (void)state;
+    assert_refused("", 0, "empty");
+    assert_refused("% only a comment\n", 1, "banner");
+    assert_refused("1 1 1\n1 1 1\n", 1, "not a Matrix Market file");
+    assert_refused(COORDINATE "real\n", 1, "banner must read");
+    assert_refused("%%MatrixMarket vector array real general\n", 1, "banner must read");
+    assert_refused("%%MatrixMarket matrix dense real general\n", 1, "unknown format 'dense'");
+    assert_refused(COORDINATE "float general\n", 1, "unknown field 'float'");
+    assert_refused(COORDINATE "real upper\n", 1, "unknown symmetry 'upper'");
+    assert_refused(ARRAY "pattern general\n", 1, "no values");
+    assert_refused(REAL_GENERAL "2 2\n", 2, "expected 3 numbers in the size line");
+    assert_refused(REAL_GENERAL "-2 2 0\n", 2, "row count -2");
+    assert_refused(COORDINATE "real symmetric\n2 3 0\n", 2, "square");
+}
+
+static void refuses_sizes_past_the_limits(void **state) {
+    (void)state;
+    assert_refused(REAL_GENERAL "50000001 1 0\n", 2, "limits are 0 and 50000000");
+    assert_refused(REAL_GENERAL "1 99999999999999999999999 0\n", 2, "column count");
+    assert_refused(REAL_GENERAL "9 9 1000000001\n", 2, "limits are 0 and 1000000000");
+    assert_refused(ARRAY "real general\n50000000 50000000\n", 2, "exceeds the limit");
+}
+
+static void refuses_too_few_or_too_many_entries(void **state) {
+    (void)state;
+    assert_refused(REAL_GENERAL, 1, "truncated");
+    assert_refused(REAL_GENERAL "2 2 2\n1 1 1\n2 2", 4, "truncated");
+    assert_refused(REAL_GENERAL "2 2 3\n1 1 1\n2 2 1.5e-", 4, "truncated: it holds 1 of the 3");
+    assert_refused(ARRAY "real general\n2 2\n1\n", 3, "truncated: it holds 1 of the 4");
+    assert_refused(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 3, "holds 1 of the 1000000000");
+    assert_refused(REAL_GENERAL "2 2 1\r\n1 1 1\r\r\n2 2 1\n", 5, "extra entry");
+}
+
+static void refuses_bad_entries(void **state) {
+    (void)state;
+    static const struct {
+        const char *entry, *cause;
+    } cases[] = {
+        {"0 1 1", "row index 0 is out of range"},
+        {"3 1 1", "row index 3 is out of range"},
+        {"1 4 1", "column index 4 is out of range"},
+        {"4294967297 1 1", "out of range"},
+        {"1.5 1 1", "not an integer"},
+        {"1 1", "found 2"},
+        {"1 1 1 0 0 0 0", "found 7"},
+        {"1,1,1", "separate numbers with spaces"},
+        {"1 1 1,5", "'1,5' has a decimal comma"},
+        {"1 1 NaN", "not finite"},
+        {"1 1 -inf", "not finite"},
+        {"1 1 1e999", "not finite"},
+        {"1 1 0x10", "not a number"},
+        {"1 1 1e", "not a number"},
+        {"1 1 .", "not a number"},
+        {"1 1 1.5-2", "not a number"},
+        {"1 1 \033c", "'?c' is not a number"},
+        {"1 1 \342\210\2221", "typographic minus"},
+    };
+    for (size_t k = 0; k < COUNT(cases); k++) {
+        char text[MESSAGE_SIZE];
+        snprintf(text, sizeof text, "%s2 3 1\n%s\n", REAL_GENERAL, cases[k].entry);
+        assert_refused(text, 3, cases[k].cause);
+    }
+    assert_refused(COORDINATE "integer general\n1 1 1\n1 1 2.5\n", 3, "fraction");
+    assert_refused(REAL_GENERAL "1 1 2\n1 1 1e308\n1 1 1e308\n", 4,
+                   "sum of the entries at (1,1) is not finite");
+}
+
+static void refuses_entries_that_break_the_symmetry(void **state) {
+    (void)state;
+    assert_refused(COORDINATE "real symmetric\n3 3 3\n2 1 5\n3 3 1\n1 2 5\n", 5,
+                   "both (1,2) and, on line 3, (2,1)");
+    assert_refused(COORDINATE "real skew-symmetric\n2 2 2\n1 2 5\n2 1 -5\n", 4,
+                   "both (2,1) and, on line 3, (1,2)");
+    assert_refused(COORDINATE "real skew-symmetric\n2 2 1\n1 1 5\n", 3, "must be zero");
+    assert_refused(COORDINATE "complex hermitian\n2 2 1\n1 1 5 1\n", 3, "must be real");
+}
+
+static void refuses_what_is_not_plain_text(void **state) {
+    (void)state;
+    assert_bytes_refused("\xFF\xFE%\0%\0", 6, 0, "UTF-16");
+    assert_bytes_refused("\xFE\xFF\0%\0%", 6, 0, "UTF-16");
+    assert_bytes_refused("%\0%\0M\0", 6, 1, "UTF-16");
+    assert_bytes_refused("\x1F\x8B\x08\0", 4, 0, "gzip");
+}
+
+static void refuses_paths_that_are_not_files(void **state) {
+    (void)state;
+    sparse_matrix a = {.rows = 7};
+    char message[MESSAGE_SIZE];
+    assert_false(matrix_market_read("no/such.mtx", &a, message, sizeof message));
+    assert_string_equal(message, "no/such.mtx: cannot open the file: No such file or directory");
+    assert_empty(&a);
+    assert_false(matrix_market_read(".", &a, message, sizeof message));
+    assert_string_equal(message, ".: this is a directory, not a file");
+    assert_false(matrix_market_read(".", &a, message, 8));
+    assert_string_equal(message, ".: this");
+    assert_false(matrix_market_read(".", &a, NULL, 0));
+    assert_empty(&a);
+}
+
+static void diagonal_blocks_are_padded_with_the_identity(void **state) {
+    (void)state;
+    sparse_matrix a = read_text(ARRAY "real general\n3 3\n1\n2\n3\n4\n5\n6\n7\n8\n0\n");
+    const double inside[] = {1, 2, 4, 5}, across[] = {5, 6, 0, 8, 0, 0, 0, 0, 1}, beyond[] = {1, 0, 0, 1};
+    double block[9];
+    sparse_matrix_diagonal_block(&a, 0, 2, block);
+    assert_memory_equal(block, inside, sizeof inside);
+    sparse_matrix_diagonal_block(&a, 1, 3, block);
+    assert_memory_equal(block, across, sizeof across);
+    sparse_matrix_diagonal_block(&a, 5, 2, block);
+    assert_memory_equal(block, beyond, sizeof beyond);
+    sparse_matrix_free(&a);
+    assert_empty(&a);
+}
+
+static void reads_the_suitesparse_matrices(void **state) {
+    (void)state;
+    /* Each probe is one entry, 1-based; in a file with a symmetry, mostly one that only expansion gives. */
+    static const struct {
+        const char *name;
+        int rows, columns, nonzeros, probe_row, probe_column;
+        double probe;
+    } files[] = {
+        {"bcsstk03", 112, 112, 640, 1, 4, 4507339372.82},
+        {"bcsstk04", 132, 132, 3648, 1, 2, 567.515620016},
+        {"bcsstk14", 1806, 1806, 63454, 1, 3, -102165.6540779},
+        {"gr_30_30", 900, 900, 7744, 1, 2, -1},
+        {"jagmesh7", 1138, 1138, 7450, 1, 2, 1},
+        {"mhd1280b", 1280, 1280, 22778, 2, 2, 0.252505826},
+        {"nos4", 100, 100, 594, 1, 2, 0.035777088},
+        {"plsk1919", 1919, 1919, 9662, 1, 676, -0.36050485000837},
+        {"sherman1", 1000, 1000, 3750, 1, 2, 5.635e-3},
+        {"sherman1_rhs1", 1000, 1, 396, 2, 1, 0.1127},
+        {"sherman5", 3312, 3312, 20793, 2, 2, 1},
+        {"steam1", 240, 240, 2248, 2, 1, 1.7333016},
+        {"west0479", 479, 479, 1888, 31, 1, -0.03764813},
+        {"young1c", 841, 841, 4089, 1, 1, -218.46},
+    };
+    const char *const folder = getenv("SHOAL_MATRICES");
+    if (folder == NULL || access(folder, F_OK) != 0) {
+        skip();
+        return;
+    }
+    for (size_t f = 0; f < COUNT(files); f++) {
+        char path[4096], message[MESSAGE_SIZE];
+        snprintf(path, sizeof path, "%s/%s.mtx", folder, files[f].name);
+        sparse_matrix a;
+        if (!matrix_market_read(path, &a, message, sizeof message))
+            fail_msg("%s", message);
+        assert_int_equal(a.rows, files[f].rows);
+        assert_int_equal(a.columns, files[f].columns);
+        assert_rows_sorted(&a);
+        int nonzeros = 0;
+        for (int64_t k = 0; k < a.row_start[a.rows]; k++)
+            nonzeros += a.value[k] != 0.0 || (a.imaginary != NULL && a.imaginary[k] != 0.0);
+        assert_int_equal(nonzeros, files[f].nonzeros);
+        assert_true(entry_of(&a, a.value, files[f].probe_row - 1, files[f].probe_column - 1) ==
+                    files[f].probe);
+        sparse_matrix_free(&a);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_every_field),
+        cmocka_unit_test(expands_every_symmetry),
+        cmocka_unit_test(reads_arrays_by_column),
+        cmocka_unit_test(keeps_zeros_only_from_coordinate_files),
+        cmocka_unit_test(sorts_indices_of_every_magnitude),
+        cmocka_unit_test(reads_files_as_people_save_them),
+        cmocka_unit_test(reads_c_and_fortran_numbers),
+        cmocka_unit_test(limits_the_length_of_data_but_not_of_comments),
+        cmocka_unit_test(refuses_bad_headers),
+        cmocka_unit_test(refuses_sizes_past_the_limits),
+        cmocka_unit_test(refuses_too_few_or_too_many_entries),
+        cmocka_unit_test(refuses_bad_entries),
+        cmocka_unit_test(refuses_entries_that_break_the_symmetry),
+        cmocka_unit_test(refuses_what_is_not_plain_text),
+        cmocka_unit_test(refuses_paths_that_are_not_files),
+        cmocka_unit_test(diagonal_blocks_are_padded_with_the_identity),
+        cmocka_unit_test(reads_the_suitesparse_matrices),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
