@@ -1,0 +1,45 @@
+# Finds nvcc and picks the architectures. Sets SHOAL_WITH_CUDA.
+
+set(SHOAL_WITH_CUDA OFF)
+if(SHOAL_CUDA)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    # NVIDIA's packages do not put nvcc on PATH.
+    find_program(SHOAL_NVCC nvcc
+      HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_HOME ENV CUDA_PATH
+      PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
+    if(SHOAL_NVCC)
+      set(CMAKE_CUDA_COMPILER ${SHOAL_NVCC} CACHE FILEPATH "CUDA compiler")
+    endif()
+  endif()
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    set(SHOAL_WITH_CUDA ON)
+  elseif(NOT SHOAL_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "SHOAL_CUDA is on, but nvcc was not found. Set CUDACXX to it, or pass -DSHOAL_CUDA=OFF.")
+  endif()
+endif()
+
+if(NOT SHOAL_WITH_CUDA)
+  message(STATUS "Shoal: host back end only (SHOAL_CUDA is OFF, or nvcc was not found)")
+  return()
+endif()
+
+# CMake's own "native" fails where there is no GPU. A plain number gives machine code and PTX.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE capabilities RESULT_VARIABLE query_failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${capabilities}")
+  string(REPLACE "." "" architectures "${architectures}")
+  list(REMOVE_DUPLICATES architectures)
+  if(query_failed OR NOT architectures)
+    set(architectures 90)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
+endif()
+
+enable_language(CUDA)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR "Shoal needs CUDA 12 or later, but ${CMAKE_CUDA_COMPILER} is ${CMAKE_CUDA_COMPILER_VERSION}. "
+    "Set CUDACXX to a newer nvcc, or pass -DSHOAL_CUDA=OFF.")
+endif()
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "Shoal: CUDA ${CMAKE_CUDA_COMPILER_VERSION} for architectures ${CMAKE_CUDA_ARCHITECTURES}")

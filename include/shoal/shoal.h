@@ -1,0 +1,23 @@
+/* Shoal: batched dense linear algebra for small blocks. This is the header to include.
+ *
+ * Routines are named shoal_<precision><routine>_<form>. They take a queue, then LAPACK's arguments, then the
+ * batch count. Blocks are column-major, and every distance counts elements.
+ *
+ *   _batched   each matrix or vector operand is an array of `batch` pointers
+ *   _strided   block i of an operand starts at base + i * stride; stride 0 shares one input
+ *
+ * Operands, pointer arrays, pivots, tau and info live in the queue's memory. Outputs may interleave, but must
+ * share no element with another operand. An operand that a call does not read or write may be NULL. */
+#ifndef SHOAL_SHOAL_H
+#define SHOAL_SHOAL_H
+
+#include <shoal/gemm.h>
+#include <shoal/geqrf.h>
+#include <shoal/getrf.h>
+#include <shoal/queue.h>
+#include <shoal/status.h>
+#include <shoal/tridiag.h>
+#include <shoal/trsv.h>
+#include <shoal/types.h>
+
+#endif

@@ -1,0 +1,49 @@
+# A family is a folder with <family>_api.c, <family>_host.c and <family>_cuda.cu.
+set(families gemm trsv getrf geqrf tridiag)
+
+set(core_sources check.c host_loop.c memory.c queue.c status.c)
+list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/core/)
+foreach(family ${families})
+  set(stem ${CMAKE_CURRENT_SOURCE_DIR}/${family}/${family})
+  list(APPEND typed_sources ${stem}_api.c ${stem}_host.c)
+  list(APPEND kernel_sources ${stem}_cuda.cu)
+endforeach()
+
+# The tests build the same sources again, for the SIMT runner.
+set(SHOAL_CORE_SOURCES ${core_sources} PARENT_SCOPE)
+set(SHOAL_TYPED_SOURCES ${typed_sources} PARENT_SCOPE)
+set(SHOAL_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
+
+add_library(shoal_internals INTERFACE)
+target_include_directories(shoal_internals INTERFACE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(shoal_internals INTERFACE SHOAL_NO_INPUT_MACROS)
+target_link_libraries(shoal_internals INTERFACE OpenMP::OpenMP_C)
+
+add_library(shoal_core OBJECT ${core_sources})
+target_link_libraries(shoal_core PRIVATE shoal_internals)
+add_compile_definitions(SHOAL_HAS_GPU_KERNELS=$<BOOL:${SHOAL_WITH_CUDA}>)
+set(runtimes OpenMP::OpenMP_C m)
+if(SHOAL_WITH_CUDA)
+  target_sources(shoal_core PRIVATE core/gpu_cuda.c)
+  target_link_libraries(shoal_core PRIVATE CUDA::toolkit)
+  list(APPEND typed_sources ${kernel_sources})
+  list(APPEND runtimes CUDA::cudart_static stdc++)
+else()
+  target_sources(shoal_core PRIVATE core/gpu_absent.c)
+endif()
+
+add_library(shoal SHARED $<TARGET_OBJECTS:shoal_core>)
+add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_core>)
+shoal_add_typed_sources(shoal shoal_static SOURCES ${typed_sources} USING shoal_internals)
+foreach(library shoal shoal_static)
+  add_library(shoal::${library} ALIAS ${library})
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE ${runtimes})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME shoal LINKER_LANGUAGE C)
+endforeach()
+
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(shoal PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+target_link_options(shoal PRIVATE LINKER:--version-script=${exports})

@@ -1,0 +1,98 @@
+#include "core/check.h"
+
+#include "core/gpu.h"
+
+#include <inttypes.h>
+
+#define REFUSE(call, ...) (shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, __VA_ARGS__), false)
+
+bool shoal_check_not_null(const routine_call *call, const char *name, const void *pointer) {
+    return pointer || REFUSE(call, "%s must not be NULL", name);
+}
+
+bool shoal_check_not_negative(const routine_call *call, const char *name, int64_t value) {
+    return value >= 0 || REFUSE(call, "%s is %" PRId64 ", but must not be negative", name, value);
+}
+
+bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans trans) {
+    return trans == SHOAL_NO_TRANS || trans == SHOAL_TRANS || trans == SHOAL_CONJ_TRANS ||
+           REFUSE(call, "%s is %d, but must be SHOAL_NO_TRANS, SHOAL_TRANS or SHOAL_CONJ_TRANS", name,
+                  (int)trans);
+}
+
+bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo) {
+    return uplo == SHOAL_UPPER || uplo == SHOAL_LOWER ||
+           REFUSE(call, "uplo is %d, but must be SHOAL_UPPER or SHOAL_LOWER", (int)uplo);
+}
+
+bool shoal_check_diag(const routine_call *call, shoal_diag diag) {
+    return diag == SHOAL_NON_UNIT || diag == SHOAL_UNIT ||
+           REFUSE(call, "diag is %d, but must be SHOAL_NON_UNIT or SHOAL_UNIT", (int)diag);
+}
+
+/* Whether `count` elements, `step` apart, fit in an address space. */
+static bool is_addressable(int64_t step, int64_t count, size_t element_size) {
+    int64_t elements = 0;
+    int64_t bytes = 0;
+    return count <= 1 || (!__builtin_mul_overflow(step, count - 1, &elements) &&
+                          !__builtin_mul_overflow(elements, (int64_t)element_size, &bytes));
+}
+
+static bool check_pointer(const routine_call *call, const char *name, const void *pointer, size_t alignment) {
+    if (!shoal_check_not_null(call, name, pointer))
+        return false;
+    if ((uintptr_t)pointer % alignment != 0)
+        return REFUSE(call, "%s is not aligned to %zu bytes", name, alignment);
+    /* A kernel that faults takes the caller's whole CUDA context with it. */
+    if (on_gpu(call) && !shoal_gpu_can_reach(call, pointer))
+        return REFUSE(call, "%s is in host memory, but must be in the memory of the queue's GPU", name);
+    return true;
+}
+
+/* The stride's argument is named <prefix><suffix>. */
+static bool check_starts(const routine_call *call, const operand_role *role, block_starts starts,
+                         const char *prefix) {
+    const int64_t stride = starts.stride;
+    if (stride < 0)
+        return REFUSE(call, "%s%s is %" PRId64 ", but must not be negative", prefix, role->suffix, stride);
+    if (role->access == OPERAND_UNTOUCHED)
+        return true;
+    if (starts.is_pointer_array)
+        return check_pointer(call, role->name, starts.base, _Alignof(void *));
+    if (stride == 0 && role->access == OPERAND_WRITTEN && role->batch > 1)
+        return REFUSE(call, "%s%s is 0, but the blocks of the output %s must be apart", prefix, role->suffix,
+                      role->name);
+    if (!is_addressable(stride, role->batch, role->element_size))
+        return REFUSE(call, "%s%s is %" PRId64 ", which overflows an address over %" PRId64 " blocks", prefix,
+                      role->suffix, stride, role->batch);
+    return check_pointer(call, role->name, starts.base, role->alignment);
+}
+
+bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows) {
+    if (matrix.ld.bound < rows)
+        return REFUSE(call, "ld%s is %d, but must be at least %d, the number of rows of %s", role->suffix,
+                      matrix.ld.bound, rows, role->name);
+    return check_starts(call, role, matrix.starts, "stride");
+}
+
+bool shoal_check_vector(const routine_call *call, const operand_role *role, vector_operand vector,
+                        int length) {
+    /* Interleaved storage has increment = batch, and an empty batch succeeds. */
+    if (vector.increment == 0 && role->batch > 0)
+        return REFUSE(call, "inc%s must not be 0", role->suffix);
+    if (!is_addressable(vector.increment, length > 2 ? length : 2, role->element_size))
+        return REFUSE(call, "inc%s is %" PRId64 ", which overflows an address", role->suffix,
+                      vector.increment);
+    return check_starts(call, role, vector.starts, "stride");
+}
+
+bool shoal_check_flat(const routine_call *call, const operand_role *role, block_starts flat, int length) {
+    if (role->access != OPERAND_UNTOUCHED && role->batch > 1 && flat.stride > 0 && flat.stride < length)
+        return REFUSE(call, "ld%s is %" PRId64 ", but must be at least %d, the length of a block's %s",
+                      role->suffix, flat.stride, length, role->name);
+    return check_starts(call, role, flat, "ld");
+}
+
+bool shoal_check_info(const routine_call *call, const int *info, int64_t batch) {
+    return !info || batch == 0 || check_pointer(call, "info", info, _Alignof(int));
+}

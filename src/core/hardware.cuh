@@ -1,0 +1,171 @@
+// Every hardware instruction that the kernels use. The tests' SIMT runner has a twin of this header, and
+// nothing else in a kernel may be particular to nvcc. All 32 lanes of a warp take part in each warp
+// operation.
+#pragma once
+
+#include <cstdint>
+
+#define SHOAL_DEVICE __device__ __forceinline__
+#define SHOAL_COLD __device__ __noinline__
+#define SHOAL_UNROLL _Pragma("unroll")
+#define SHOAL_NO_UNROLL _Pragma("unroll 1")
+
+namespace shoal {
+
+constexpr int warp_size = 32;
+constexpr unsigned whole_warp = 0xffffffffu;
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::threads, Kernel::resident_ctas)
+    kernel_entry(const __grid_constant__ typename Kernel::Problem problem, const int64_t first_cta) {
+    Kernel::run(problem, first_cta + blockIdx.x);
+}
+
+template <class Kernel> const void *kernel_handle() {
+    return reinterpret_cast<const void *>(kernel_entry<Kernel>);
+}
+
+SHOAL_DEVICE int thread_index() {
+    return static_cast<int>(threadIdx.x);
+}
+
+// The CTA's shared memory, of the size given at launch and aligned to 16 bytes.
+template <class T> SHOAL_DEVICE T *shared_memory() {
+    extern __shared__ __align__(16) unsigned char shared_bytes[];
+    return reinterpret_cast<T *>(shared_bytes);
+}
+
+// The compiler cannot see that a pointer which was itself loaded from memory is not to shared memory.
+template <class T> SHOAL_DEVICE T *in_global_memory(T *pointer) {
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
+
+// For global data that no thread writes during the kernel.
+template <class T> SHOAL_DEVICE T load_input(const T *address) {
+    return __ldg(address);
+}
+
+// condition ? a : b, hidden from the compiler. It would turn a choice between entries of an array into a
+// run-time index, which moves the whole array from registers to memory.
+SHOAL_DEVICE int select(bool condition, int a, int b) {
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp.b32 %0, %0, %1, p; }"
+        : "+r"(a)
+        : "r"(b), "r"(unsigned{condition}));
+    return a;
+}
+
+SHOAL_DEVICE float select(bool condition, float a, float b) {
+    return __int_as_float(select(condition, __float_as_int(a), __float_as_int(b)));
+}
+
+SHOAL_DEVICE double select(bool condition, double a, double b) {
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp.f64 %0, %0, %1, p; }"
+        : "+d"(a)
+        : "d"(b), "r"(unsigned{condition}));
+    return a;
+}
+
+SHOAL_DEVICE void sync_warp() {
+    __syncwarp();
+}
+
+SHOAL_DEVICE void sync_cta() {
+    __syncthreads();
+}
+
+// The value of lane `lane` in the caller's aligned run of `width` lanes. Lane numbers wrap around.
+template <class T> SHOAL_DEVICE T shuffle(T value, int lane, int width = warp_size) {
+    return __shfl_sync(whole_warp, value, lane, width);
+}
+
+template <class T> SHOAL_DEVICE T shuffle_xor(T value, int lane_mask) {
+    return __shfl_xor_sync(whole_warp, value, lane_mask);
+}
+
+SHOAL_DEVICE unsigned warp_ballot(bool vote) {
+    return __ballot_sync(whole_warp, vote);
+}
+
+SHOAL_DEVICE bool warp_any(bool vote) {
+    return __any_sync(whole_warp, vote);
+}
+
+SHOAL_DEVICE int warp_max(int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(whole_warp, value);
+#else
+    for (int distance = warp_size / 2; distance > 0; distance /= 2)
+        value = max(value, shuffle_xor(value, distance));
+    return value;
+#endif
+}
+
+SHOAL_DEVICE void atomic_max(int *address, int value) {
+    atomicMax(address, value);
+}
+
+// Starts to copy one element from global to shared memory. Unless `wanted`, it writes zero and reads nothing.
+// The calling thread sees the element after wait_for_copies, and other threads after a barrier as well.
+template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bool wanted) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile(
+        "{ .reg .pred skip; setp.eq.u32 skip, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, skip; }"
+        :
+        : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "n"(sizeof(T)),
+          "r"(static_cast<unsigned>(wanted)));
+#else
+    *to = wanted ? *from : T{};
+#endif
+}
+
+SHOAL_DEVICE void wait_for_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+// C += A B on the FP64 tensor cores, for an 8 x 4 A and a 4 x 8 B. With g = lane / 4 and t = lane % 4, a lane
+// holds A(g, t), B(t, g), C(g, 2t) and C(g, 2t + 1).
+SHOAL_DEVICE void mma_8x8x4(double &c0, double &c1, double a, double b) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+d"(c0), "+d"(c1)
+        : "d"(a), "d"(b));
+#else
+    // Reached only when PTX built for an older card runs on a newer one.
+    SHOAL_NO_UNROLL
+    for (int l = 0; l < 4; l++) {
+        const double left = shuffle(a, l, 4);
+        c0 = fma(left, shuffle(b, 8 * (thread_index() % 4) + l), c0);
+        c1 = fma(left, shuffle(b, 8 * (thread_index() % 4) + 4 + l), c1);
+    }
+#endif
+}
+
+// Seeds for Newton's iteration, good to 20 bits or more. Subnormal arguments and results count as zero.
+SHOAL_DEVICE float estimate_reciprocal(float x) {
+    float estimate;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    return estimate;
+}
+
+SHOAL_DEVICE double estimate_reciprocal(double x) {
+    double estimate;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+    return estimate;
+}
+
+SHOAL_DEVICE float estimate_inverse_root(float x) {
+    float estimate;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    return estimate;
+}
+
+SHOAL_DEVICE double estimate_inverse_root(double x) {
+    double estimate;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+    return estimate;
+}
+
+} // namespace shoal

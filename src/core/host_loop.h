@@ -1,0 +1,21 @@
+/* The host back end's loop over a batch. */
+#ifndef SHOAL_CORE_HOST_LOOP_H
+#define SHOAL_CORE_HOST_LOOP_H
+
+#include "core/call.h"
+
+/* Solves one block. `scratch` is the calling thread's own. */
+typedef void (*block_solver)(const void *problem, int64_t block, void *scratch);
+
+typedef struct {
+    block_solver solve;
+    const void *problem;
+    int64_t batch;
+    double operations_per_block; /* roughly: it decides whether threads are worth waking */
+    size_t scratch_bytes;
+} host_work;
+
+/* Runs every block on the queue's threads. It fails, before any block has run, only for want of scratch. */
+shoal_status shoal_host_run(const routine_call *call, const host_work *work);
+
+#endif

@@ -1,0 +1,62 @@
+/* One block as a host algorithm sees it. A transpose is two swapped steps, and a reversal two negated ones.
+ */
+#ifndef SHOAL_CORE_HOST_VIEW_H
+#define SHOAL_CORE_HOST_VIEW_H
+
+#include "core/host_scalar.h"
+
+#include <shoal/types.h>
+
+typedef struct {
+    scalar *data;
+    int rows, columns;
+    int64_t row_step, column_step;
+    bool conjugated; /* honoured by value_at */
+} matrix_view;
+
+typedef struct {
+    scalar *data;
+    int64_t step;
+} vector_view;
+
+/* op(block), which is rows x columns. */
+static inline matrix_view matrix_at(matrix_operand operand, int64_t block, shoal_trans op, int rows,
+                                    int columns) {
+    const int64_t ld = extent_at(operand.ld, block);
+    const bool plain = op == SHOAL_NO_TRANS;
+    return (matrix_view){block_start(operand.starts, block, sizeof(scalar)),
+                         rows,
+                         columns,
+                         plain ? 1 : ld,
+                         plain ? ld : 1,
+                         op == SHOAL_CONJ_TRANS};
+}
+
+static inline vector_view vector_at(vector_operand operand, int64_t block, int length) {
+    scalar *start = block_start(operand.starts, block, sizeof(scalar));
+    return (vector_view){start + first_element_offset(operand.increment, length), operand.increment};
+}
+
+static inline scalar *entry(matrix_view matrix, int row, int column) {
+    return matrix.data + row * matrix.row_step + column * matrix.column_step;
+}
+
+static inline scalar value_at(matrix_view matrix, int row, int column) {
+    return conjugate_if(matrix.conjugated, *entry(matrix, row, column));
+}
+
+static inline scalar *element(vector_view vector, int index) {
+    return vector.data + index * vector.step;
+}
+
+static inline vector_view column_of(matrix_view matrix, int column) {
+    return (vector_view){entry(matrix, 0, column), matrix.row_step};
+}
+
+static inline void swap_scalars(scalar *first, scalar *second) {
+    const scalar kept = *first;
+    *first = *second;
+    *second = kept;
+}
+
+#endif

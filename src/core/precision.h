@@ -1,0 +1,22 @@
+/* The precision of a typed source file. The build compiles each such file once per precision, with
+ * SHOAL_PRECISION_S or SHOAL_PRECISION_D defined. TYPED(gemm_batched) is shoal_dgemm_batched and so on. */
+#ifndef SHOAL_CORE_PRECISION_H
+#define SHOAL_CORE_PRECISION_H
+
+#include <float.h>
+
+#if defined(SHOAL_PRECISION_S)
+typedef float scalar;
+typedef float real;
+#define TYPED(name) shoal_s##name
+#define REAL_MIN FLT_MIN
+#elif defined(SHOAL_PRECISION_D)
+typedef double scalar;
+typedef double real;
+#define TYPED(name) shoal_d##name
+#define REAL_MIN DBL_MIN
+#else
+#error "Define the precision of this translation unit"
+#endif
+
+#endif

@@ -1,0 +1,29 @@
+#ifndef SHOAL_CORE_QUEUE_H
+#define SHOAL_CORE_QUEUE_H
+
+#include "core/call.h"
+
+#include <stdbool.h>
+
+/* What kernel choice and argument checks need to know about a GPU, read from it once. */
+typedef struct {
+    size_t shared_bytes_per_cta;
+    int64_t max_ctas_per_launch;
+    int multiprocessors;
+    bool fast_fp64_mma;
+    bool reads_host_memory; /* pageable memory is valid in kernels, as on Grace Hopper */
+} gpu_properties;
+
+struct shoal_queue_state {
+    shoal_backend backend;
+    int threads; /* host only */
+    int device;  /* -1 on the host */
+    void *stream;
+    gpu_properties gpu;
+};
+
+static inline bool on_gpu(const routine_call *call) {
+    return call->queue->backend == SHOAL_BACKEND_CUDA;
+}
+
+#endif

@@ -1,0 +1,125 @@
+// Scalar arithmetic for kernels. Algorithms use these wherever real and complex numbers differ, so a complex
+// precision needs its type and overloads here and no change to an algorithm.
+#pragma once
+
+#include "core/hardware.cuh"
+#include "core/operand.h"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+namespace shoal {
+
+template <class T> struct RealOf { using type = T; };
+template <class T> using Real = typename RealOf<T>::type;
+template <class T> constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
+template <class T> constexpr bool is_single = std::is_same_v<Real<T>, float>;
+template <class T> constexpr Real<T> smallest_normal = std::numeric_limits<Real<T>>::min();
+template <class T> constexpr Real<T> largest_finite = std::numeric_limits<Real<T>>::max();
+template <class T> constexpr Real<T> not_a_number = std::numeric_limits<Real<T>>::quiet_NaN();
+
+template <class To, class From> SHOAL_DEVICE To bits_as(const From &from) {
+    static_assert(sizeof(To) <= sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+template <class T> SHOAL_DEVICE T smaller(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T> SHOAL_DEVICE T larger(T a, T b) {
+    return a < b ? b : a;
+}
+
+template <class T> SHOAL_DEVICE Real<T> real_part(T value) {
+    return value;
+}
+
+template <class T> SHOAL_DEVICE Real<T> imaginary_part(T /*value*/) {
+    return 0;
+}
+
+template <class T> SHOAL_DEVICE T conjugate(T value) {
+    return value;
+}
+
+template <class T> SHOAL_DEVICE T conjugate_if(bool wanted, T value) {
+    return is_complex<T> && wanted ? conjugate(value) : value;
+}
+
+// |re| + |im|, by which LAPACK compares pivots.
+template <class T> SHOAL_DEVICE Real<T> magnitude(T value) {
+    return std::fabs(value);
+}
+
+template <class T> SHOAL_DEVICE bool is_finite(T value) {
+    return magnitude(value) <= largest_finite<T>;
+}
+
+// a * b + c. Spelled out, so that two copies of an expression cannot be contracted differently.
+template <class T> SHOAL_DEVICE T multiply_add(T a, T b, T c) {
+    return std::fma(a, b, c);
+}
+
+// sum + |value|^2
+template <class T> SHOAL_DEVICE Real<T> add_square(Real<T> sum, T value) {
+    return std::fma(value, value, sum);
+}
+
+// The leading 32 bits of a magnitude. They order as the magnitudes do, with NaN above infinity.
+SHOAL_DEVICE int leading_bits(float value) {
+    return bits_as<int>(value) & 0x7fffffff;
+}
+
+SHOAL_DEVICE int leading_bits(double value) {
+    return static_cast<int>(bits_as<int64_t>(value) >> 32) & 0x7fffffff;
+}
+
+// 1 / x to working accuracy, without the branch in a division. Both x and 1 / x must be normal numbers:
+// otherwise the result is 0 or NaN.
+template <class T> SHOAL_DEVICE T reciprocal_in_range(T x) {
+    T inverse = estimate_reciprocal(x);
+    if constexpr (!is_single<T>) {
+        const T error = std::fma(-x, inverse, T(1));
+        inverse = std::fma(inverse, std::fma(error, error, error), inverse);
+    }
+    return std::fma(inverse, std::fma(-x, inverse, T(1)), inverse);
+}
+
+template <class R> struct SquareRoot {
+    R root, inverse;
+
+    // Likewise without a branch, for an x well inside the range of normal numbers.
+    SHOAL_DEVICE explicit SquareRoot(R x) : inverse(estimate_inverse_root(x)) {
+        const R error = std::fma(-x * inverse, inverse, R(1));
+        inverse =
+            std::fma(inverse * error, is_single<R> ? R(0.5) : std::fma(error, R(0.375), R(0.5)), inverse);
+        const R rough = x * inverse;
+        root = std::fma(std::fma(-rough, rough, x), R(0.5) * inverse, rough);
+    }
+};
+
+// Divides many numbers by one at the price of two products each. A subnormal divisor has no finite
+// reciprocal, so it is scaled up first, and the numerators with it.
+template <class T> class Divisor {
+public:
+    SHOAL_DEVICE Divisor() : scale(1), inverse(1) {}
+
+    SHOAL_DEVICE explicit Divisor(T value)
+        : scale(magnitude(value) < smallest_normal<T> ? Real<T>(0x1p60) : Real<T>(1)),
+          inverse(T(1) / (value * scale)) {}
+
+    friend SHOAL_DEVICE T operator/(T numerator, const Divisor &divisor) {
+        return numerator * divisor.scale * divisor.inverse;
+    }
+
+private:
+    Real<T> scale;
+    T inverse;
+};
+
+} // namespace shoal

@@ -1,0 +1,18 @@
+// Size classes of geqrf, measured on an NVIDIA H100 80GB HBM3.
+#pragma once
+
+#include "core/size_classes.cuh"
+
+namespace shoal {
+
+template <int Size, int RowLanes, int ColumnLanes, int ResidentWarps = 0, int Warps = 1> struct QrTuning {
+    static constexpr int size = Size, row_lanes = RowLanes, column_lanes = ColumnLanes;
+    static constexpr int warps = Warps, resident_warps = ResidentWarps;
+};
+
+template <class T>
+using GeqrfClasses =
+    SizeClasses<QrTuning<2, 1, 1>, QrTuning<4, 1, 1>, QrTuning<6, 1, 1>, QrTuning<8, 1, 2>,
+                QrTuning<12, 2, 3>, QrTuning<16, 2, 4>, QrTuning<24, 2, 8>, QrTuning<32, 4, 8>>;
+
+} // namespace shoal

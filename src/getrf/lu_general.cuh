@@ -1,0 +1,72 @@
+// LU of a block of any size, by one CTA. It is right-looking and unblocked: warps take columns and lanes take
+// rows, so every access runs down a column.
+#pragma once
+
+#include "core/cta.cuh"
+#include "getrf/getrf.h"
+#include "getrf/pivot.cuh"
+
+namespace shoal {
+
+template <int Threads, class T> SHOAL_DEVICE int find_pivot_row(const Matrix<T> &a, int k) {
+    using Candidate = PivotCandidate<Real<T>>;
+    Candidate best = {-1, k};
+    for (int64_t row = k + thread_index(); row < a.rows; row += Threads)
+        best = better_pivot(best, {magnitude(a(row, k)), static_cast<int>(row)});
+    return combine_over_cta<Threads>(best, [](Candidate x, Candidate y) { return better_pivot(x, y); }).row;
+}
+
+// Subtracts the product of the first column and the first row from the rest.
+template <int Threads, class T> SHOAL_DEVICE void subtract_outer_product(const Matrix<T> &a) {
+    for (int64_t row = 1 + lane_index(); row < a.rows; row += warp_size) {
+        const T multiplier = -a(row, 0);
+        for (int64_t column = 1 + warp_index(); column < a.columns; column += Threads / warp_size)
+            a(row, column) = multiply_add(multiplier, a(0, column), a(row, column));
+    }
+}
+
+// Returns info.
+template <int Threads, class T> SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T> &a, int *pivots) {
+    int info = 0;
+    for (int k = 0; k < a.rows && k < a.columns; k++) {
+        if (pivots) {
+            const int pivot_row = find_pivot_row<Threads>(a, k);
+            if (thread_index() == 0)
+                pivots[k] = pivot_row + 1;
+            for (int64_t column = thread_index(); pivot_row != k && column < a.columns; column += Threads) {
+                const T displaced = a(k, column);
+                a(k, column) = a(pivot_row, column);
+                a(pivot_row, column) = displaced;
+            }
+            sync_cta();
+        }
+        if (a(k, k) != T(0)) {
+            const Divisor<T> pivot(a(k, k));
+            for (int64_t row = k + 1 + thread_index(); row < a.rows; row += Threads)
+                a(row, k) = a(row, k) / pivot;
+        } else if (info == 0) {
+            info = k + 1;
+        }
+        sync_cta();
+        subtract_outer_product<Threads>(a.from(k, k));
+        sync_cta();
+    }
+    return info;
+}
+
+template <class T, int Threads, bool OnChip> struct GetrfGeneral {
+    using Problem = getrf_problem;
+    static constexpr int threads = Threads, resident_ctas = 0;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t block) {
+        const Matrix<T> a =
+            matrix_at<T>(problem.a, block, extent_at(problem.m, block), extent_at(problem.n, block));
+        work_on_block<Threads, OnChip>(a, [&](const Matrix<T> &near) {
+            const int info = factor_lu_by_cta<Threads>(near, pivots_at(problem.pivots, block));
+            if (problem.info && thread_index() == 0)
+                problem.info[block] = info;
+        });
+    }
+};
+
+} // namespace shoal

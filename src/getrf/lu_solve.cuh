@@ -1,0 +1,143 @@
+// The getrs kernels: row interchanges and two triangular solves, fused so that the factors are read once.
+#pragma once
+
+#include "getrf/getrf.h"
+#include "trsv/substitute.cuh"
+
+namespace shoal {
+
+// A group of lanes holds both factors in registers, and takes the right-hand sides one after another.
+//
+// The interchanges move no data. Each lane follows its own row back through them, to the row of B that ends
+// up there. A plain solve reads from that row, and a transposed one writes to it.
+template <class T, class Tuning, bool Transposed>
+struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
+    using Problem = getrs_problem;
+    static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
+    using Rows = TriangularRows<T, N, Lanes>;
+    static constexpr int R = Rows::R;
+    static constexpr bool crosses = Transposed && Tuning::crosses;
+    static constexpr size_t shared_bytes = crosses ? Tuning::warps * sizeof(typename Rows::Crossing) : 0;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const auto group = GetrsInRegisters::group_of(cta, problem.batch);
+        if (group.warp_is_idle)
+            return;
+        const int n = extent_at(problem.n, group.block);
+        const auto a =
+            matrix_at<const T>(problem.a, group.block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
+        const auto b = matrix_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block));
+        const int *const pivots = pivots_at(problem.pivots, group.block);
+        const bool conjugated = problem.trans == SHOAL_CONJ_TRANS;
+
+        int partners[R];
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const int row = group.lane + r * Lanes;
+            partners[r] = pivots && row < n ? load_input(pivots + row) : row + 1;
+        }
+        Rows rows;
+        if constexpr (crosses)
+            rows.template load_across<Part::off_diagonal>(
+                group, a, conjugated, shared_memory<typename Rows::Crossing>()[warp_index()]);
+        else
+            rows.template load<Part::off_diagonal>(group, a, conjugated);
+        rows.load_diagonal(group, a, conjugated, false);
+        int origins[R];
+        const bool is_solvable = trace_origins(group, n, partners, origins);
+
+        SHOAL_NO_UNROLL
+        for (int column = 0; column < problem.nrhs.bound; column++) {
+            T x[R];
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                x[r] = b.value_or_zero(Transposed ? group.lane + r * Lanes : origins[r], column);
+            rows.template forwards<Transposed>(group, x);
+            rows.template backwards<!Transposed>(group, x, n);
+            sync_warp();
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++) {
+                const int row = Transposed && is_solvable ? origins[r] : group.lane + r * Lanes;
+                if (group.may_store && b.contains(row, column))
+                    b(row, column) = is_solvable ? x[r] : T(not_a_number<T>);
+            }
+        }
+    }
+
+private:
+    // `partners` are the 1-based pivots of the lane's rows. Returns whether the block's are all in range.
+    static SHOAL_DEVICE bool trace_origins(const LaneGroup<Lanes> &group, int n, const int (&partners)[R],
+                                           int (&origins)[R]) {
+        bool is_out_of_range = false;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            origins[r] = group.lane + r * Lanes + 1;
+            is_out_of_range |= origins[r] <= n && (partners[r] < 1 || partners[r] > n);
+        }
+        SHOAL_UNROLL
+        for (int k = N; k >= 1; k--) {
+            const int partner = group.broadcast(partners[(k - 1) / Lanes], (k - 1) % Lanes);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                origins[r] = origins[r] == k ? partner : origins[r] == partner ? k : origins[r];
+        }
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            origins[r] = larger(origins[r], 0) - 1;
+        return !group.any(is_out_of_range);
+    }
+};
+
+// A warp for each right-hand side of each block, of any size.
+template <class T, bool Transposed> struct GetrsGeneral : GroupKernel<warp_size, 2> {
+    using Problem = getrs_problem;
+    using Crossing = typename WarpRows<T>::Crossing;
+    static constexpr size_t shared_bytes = Transposed ? warps * sizeof(Crossing) : 0;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const Group warp = group_of(cta, problem.batch * problem.nrhs.bound);
+        const int64_t block = warp.block / problem.nrhs.bound;
+        const int column = static_cast<int>(warp.block % problem.nrhs.bound);
+        if (warp.warp_is_idle || column >= extent_at(problem.nrhs, block))
+            return;
+        const int n = extent_at(problem.n, block);
+        const auto a = matrix_at<const T>(problem.a, block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
+        const Vector<T> x = column_of(matrix_at<T>(problem.b, block, n, column + 1), column);
+        const int *const pivots = pivots_at(problem.pivots, block);
+        if (pivots && !are_in_range(pivots, n)) {
+            for (int row = warp.lane; row < n; row += warp_size)
+                x[row] = T(not_a_number<T>);
+            return;
+        }
+        if (pivots && !Transposed)
+            interchange(pivots, x);
+        SHOAL_NO_UNROLL
+        for (int sweep = 0; sweep < 2; sweep++)
+            substitute_by_warp<Transposed>(warp, sweep ? a.reversed() : a, problem.trans == SHOAL_CONJ_TRANS,
+                                           (sweep == 1) == Transposed, sweep ? x.reversed() : x,
+                                           shared_memory<Crossing>()[Transposed ? warp_index() : 0]);
+        if (pivots && Transposed)
+            interchange(pivots, x);
+    }
+
+private:
+    static SHOAL_DEVICE bool are_in_range(const int *pivots, int n) {
+        bool is_out_of_range = false;
+        for (int row = lane_index(); row < n; row += warp_size)
+            is_out_of_range |= pivots[row] < 1 || pivots[row] > n;
+        return !warp_any(is_out_of_range);
+    }
+
+    // Each interchange depends on the one before, so one lane makes them all.
+    static SHOAL_DEVICE void interchange(const int *pivots, const Vector<T> &x) {
+        for (int done = 0; lane_index() == 0 && done < x.length; done++) {
+            const int row = Transposed ? x.length - 1 - done : done, partner = load_input(pivots + row) - 1;
+            const T displaced = x[row];
+            x[row] = x[partner];
+            x[partner] = displaced;
+        }
+        sync_warp();
+    }
+};
+
+} // namespace shoal

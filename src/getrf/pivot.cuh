@@ -1,0 +1,64 @@
+// Choosing a pivot: exactly, as LAPACK does, and quickly, from one integer for each row.
+#pragma once
+
+#include "core/lane_group.cuh"
+
+namespace shoal {
+
+template <class R> struct PivotCandidate {
+    R size;
+    int row;
+
+    SHOAL_DEVICE PivotCandidate from_lane(int lane) const {
+        return {shuffle(size, lane), shuffle(row, lane)};
+    }
+};
+
+// The larger, or the first of equals. NaN counts as the largest, which keeps the order total, so that all
+// lanes agree on a block that is not finite.
+template <class R> SHOAL_DEVICE PivotCandidate<R> better_pivot(PivotCandidate<R> a, PivotCandidate<R> b) {
+    const bool a_is_nan = a.size != a.size, b_is_nan = b.size != b.size;
+    if (a_is_nan != b_is_nan)
+        return a_is_nan ? a : b;
+    return a.size > b.size || (!(b.size > a.size) && a.row < b.row) ? a : b;
+}
+
+// Out of line, since an unrolled kernel would otherwise hold a copy for every step.
+template <int Lanes, class R> SHOAL_COLD int best_pivot_row(LaneGroup<Lanes> group, PivotCandidate<R> best) {
+    SHOAL_NO_UNROLL
+    for (int distance = 1; distance < Lanes; distance *= 2)
+        best = better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
+    return best.row;
+}
+
+template <class T> SHOAL_COLD T divide_out_of_line(T numerator, T denominator) {
+    return numerator / denominator;
+}
+
+// The leading bits of an entry's magnitude, with the last few replaced by who holds it: a lane of the warp,
+// and one of that lane's `Rows` rows. One integer maximum then finds the pivot and its holder, unless two
+// keys agree in all the bits that are left.
+template <int Rows> struct PivotKey {
+    static constexpr int holders = warp_size * (Rows > 8 ? 16 : Rows > 4 ? 8 : Rows > 2 ? 4 : Rows);
+    static_assert(Rows <= 16);
+
+    template <class T> static SHOAL_DEVICE int of(T entry, int row, int warp_lane) {
+        return (leading_bits(is_complex<T> ? magnitude(entry) : real_part(entry)) & -holders) |
+               (row * warp_size + warp_lane);
+    }
+
+    static SHOAL_DEVICE int lane_of(int key) { return key & (warp_size - 1); }
+    static SHOAL_DEVICE int row_of(int key) { return (key & (holders - 1)) / warp_size; }
+
+    static SHOAL_DEVICE bool is_near_tie(int key, int top) {
+        return static_cast<unsigned>((key ^ top) - 1) < holders - 1;
+    }
+
+    // Whether reciprocal_in_range can take the entry.
+    template <class T> static SHOAL_DEVICE bool is_invertible(int key) {
+        const int lowest = leading_bits(smallest_normal<T>), highest = leading_bits(1 / smallest_normal<T>);
+        return static_cast<unsigned>(key - lowest) < static_cast<unsigned>(highest - lowest);
+    }
+};
+
+} // namespace shoal

@@ -1,0 +1,28 @@
+/* A checked batch of tridiagonal systems, as the front end hands it to a back end. */
+#ifndef SHOAL_TRIDIAG_TRIDIAG_H
+#define SHOAL_TRIDIAG_TRIDIAG_H
+
+#include "core/call.h"
+#include "core/operand.h"
+#include "core/precision.h"
+
+#include <shoal/tridiag.h>
+
+/* The batch is positive. Empty systems get here too, for their info, which may be NULL. */
+typedef struct {
+    shoal_gtsv_method method;
+    extent n;
+    vector_operand lower, diagonal, upper, x;
+    int *info;
+    int64_t batch;
+} gtsv_problem;
+
+/* Whether sequential elimination pivots when it runs for this method. */
+SHOAL_SHARED_CODE bool method_may_pivot(shoal_gtsv_method method) {
+    return method == SHOAL_GTSV_AUTO || method == SHOAL_GTSV_PIVOT;
+}
+
+SHOAL_INTERNAL shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem);
+SHOAL_INTERNAL shoal_status TYPED(gtsv_cuda)(const routine_call *call, const gtsv_problem *problem);
+
+#endif

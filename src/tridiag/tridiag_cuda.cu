@@ -1,0 +1,38 @@
+// The choice of kernel for gtsv.
+#include "core/launch.cuh"
+#include "tridiag/gtsv_general.cuh"
+#include "tridiag/gtsv_on_chip.cuh"
+#include "tridiag/tridiag_tuning.cuh"
+
+namespace shoal {
+
+template <class T> shoal_status gtsv_general(const routine_call *call, const gtsv_problem &problem) {
+    const size_t bytes_per_worker = 2 * sizeof(T) * static_cast<size_t>(problem.n.bound);
+    const int64_t workers =
+        std::clamp(static_cast<int64_t>(gtsv_scratch_bytes / bytes_per_worker), int64_t{1}, problem.batch);
+    void *scratch = nullptr;
+    if (const shoal_status status =
+            shoal_gpu_take_scratch(call, &scratch, bytes_per_worker * static_cast<size_t>(workers)))
+        return status;
+    using Kernel = GtsvGeneral<T>;
+    const shoal_status launched = launch<Kernel>(call, {problem, static_cast<T *>(scratch), workers},
+                                                 divide_rounding_up(workers, Kernel::threads), 0);
+    const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
+    return launched ? launched : returned;
+}
+
+template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem) {
+    const auto general = [&] { return gtsv_general<T>(call, problem); };
+    const auto on_chip = [&](auto tuning) {
+        using Kernel = GtsvOnChip<T, decltype(tuning)>;
+        return Kernel::shared_bytes <= call->queue->gpu.shared_bytes_per_cta ? launch<Kernel>(call, problem)
+                                                                             : general();
+    };
+    return with_size_class(GtsvClasses<T>{}, problem.n.bound, on_chip, general);
+}
+
+} // namespace shoal
+
+shoal_status TYPED(gtsv_cuda)(const routine_call *call, const gtsv_problem *problem) {
+    return shoal::gtsv<scalar>(call, *problem);
+}

@@ -1,0 +1,160 @@
+// Triangular substitution by a group of lanes: the pieces that trsv and getrs are made of.
+//
+// Lane i holds rows i, i + Lanes and so on, with their unknowns. A step broadcasts one finished unknown, and
+// each lane takes it out of its own rows. Every load is issued before the first step, so the chain of steps
+// never waits for memory.
+#pragma once
+
+#include "core/lane_group.cuh"
+#include "core/view.cuh"
+
+namespace shoal {
+
+enum class Part { below_diagonal, off_diagonal };
+
+template <class T, int N, int Lanes> struct TriangularRows {
+    using Group = LaneGroup<Lanes>;
+    static constexpr int R = divide_rounding_up(N, Lanes);
+
+    // Shared memory for load_across: a square for each group of a warp.
+    struct Crossing {
+        T entries[Group::per_warp][R * Lanes][(R * Lanes) | 1];
+    };
+
+    T entries[R][N];
+    Divisor<T> diagonal[R];
+
+    // The top left N x N of a matrix whose columns are contiguous.
+    template <Part part>
+    SHOAL_DEVICE void load(const Group &group, const Matrix<const T> &a, bool conjugated) {
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const int row = group.lane + r * Lanes;
+            // A bound on the column that also says whether the row exists: one comparison for each load.
+            const int limit = row >= a.rows ? 0 : part == Part::below_diagonal ? row : a.columns;
+            SHOAL_UNROLL
+            for (int j = 0; j < N; j++)
+                if (is_needed<part>(r, j))
+                    entries[r][j] =
+                        j < limit ? conjugate_if(conjugated, load_input(a.address(row, j))) : T(0);
+        }
+    }
+
+    // The same for a matrix whose rows are contiguous. Lanes read along its rows, then trade through shared
+    // memory.
+    template <Part part>
+    SHOAL_DEVICE void load_across(const Group &group, const Matrix<const T> &a, bool conjugated,
+                                  Crossing &crossing) {
+        auto &square = crossing.entries[group.slot];
+        sync_warp();
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const int column = group.lane + r * Lanes;
+            const int first = column >= a.columns ? a.rows : part == Part::below_diagonal ? column + 1 : 0;
+            SHOAL_UNROLL
+            for (int i = part == Part::below_diagonal ? r * Lanes : 0; i < R * Lanes; i++)
+                if (!group.is_spare)
+                    copy_or_zero_async(&square[i][column], a.address(i, column), i >= first && i < a.rows);
+        }
+        wait_for_copies();
+        sync_warp();
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            SHOAL_UNROLL
+            for (int j = 0; j < N; j++)
+                if (is_needed<part>(r, j))
+                    entries[r][j] = conjugate_if(conjugated, square[group.lane + r * Lanes][j]);
+        }
+    }
+
+    SHOAL_DEVICE void load_diagonal(const Group &group, const Matrix<const T> &a, bool conjugated,
+                                    bool is_unit) {
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const int row = group.lane + r * Lanes;
+            diagonal[r] = Divisor<T>(
+                row < a.rows && !is_unit ? conjugate_if(conjugated, load_input(a.address(row, row))) : T(1));
+        }
+    }
+
+    // Solves with the lower triangle. Without `Divides` its diagonal is taken as 1.
+    template <bool Divides> SHOAL_DEVICE void forwards(const Group &group, T (&x)[R]) const {
+        SHOAL_UNROLL
+        for (int j = 0; j < N - 1; j++) {
+            const T solved = group.broadcast(finish<Divides>(x, j / Lanes), j % Lanes);
+            SHOAL_UNROLL
+            for (int r = j / Lanes; r < R; r++)
+                if (r > j / Lanes || group.lane > j % Lanes)
+                    x[r] = multiply_add(-entries[r][j], solved, x[r]);
+        }
+        finish_all<Divides>(x);
+    }
+
+    // Solves with the upper triangle of the first n rows.
+    template <bool Divides> SHOAL_DEVICE void backwards(const Group &group, T (&x)[R], int n) const {
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            x[r] = group.lane + r * Lanes < n ? x[r] : T(0);
+        SHOAL_UNROLL
+        for (int j = N - 1; j > 0; j--) {
+            const T solved = group.broadcast(finish<Divides>(x, j / Lanes), j % Lanes);
+            SHOAL_UNROLL
+            for (int r = 0; r <= j / Lanes; r++)
+                if (r < j / Lanes || group.lane < j % Lanes)
+                    x[r] = multiply_add(-entries[r][j], solved, x[r]);
+        }
+        finish_all<Divides>(x);
+    }
+
+private:
+    // Whether any lane's r-th row has its entry j in the part.
+    template <Part part> static SHOAL_DEVICE bool is_needed(int r, int j) {
+        return part == Part::off_diagonal || j < (r + 1) * Lanes - 1;
+    }
+
+    template <bool Divides> SHOAL_DEVICE T finish(const T (&x)[R], int r) const {
+        return Divides ? x[r] / diagonal[r] : x[r];
+    }
+
+    template <bool Divides> SHOAL_DEVICE void finish_all(T (&x)[R]) const {
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            x[r] = finish<Divides>(x, r);
+    }
+};
+
+template <class T> using WarpRows = TriangularRows<T, warp_size, warp_size>;
+
+// Solves with a lower triangle of any size, by one warp, 32 rows at a time: take out the unknowns found so
+// far, then substitute within the square on the diagonal. `Across` is for contiguous rows.
+template <bool Across, class T>
+SHOAL_DEVICE void substitute_by_warp(const LaneGroup<warp_size> &warp, const Matrix<const T> &a,
+                                     bool conjugated, bool is_unit, const Vector<T> &x,
+                                     typename WarpRows<T>::Crossing &crossing) {
+    WarpRows<T> rows;
+    const auto load = [&](auto part, const Matrix<const T> &square) {
+        if constexpr (Across)
+            rows.template load_across<part.value>(warp, square, conjugated, crossing);
+        else
+            rows.template load<part.value>(warp, square, conjugated);
+    };
+    for (int first = 0; first < a.rows; first += warp_size) {
+        const bool exists = warp.lane < a.rows - first;
+        T rest[1] = {exists ? x[first + warp.lane] : T(0)};
+        for (int column = 0; column < first; column += warp_size) {
+            const T solved = x[column + warp.lane];
+            load(std::integral_constant<Part, Part::off_diagonal>{}, a.from(first, column));
+            SHOAL_UNROLL
+            for (int j = 0; j < warp_size; j++)
+                rest[0] = multiply_add(-rows.entries[0][j], shuffle(solved, j), rest[0]);
+        }
+        load(std::integral_constant<Part, Part::below_diagonal>{}, a.from(first, first));
+        rows.load_diagonal(warp, a.from(first, first), conjugated, is_unit);
+        rows.template forwards<true>(warp, rest);
+        if (exists)
+            x[first + warp.lane] = rest[0];
+    }
+    sync_warp();
+}
+
+} // namespace shoal
