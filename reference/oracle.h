@@ -1,0 +1,35 @@
+/* What CBLAS and LAPACKE answer for one block. Matrices are packed, and vectors contiguous. */
+#ifndef REFERENCE_ORACLE_H
+#define REFERENCE_ORACLE_H
+
+#include "reference/scalar.h"
+
+#include <shoal/types.h>
+
+#define oracle_gemm PER_PRECISION(oracle_gemm)
+#define oracle_trsv PER_PRECISION(oracle_trsv)
+#define oracle_getrf PER_PRECISION(oracle_getrf)
+#define oracle_getrs PER_PRECISION(oracle_getrs)
+#define oracle_geqrf PER_PRECISION(oracle_geqrf)
+#define oracle_form_q PER_PRECISION(oracle_form_q)
+#define oracle_gtsv PER_PRECISION(oracle_gtsv)
+
+void oracle_gemm(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha, const scalar *a,
+                 const scalar *b, scalar beta, scalar *c);
+
+void oracle_trsv(shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int n, const scalar *a, scalar *x);
+
+/* Returns info. */
+int oracle_getrf(int m, int n, scalar *a, int *pivots);
+
+void oracle_getrs(shoal_trans trans, int n, int nrhs, const scalar *factors, const int *pivots, scalar *b);
+
+void oracle_geqrf(int m, int n, scalar *a, scalar *tau);
+
+/* Turns the m x k reflectors in q into the first k columns of Q. */
+void oracle_form_q(int m, int k, scalar *q, const scalar *tau);
+
+/* Each diagonal has n entries, as in Shoal, and is kept. Returns info. */
+int oracle_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x);
+
+#endif

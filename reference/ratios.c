@@ -1,0 +1,178 @@
+#include "reference/ratios.h"
+
+#include "reference/oracle.h"
+#include "reference/workspace.h"
+
+#include <stdbool.h>
+#include <tgmath.h>
+
+/* The range of long double keeps norms and their products from overflowing. */
+typedef long double wide;
+
+/* Unlike fmax, it lets no NaN slip by. */
+static wide worse(wide a, wide b) {
+    return isnan(a) || isnan(b) ? (wide)INFINITY : fmax(a, b);
+}
+
+static double quotient(wide error, wide allowance) {
+    return error == 0 && isfinite(allowance)
+               ? 0
+               : (double)worse(isfinite(allowance) ? error / allowance : (wide)NAN, 0);
+}
+
+static wide one_norm(int rows, int columns, const scalar *a, bool transposed) {
+    wide norm = 0;
+    for (int j = 0; j < columns; j++) {
+        wide sum = 0;
+        for (int i = 0; i < rows; i++)
+            sum += fabs(transposed ? a[packed_index(columns, j, i)] : a[packed_index(rows, i, j)]);
+        norm = worse(norm, sum);
+    }
+    return norm;
+}
+
+/* Zeros unless `is_read`, since BLAS ignores an operand whose factor is 0 even if it holds NaN. */
+static scalar *operand_copy(size_t count, const scalar *source, bool is_read, bool absolute) {
+    scalar *copy = zeros_or_exit(count, sizeof *copy);
+    for (size_t i = 0; is_read && i < count; i++)
+        copy[i] = absolute ? fabs(source[i]) : source[i];
+    return copy;
+}
+
+static scalar *product(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha,
+                       const scalar *a, const scalar *b, scalar beta, const scalar *c, bool absolute) {
+    scalar *left = operand_copy(packed_count(m, k), a, alpha != 0, absolute);
+    scalar *right = operand_copy(packed_count(k, n), b, alpha != 0, absolute);
+    scalar *sum = operand_copy(packed_count(m, n), c, beta != 0, absolute);
+    oracle_gemm(transa, transb, m, n, k, absolute ? fabs(alpha) : alpha, left, right,
+                absolute ? fabs(beta) : beta, sum);
+    free(left);
+    free(right);
+    return sum;
+}
+
+double gemm_ratio(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha, const scalar *a,
+                  const scalar *b, scalar beta, const scalar *c, const scalar *result) {
+    scalar *expected = product(transa, transb, m, n, k, alpha, a, b, beta, c, false);
+    scalar *bound = product(transa, transb, m, n, k, alpha, a, b, beta, c, true);
+    wide ratio = 0;
+    /* The BLAS testers' eps is the whole distance from 1 to the next number. */
+    for (size_t i = 0; i < packed_count(m, n); i++)
+        ratio =
+            worse(ratio, quotient(fabs(result[i] - expected[i]), (wide)REAL_LIMIT(EPSILON) * fabs(bound[i])));
+    free(expected);
+    free(bound);
+    return (double)ratio;
+}
+
+double solve_ratio(shoal_trans trans, int n, int nrhs, const scalar *a, const scalar *b, const scalar *x) {
+    scalar *residual = copy_or_exit(b, packed_count(n, nrhs), sizeof *b);
+    oracle_gemm(trans, SHOAL_NO_TRANS, n, nrhs, n, -1, a, x, 1, residual);
+    const wide norm = one_norm(n, n, a, trans != SHOAL_NO_TRANS);
+    wide ratio = 0;
+    for (int j = 0; j < nrhs; j++) {
+        const size_t first = packed_index(n, 0, j);
+        ratio = worse(ratio, quotient(one_norm(n, 1, residual + first, false),
+                                      ROUNDOFF * norm * one_norm(n, 1, x + first, false)));
+    }
+    free(residual);
+    return (double)ratio;
+}
+
+/* The rows x columns corner of a triangle of `source`, which has `source_rows` rows, with zeros elsewhere. */
+static scalar *triangle(shoal_uplo uplo, shoal_diag diag, int rows, int columns, const scalar *source,
+                        int source_rows) {
+    scalar *dense = zeros_or_exit(packed_count(rows, columns), sizeof *dense);
+    for (int j = 0; j < columns; j++)
+        for (int i = 0; i < rows; i++)
+            if (uplo == SHOAL_LOWER ? i >= j : i <= j)
+                dense[packed_index(rows, i, j)] =
+                    i == j && diag == SHOAL_UNIT ? 1 : source[packed_index(source_rows, i, j)];
+    return dense;
+}
+
+double trsv_ratio(shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int n, const scalar *a,
+                  const scalar *b, const scalar *x) {
+    scalar *dense = triangle(uplo, diag, n, n, a, n);
+    const double ratio = solve_ratio(trans, n, 1, dense, b, x);
+    free(dense);
+    return ratio;
+}
+
+static bool interchange_rows(int m, int n, scalar *a, const int *pivots) {
+    for (int k = 0; k < m && k < n; k++) {
+        if (pivots[k] <= k || pivots[k] > m)
+            return false;
+        for (int j = 0; j < n; j++) {
+            const scalar displaced = a[packed_index(m, k, j)];
+            a[packed_index(m, k, j)] = a[packed_index(m, pivots[k] - 1, j)];
+            a[packed_index(m, pivots[k] - 1, j)] = displaced;
+        }
+    }
+    return true;
+}
+
+/* |a - left U| / (size eps |a|), for the upper triangle U of `factors`. It overwrites a. */
+static double factorisation_ratio(int m, int n, scalar *a, const scalar *left, const scalar *factors,
+                                  int size) {
+    const int k = m < n ? m : n;
+    const wide norm = one_norm(m, n, a, false);
+    scalar *upper = triangle(SHOAL_UPPER, SHOAL_NON_UNIT, k, n, factors, m);
+    oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, m, n, k, -1, left, upper, 1, a);
+    free(upper);
+    return quotient(one_norm(m, n, a, false), (wide)size * ROUNDOFF * norm);
+}
+
+double lu_ratio(int m, int n, const scalar *a, const scalar *factors, const int *pivots) {
+    scalar *permuted = copy_or_exit(a, packed_count(m, n), sizeof *a);
+    scalar *lower = triangle(SHOAL_LOWER, SHOAL_UNIT, m, m < n ? m : n, factors, m);
+    const bool is_valid = !pivots || interchange_rows(m, n, permuted, pivots);
+    const double ratio = is_valid ? factorisation_ratio(m, n, permuted, lower, factors, n) : INFINITY;
+    free(permuted);
+    free(lower);
+    return ratio;
+}
+
+static double orthogonality_ratio(int m, int k, const scalar *q) {
+    scalar *defect = zeros_or_exit(packed_count(k, k), sizeof *defect);
+    for (int i = 0; i < k; i++)
+        defect[packed_index(k, i, i)] = 1;
+    oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, k, k, m, -1, q, q, 1, defect);
+    const double ratio = quotient(one_norm(k, k, defect, false), (wide)m * ROUNDOFF);
+    free(defect);
+    return ratio;
+}
+
+double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau) {
+    const int k = m < n ? m : n;
+    scalar *q = copy_or_exit(factors, packed_count(m, k), sizeof *q);
+    scalar *residual = copy_or_exit(a, packed_count(m, n), sizeof *a);
+    oracle_form_q(m, k, q, tau);
+    const wide ratio =
+        worse(factorisation_ratio(m, n, residual, q, factors, m), orthogonality_ratio(m, k, q));
+    free(q);
+    free(residual);
+    return (double)ratio;
+}
+
+double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,
+                  const scalar *x) {
+    wide residual = 0, norm = 0;
+    for (int i = 0; i < n; i++) {
+        const bool has_above = i > 0, has_below = i + 1 < n;
+        residual += fabs(b[i] - (has_above ? (wide)1 * lower[i] * x[i - 1] : 0) -
+                         (wide)1 * diagonal[i] * x[i] - (has_below ? (wide)1 * upper[i] * x[i + 1] : 0));
+        norm = worse(norm, (wide)fabs(diagonal[i]) + (has_above ? fabs(upper[i - 1]) : 0) +
+                               (has_below ? fabs(lower[i + 1]) : 0));
+    }
+    return quotient(residual, ROUNDOFF * norm * one_norm(n, 1, x, false));
+}
+
+double relative_difference(size_t count, const scalar *result, const scalar *expected) {
+    wide difference = 0, size = 0;
+    for (size_t i = 0; i < count; i++) {
+        difference = worse(difference, fabs(result[i] - expected[i]));
+        size = worse(size, fabs(expected[i]));
+    }
+    return quotient(difference, size);
+}

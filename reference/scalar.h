@@ -1,0 +1,45 @@
+/* The precision of a typed file outside the library: an oracle, a test or a tool. The build compiles each
+ * once per precision. This is deliberately apart from the library's own header, with which it shares no code.
+ */
+#ifndef REFERENCE_SCALAR_H
+#define REFERENCE_SCALAR_H
+
+#include <float.h>
+#include <stddef.h>
+
+#if defined(SHOAL_PRECISION_S)
+typedef float scalar;
+typedef float real;
+#define PRECISION_LETTER "s"
+#define WITH_LETTER(prefix, name) prefix##s##name
+#define REAL_LIMIT(name) FLT_##name
+#elif defined(SHOAL_PRECISION_D)
+typedef double scalar;
+typedef double real;
+#define PRECISION_LETTER "d"
+#define WITH_LETTER(prefix, name) prefix##d##name
+#define REAL_LIMIT(name) DBL_##name
+#else
+#error "Define the precision of this translation unit"
+#endif
+
+#define SHOAL(name) WITH_LETTER(shoal_, name)
+#define CBLAS(name) WITH_LETTER(cblas_, name)
+#define LAPACKE(name) WITH_LETTER(LAPACKE_, name##_work)
+
+/* Gives a typed function a symbol of its own, so that one program can hold every precision. */
+#define PER_PRECISION(name) WITH_LETTER(, _##name)
+
+/* LAPACK's relative machine precision: half the distance from 1 to the next number. */
+#define ROUNDOFF (REAL_LIMIT(EPSILON) / 2)
+
+/* The index of an entry in a packed column-major matrix. */
+static inline size_t packed_index(int rows, int row, int column) {
+    return (size_t)row + (size_t)column * (size_t)rows;
+}
+
+static inline size_t packed_count(int rows, int columns) {
+    return (size_t)rows * (size_t)columns;
+}
+
+#endif

@@ -1,0 +1,56 @@
+# Tests carry one label each: host, simt, gpu, faults or tools. Those labelled gpu skip where there is none.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(SHOAL_MATRICES ${PROJECT_SOURCE_DIR}/../shared/matrices CACHE PATH
+  "SuiteSparse matrices for the reader's tests, which skip without them")
+
+add_subdirectory(simt)
+
+add_library(shoal_suite STATIC support/suite.c)
+target_include_directories(shoal_suite PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(shoal_suite PUBLIC shoal_reference PkgConfig::CMOCKA Threads::Threads)
+
+# shoal_add_test(<name> <label> COMMAND <command>... [ENVIRONMENT <setting>...])
+function(shoal_add_test name label)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${label}/${name} COMMAND ${arg_COMMAND})
+  # Idle OpenBLAS and OpenMP threads would spin against the other tests.
+  set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900
+    ENVIRONMENT "OPENBLAS_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${arg_ENVIRONMENT}")
+endfunction()
+
+# Links one compiled suite with the real library and with the SIMT one, and runs it on every back end.
+function(shoal_add_suite name source)
+  add_library(suite_${name} OBJECT ${source})
+  target_link_libraries(suite_${name} PUBLIC ${ARGN} shoal_suite)
+  add_executable(test_${name})
+  target_link_libraries(test_${name} PRIVATE suite_${name} ${ARGN} shoal_suite shoal)
+  add_executable(simt_${name})
+  target_link_libraries(simt_${name} PRIVATE suite_${name} ${ARGN} shoal_suite shoal_simt)
+  shoal_add_test(${name} host COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=host)
+  shoal_add_test(${name} simt COMMAND simt_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
+  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
+endfunction()
+
+shoal_add_suite(queue suites/test_queue.c)
+foreach(precision ${SHOAL_PRECISIONS})
+  add_library(shoal_operands_${precision} STATIC support/operands.c support/generators.c)
+  target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)
+  shoal_set_precision(shoal_operands_${precision} ${precision})
+  foreach(suite gemm trsv getrf getrs geqrf tridiag)
+    shoal_add_suite(${precision}${suite} suites/test_${suite}.c shoal_operands_${precision})
+    shoal_set_precision(suite_${precision}${suite} ${precision})
+  endforeach()
+endforeach()
+
+# A card with less shared memory and no FP64 tensor cores takes other kernels.
+foreach(suite dgemm dgetrf dgetrs dgeqrf dtrsv dtridiag)
+  shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
+    ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
+endforeach()
+
+foreach(suite matrix_market elasticity)
+  add_executable(test_${suite} suites/test_${suite}.c)
+  target_link_libraries(test_${suite} PRIVATE shoal_matrix PkgConfig::CMOCKA)
+  shoal_add_test(${suite} tools COMMAND test_${suite} ENVIRONMENT SHOAL_MATRICES=${SHOAL_MATRICES})
+endforeach()

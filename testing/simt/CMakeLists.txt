@@ -1,0 +1,16 @@
+# libshoal_simt: the whole library, with its kernels compiled as plain C++ for the SIMT runner.
+
+find_path(SHOAL_BOOST_INCLUDE_DIR boost/context/fiber.hpp REQUIRED)
+find_library(SHOAL_BOOST_CONTEXT boost_context REQUIRED)
+
+# This folder comes first, so that kernels get the twin of core/hardware.cuh.
+add_library(shoal_simt_internals INTERFACE)
+target_include_directories(shoal_simt_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(shoal_simt_internals INTERFACE SHOAL_HAS_GPU_KERNELS=1)
+target_link_libraries(shoal_simt_internals INTERFACE shoal_internals)
+
+set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
+add_library(shoal_simt STATIC runner.cpp gpu_simt.cpp ${SHOAL_CORE_SOURCES})
+shoal_add_typed_sources(shoal_simt SOURCES ${SHOAL_TYPED_SOURCES} ${SHOAL_KERNEL_SOURCES} USING shoal_simt_internals)
+target_include_directories(shoal_simt SYSTEM PRIVATE ${SHOAL_BOOST_INCLUDE_DIR})
+target_link_libraries(shoal_simt PRIVATE shoal_simt_internals ${SHOAL_BOOST_CONTEXT} Threads::Threads m)

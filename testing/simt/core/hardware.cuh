@@ -1,0 +1,145 @@
+// The twin of src/core/hardware.cuh on the SIMT runner. It comes first on the include path; the contracts are
+// in the original.
+#pragma once
+
+#include "runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#define SHOAL_DEVICE inline
+#define SHOAL_COLD inline
+#define SHOAL_UNROLL
+#define SHOAL_NO_UNROLL
+
+namespace shoal {
+
+constexpr int warp_size = 32;
+constexpr unsigned whole_warp = 0xffffffffU;
+
+template <class Kernel> void kernel_entry(void **arguments, int64_t cta) {
+    Kernel::run(*static_cast<const typename Kernel::Problem *>(arguments[0]),
+                *static_cast<const int64_t *>(arguments[1]) + cta);
+}
+
+template <class Kernel> const void *kernel_handle() {
+    return reinterpret_cast<const void *>(&kernel_entry<Kernel>);
+}
+
+// What every lane of the warp gave to one operation.
+template <class T> class Gathered {
+public:
+    Gathered(simt::WarpOperation operation, T value) {
+        static_assert(sizeof value <= sizeof(simt::LaneValue));
+        simt::LaneValue own = {};
+        std::memcpy(own.bytes, &value, sizeof value);
+        values = simt::gather(operation, own);
+    }
+
+    T operator[](int lane) const {
+        T value;
+        std::memcpy(&value, values[lane].bytes, sizeof value);
+        return value;
+    }
+
+private:
+    const simt::LaneValue *values;
+};
+
+using simt::sync_cta;
+using simt::thread_index;
+
+template <class T> T *shared_memory() {
+    return static_cast<T *>(simt::shared_memory());
+}
+
+template <class T> T *in_global_memory(T *pointer) {
+    return pointer;
+}
+
+template <class T> T load_input(const T *address) {
+    return *address;
+}
+
+template <class T> T select(bool condition, T a, T b) {
+    return condition ? a : b;
+}
+
+inline void sync_warp() {
+    simt::gather(simt::WarpOperation::sync, {});
+}
+
+template <class T> T shuffle(T value, int lane, int width = warp_size) {
+    return Gathered(simt::WarpOperation::shuffle,
+                    value)[(thread_index() % warp_size & -width) + (lane & (width - 1))];
+}
+
+template <class T> T shuffle_xor(T value, int lane_mask) {
+    return shuffle(value, thread_index() ^ lane_mask);
+}
+
+inline unsigned warp_ballot(bool vote) {
+    const Gathered votes(simt::WarpOperation::vote, vote);
+    unsigned ballot = 0;
+    for (int lane = 0; lane < warp_size; lane++)
+        ballot |= unsigned{votes[lane]} << lane;
+    return ballot;
+}
+
+inline bool warp_any(bool vote) {
+    return warp_ballot(vote) != 0;
+}
+
+inline int warp_max(int value) {
+    const Gathered values(simt::WarpOperation::maximum, value);
+    for (int lane = 0; lane < warp_size; lane++)
+        value = std::max(value, values[lane]);
+    return value;
+}
+
+inline void atomic_max(int *address, int value) {
+    *address = std::max(*address, value);
+}
+
+template <class T> void copy_or_zero_async(T *to, const T *from, bool wanted) {
+    simt::start_copy(to, wanted ? from : nullptr, sizeof(T));
+}
+
+inline void wait_for_copies() {
+    simt::finish_copies();
+}
+
+inline void mma_8x8x4(double &c0, double &c1, double a, double b) {
+    struct Fragments {
+        double a, b;
+    };
+    const Gathered lanes(simt::WarpOperation::mma, Fragments{a, b});
+    const int g = thread_index() % warp_size / 4, t = thread_index() % 4;
+    for (int l = 0; l < 4; l++) {
+        c0 = std::fma(lanes[4 * g + l].a, lanes[8 * t + l].b, c0);
+        c1 = std::fma(lanes[4 * g + l].a, lanes[8 * t + 4 + l].b, c1);
+    }
+}
+
+template <class T> T flushed(T value) {
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(T(0), value) : value;
+}
+
+// Keeps 21 bits, so that the tests see whether the iterations that follow suffice.
+template <class T> T coarsened(T value) {
+    int exponent = 0;
+    const T fraction = std::frexp(flushed(value), &exponent);
+    return std::ldexp(std::trunc(std::ldexp(fraction, 21)), exponent - 21);
+}
+
+template <class T> T estimate_reciprocal(T x) {
+    return coarsened(1 / flushed(x));
+}
+
+template <class T> T estimate_inverse_root(T x) {
+    return coarsened(1 / std::sqrt(flushed(x)));
+}
+
+} // namespace shoal

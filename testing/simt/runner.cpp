@@ -1,0 +1,201 @@
+#include "runner.hpp"
+
+#include <boost/context/fiber.hpp>
+#include <boost/context/protected_fixedsize_stack.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <numeric>
+#include <random>
+#include <vector>
+
+namespace simt {
+namespace {
+
+constexpr unsigned warp_size = 32;
+constexpr size_t stack_bytes = size_t{128} * 1024;
+constexpr int nan_byte = 0xff;
+
+enum class State { at_warp_operation, at_barrier, returned };
+
+struct Copy {
+    void *to;
+    const void *from;
+    size_t bytes;
+};
+
+struct Thread {
+    int index = 0;
+    State state = State::returned;
+    WarpOperation operation = WarpOperation::sync;
+    std::vector<Copy> copies;
+    boost::context::fiber fibre, scheduler;
+};
+
+// A lane may give its next value while others still read the last ones, so there are two sets.
+struct Warp {
+    LaneValue values[2][warp_size] = {};
+    int turn = 0;
+};
+
+[[noreturn]] void reject_kernel(const char *reason) {
+    std::fprintf(stderr, "SIMT runner: %s\n", reason);
+    std::abort();
+}
+
+unsigned seed_from_environment() {
+    const char *text = std::getenv("SHOAL_SIMT_SEED");
+    return text ? static_cast<unsigned>(std::strtoul(text, nullptr, 10)) : 1;
+}
+
+// One for each host thread. Fibres are kept from CTA to CTA, since making them costs more than most kernels.
+class Multiprocessor {
+public:
+    Thread *current = nullptr;
+    std::unique_ptr<unsigned char[]> shared;
+    std::vector<Warp> warps;
+
+    ~Multiprocessor() {
+        entry = nullptr;
+        for (const auto &thread : threads)
+            resume(*thread);
+    }
+
+    void run_grid(KernelEntry kernel, void **kernel_arguments, unsigned ctas, unsigned thread_count,
+                  size_t shared_bytes) {
+        if (thread_count == 0 || thread_count % warp_size != 0)
+            reject_kernel("a CTA must be whole warps");
+        entry = kernel, arguments = kernel_arguments;
+        while (threads.size() < thread_count)
+            add_thread();
+        warps.resize(thread_count / warp_size);
+        // Exactly the size asked for, so that AddressSanitizer sees an overrun.
+        shared = std::make_unique<unsigned char[]>(shared_bytes);
+        for (const unsigned next : shuffled(ctas)) {
+            cta = next;
+            std::memset(shared.get(), nan_byte, shared_bytes);
+            run_cta(thread_count);
+        }
+    }
+
+    void wait(State state) {
+        Thread &thread = *current;
+        thread.state = state;
+        thread.scheduler = std::move(thread.scheduler).resume();
+    }
+
+private:
+    std::vector<std::unique_ptr<Thread>> threads;
+    std::minstd_rand random{seed_from_environment()};
+    KernelEntry entry = nullptr;
+    void **arguments = nullptr;
+    int64_t cta = 0;
+
+    std::vector<unsigned> shuffled(size_t count) {
+        std::vector<unsigned> order(count);
+        std::iota(order.begin(), order.end(), 0U);
+        std::shuffle(order.begin(), order.end(), random);
+        return order;
+    }
+
+    void add_thread() {
+        Thread &thread = *threads.emplace_back(std::make_unique<Thread>());
+        thread.index = static_cast<int>(threads.size()) - 1;
+        thread.fibre =
+            boost::context::fiber(std::allocator_arg, boost::context::protected_fixedsize_stack(stack_bytes),
+                                  [this, &thread](boost::context::fiber &&scheduler) {
+                                      thread.scheduler = std::move(scheduler);
+                                      while (entry) {
+                                          entry(arguments, cta);
+                                          if (!thread.copies.empty())
+                                              reject_kernel("a thread returned with copies under way");
+                                          wait(State::returned);
+                                      }
+                                      return std::move(thread.scheduler);
+                                  });
+    }
+
+    void resume(Thread &thread) {
+        current = &thread;
+        thread.fibre = std::move(thread.fibre).resume();
+    }
+
+    // Runs a warp to its next CTA barrier or its end, and says which.
+    State run_warp(unsigned warp) {
+        const std::unique_ptr<Thread> *lanes = &threads[size_t{warp} * warp_size];
+        for (;;) {
+            // An odd step visits every lane, and is much cheaper to draw than a full shuffle.
+            const auto draw = static_cast<unsigned>(random() >> 8);
+            for (unsigned visit = 0; visit < warp_size; visit++)
+                resume(*lanes[((visit * (draw | 1)) ^ (draw >> 8)) % warp_size]);
+            const Thread &first = *lanes[0];
+            for (unsigned lane = 1; lane < warp_size; lane++)
+                if (lanes[lane]->state != first.state ||
+                    (first.state == State::at_warp_operation && lanes[lane]->operation != first.operation))
+                    reject_kernel("the lanes of a warp wait at different operations, or some have returned");
+            if (first.state != State::at_warp_operation)
+                return first.state;
+            warps[warp].turn ^= 1;
+        }
+    }
+
+    void run_cta(unsigned thread_count) {
+        for (;;) {
+            unsigned at_barrier = 0;
+            for (const unsigned warp : shuffled(thread_count / warp_size))
+                at_barrier += run_warp(warp) == State::at_barrier ? warp_size : 0;
+            if (at_barrier == 0)
+                return;
+            if (at_barrier != thread_count)
+                reject_kernel("some warps returned while others wait at a barrier");
+        }
+    }
+};
+
+thread_local Multiprocessor multiprocessor;
+
+} // namespace
+
+void run_grid(KernelEntry entry, void **arguments, unsigned ctas, unsigned threads, size_t shared_bytes) {
+    multiprocessor.run_grid(entry, arguments, ctas, threads, shared_bytes);
+}
+
+int thread_index() {
+    return multiprocessor.current->index;
+}
+
+void *shared_memory() {
+    return multiprocessor.shared.get();
+}
+
+void sync_cta() {
+    multiprocessor.wait(State::at_barrier);
+}
+
+const LaneValue *gather(WarpOperation operation, const LaneValue &value) {
+    Multiprocessor &own = multiprocessor;
+    const auto index = static_cast<unsigned>(own.current->index);
+    Warp &warp = own.warps[index / warp_size];
+    LaneValue *values = warp.values[warp.turn];
+    values[index % warp_size] = value;
+    own.current->operation = operation;
+    own.wait(State::at_warp_operation);
+    return values;
+}
+
+void start_copy(void *to, const void *from, size_t bytes) {
+    std::memset(to, nan_byte, bytes);
+    multiprocessor.current->copies.push_back({to, from, bytes});
+}
+
+void finish_copies() {
+    std::vector<Copy> &copies = multiprocessor.current->copies;
+    for (const Copy &copy : copies)
+        copy.from ? std::memcpy(copy.to, copy.from, copy.bytes) : std::memset(copy.to, 0, copy.bytes);
+    copies.clear();
+}
+
+} // namespace simt

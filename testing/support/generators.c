@@ -1,0 +1,129 @@
+#include "support/generators.h"
+
+#include <string.h>
+#include <tgmath.h>
+
+scalar random_scalar(void) {
+    return (scalar)random_real(&test_random);
+}
+
+void fill_random(const operand *blocks) {
+    for (size_t i = 0; i < packed_count(blocks->rows, blocks->columns) * (size_t)blocks->count; i++)
+        blocks->given[i] = random_scalar();
+}
+
+/* Reflects `count` vectors of `length` entries in one random hyperplane. */
+static void reflect_randomly(scalar *a, int length, size_t along, int count, size_t across) {
+    scalar *normal = case_memory((size_t)length, sizeof *normal);
+    scalar square = 0;
+    for (int i = 0; i < length; i++) {
+        normal[i] = random_scalar();
+        square += normal[i] * normal[i];
+    }
+    for (int j = 0; j < count; j++, a += across) {
+        scalar dot = 0;
+        for (int i = 0; i < length; i++)
+            dot += normal[i] * a[i * along];
+        for (int i = 0; i < length; i++)
+            a[i * along] -= 2 * dot / square * normal[i];
+    }
+}
+
+static void generate_with_condition(double condition, int rows, int columns, scalar *a) {
+    const int rank = rows < columns ? rows : columns;
+    for (size_t i = 0; i < packed_count(rows, columns); i++)
+        a[i] = 0;
+    for (int i = 0; i < rank; i++)
+        a[packed_index(rows, i, i)] = (scalar)pow(condition, -(double)i / (rank > 1 ? rank - 1 : 1));
+    for (int round = 0; rank > 0 && round < 3; round++) {
+        reflect_randomly(a, rows, 1, columns, (size_t)rows);
+        reflect_randomly(a, columns, (size_t)rows, rows, 1);
+    }
+}
+
+/* A matrix whose columns are runs of ones has no minor but 0, 1 and -1. Shuffling and negating rows keeps
+ * that. */
+static void generate_unimodular(int rows, int columns, scalar *a) {
+    int *order = case_memory((size_t)rows, sizeof *order);
+    for (int i = 0; i < rows; i++) {
+        const int other = random_below(&test_random, i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    for (int j = 0; rows > 0 && j < columns; j++) {
+        const int first = random_below(&test_random, rows),
+                  last = first + random_below(&test_random, rows - first);
+        for (int i = 0; i < rows; i++)
+            a[packed_index(rows, order[i], j)] = (scalar)(i < first || i > last ? 0 : i % 3 ? 1 : -1);
+    }
+}
+
+static scalar entry_of_kind(matrix_kind kind, int row, int column, int columns) {
+    const scalar value = random_scalar();
+    const scalar safe_diagonal = (2 + value) * (real)columns;
+    switch (kind) {
+    case KIND_DIAGONAL:
+        return row == column ? safe_diagonal : 0;
+    case KIND_UPPER:
+        return row == column ? safe_diagonal : row < column ? value : 0;
+    case KIND_LOWER:
+        return row == column ? safe_diagonal : row > column ? value : 0;
+    case KIND_NEAR_UNDERFLOW:
+        return value * NEAR_UNDERFLOW;
+    case KIND_NEAR_OVERFLOW:
+        return value / NEAR_UNDERFLOW;
+    case KIND_GRADED_COLUMNS:
+        return value * (real)pow((double)NEAR_UNDERFLOW, 1.2 * column / columns - 0.6);
+    case KIND_FIRST_COLUMN_ZERO:
+        return column == 0 ? 0 : value;
+    case KIND_LAST_COLUMN_ZERO:
+        return column == columns - 1 ? 0 : value;
+    case KIND_LAST_HALF_ZERO:
+        return column >= columns / 2 ? 0 : value;
+    case KIND_ONES:
+        return 1;
+    default:
+        return value;
+    }
+}
+
+void generate_matrix(matrix_kind kind, int rows, int columns, scalar *a) {
+    const double worst_condition = 0.1 / REAL_LIMIT(EPSILON);
+    if (kind == KIND_ILL_CONDITIONED || kind == KIND_VERY_ILL_CONDITIONED)
+        generate_with_condition(kind == KIND_ILL_CONDITIONED ? sqrt(worst_condition) : worst_condition, rows,
+                                columns, a);
+    else if (kind == KIND_UNIMODULAR)
+        generate_unimodular(rows, columns, a);
+    else
+        for (int j = 0; j < columns; j++)
+            for (int i = 0; i < rows; i++)
+                a[packed_index(rows, i, j)] = entry_of_kind(kind, i, j, columns);
+}
+
+const matrix_kind *fill_with_kinds(const operand *blocks, int kinds) {
+    matrix_kind *chosen = case_memory((size_t)blocks->count, sizeof *chosen);
+    const int first = random_below(&test_random, kinds);
+    for (int64_t block = 0; block < blocks->count; block++) {
+        chosen[block] = (matrix_kind)((first + block) % kinds);
+        generate_matrix(chosen[block], blocks->rows, blocks->columns, given_block(blocks, block));
+    }
+    return chosen;
+}
+
+void fill_crowd(const operand *blocks, const scalar *member) {
+    const int count = blocks->rows * blocks->columns;
+    fill_with_kinds(blocks, KIND_COUNT);
+    for (int64_t block = 0; block < blocks->count; block++) {
+        if (block % CROWD_PERIOD == 1)
+            memcpy(given_block(blocks, block), member, (size_t)count * sizeof *member);
+        else if (block % 4 == 0)
+            given_block(blocks, block)[random_below(&test_random, count)] = block % 8 ? INFINITY : NAN;
+    }
+}
+
+void fill_dominant(const operand *blocks) {
+    fill_random(blocks);
+    for (int64_t block = 0; block < blocks->count; block++)
+        for (int i = 0; i < blocks->rows && i < blocks->columns; i++)
+            given_block(blocks, block)[packed_index(blocks->rows, i, i)] += (real)(blocks->rows + 1);
+}

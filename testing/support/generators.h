@@ -1,0 +1,48 @@
+/* Test matrices, drawn from test_random. The hard kinds follow those of LAPACK's testers. */
+#ifndef TESTING_GENERATORS_H
+#define TESTING_GENERATORS_H
+
+#include "support/operands.h"
+
+typedef enum {
+    KIND_RANDOM,
+    KIND_DIAGONAL,
+    KIND_UPPER,
+    KIND_LOWER,
+    KIND_ILL_CONDITIONED,      /* condition sqrt(0.1 / eps) */
+    KIND_VERY_ILL_CONDITIONED, /* condition 0.1 / eps */
+    KIND_NEAR_UNDERFLOW,
+    KIND_NEAR_OVERFLOW,
+    KIND_GRADED_COLUMNS, /* from near overflow to near underflow */
+    /* The rest are singular, or may be. */
+    KIND_FIRST_COLUMN_ZERO,
+    KIND_LAST_COLUMN_ZERO,
+    KIND_LAST_HALF_ZERO,
+    KIND_ONES,
+    KIND_UNIMODULAR, /* elimination meets only 0, 1 and -1: it is exact, and full of ties */
+    KIND_COUNT,
+    REGULAR_KIND_COUNT = KIND_FIRST_COLUMN_ZERO
+} matrix_kind;
+
+/* The factor of KIND_NEAR_UNDERFLOW. Its reciprocal is that of KIND_NEAR_OVERFLOW. */
+#define NEAR_UNDERFLOW (REAL_LIMIT(MIN) / REAL_LIMIT(EPSILON) * 16)
+
+/* Uniform in [-1, 1). */
+scalar random_scalar(void);
+
+void fill_random(const operand *blocks);
+
+void generate_matrix(matrix_kind kind, int rows, int columns, scalar *a);
+
+/* Gives the blocks the first `kinds` kinds in turn, so that hard ones share a warp with easy ones. Returns
+ * the kind of each. */
+const matrix_kind *fill_with_kinds(const operand *blocks, int kinds);
+
+/* Blocks 1, 1 + CROWD_PERIOD and so on are copies of `member`. The others are hard, and some not finite. */
+enum { CROWD_PERIOD = 3 };
+void fill_crowd(const operand *blocks, const scalar *member);
+
+/* Random blocks that elimination without pivoting handles. */
+void fill_dominant(const operand *blocks);
+
+#endif
