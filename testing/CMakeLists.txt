@@ -19,6 +19,13 @@ function(shoal_add_test name label)
     ENVIRONMENT "OPENBLAS_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${arg_ENVIRONMENT}")
 endfunction()
 
+# shoal_expect(<name> <label> STATUS <exit status> OUTPUT <regex> COMMAND <command>... [ENVIRONMENT <setting>...])
+function(shoal_expect name label)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "STATUS;OUTPUT" "COMMAND;ENVIRONMENT")
+  shoal_add_test(${name} ${label} ENVIRONMENT ${arg_ENVIRONMENT} COMMAND ${CMAKE_COMMAND} -DSTATUS=${arg_STATUS}
+    -DOUTPUT=${arg_OUTPUT} -P ${PROJECT_SOURCE_DIR}/testing/support/expect.cmake -- ${arg_COMMAND})
+endfunction()
+
 # Links one compiled suite with the real library and with the SIMT one, and runs it on every back end.
 function(shoal_add_suite name source)
   add_library(suite_${name} OBJECT ${source})
@@ -54,3 +61,27 @@ foreach(suite matrix_market elasticity)
   target_link_libraries(test_${suite} PRIVATE shoal_matrix PkgConfig::CMOCKA)
   shoal_add_test(${suite} tools COMMAND test_${suite} ENVIRONMENT SHOAL_MATRICES=${SHOAL_MATRICES})
 endforeach()
+
+# shoal_add_gpu_suite(<name> <precision> <library>...) for what only a real GPU can run.
+function(shoal_add_gpu_suite name precision)
+  add_executable(test_${name} suites/test_${name}.c)
+  shoal_set_precision(test_${name} ${precision})
+  target_link_libraries(test_${name} PRIVATE shoal_operands_${precision} shoal_suite shoal ${ARGN})
+  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
+endfunction()
+
+if(SHOAL_WITH_CUDA)
+  shoal_add_gpu_suite(scale s)
+  shoal_add_gpu_suite(streams d CUDA::cudart)
+endif()
+
+add_executable(test_header suites/test_header.cpp)
+target_link_libraries(test_header PRIVATE shoal)
+shoal_add_test(header tools COMMAND test_header)
+if(NOT SHOAL_SANITIZE)
+  shoal_add_test(package tools ENVIRONMENT CMAKE_GENERATOR=${CMAKE_GENERATOR}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/check_package ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endif()
+
+include(programs.cmake)
+add_subdirectory(faults)

@@ -26,6 +26,7 @@ template <class Kernel> const void *kernel_handle() {
 }
 
 SHOAL_DEVICE int thread_index() {
+    __builtin_assume(threadIdx.x < 1024);
     return static_cast<int>(threadIdx.x);
 }
 
@@ -39,6 +40,13 @@ template <class T> SHOAL_DEVICE T *shared_memory() {
 template <class T> SHOAL_DEVICE T *in_global_memory(T *pointer) {
     __builtin_assume(__isGlobal(pointer));
     return pointer;
+}
+
+// Makes the compiler keep a pointer to global memory as it is. It would otherwise take the pointer's sum
+// apart and redo it, in 64 bits, for every access near it.
+template <class T> SHOAL_DEVICE T *settled(T *pointer) {
+    asm("" : "+l"(pointer));
+    return in_global_memory(pointer);
 }
 
 // For global data that no thread writes during the kernel.

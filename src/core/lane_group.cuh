@@ -35,7 +35,8 @@ template <int Lanes> struct LaneGroup {
     bool may_store;
     bool warp_is_idle; // the whole warp is past the batch's end, and must return
 
-    SHOAL_DEVICE LaneGroup(int64_t warp, int64_t batch) {
+    // The defaults are for code that only talks within the group.
+    SHOAL_DEVICE LaneGroup(int64_t warp = 0, int64_t batch = 1) {
         lane = lane_index() % Lanes;
         is_spare = !tiles_exactly && lane_index() >= per_warp * Lanes;
         slot = is_spare ? 0 : lane_index() / Lanes;

@@ -30,6 +30,8 @@ shoal_status launch(const routine_call *call, typename Kernel::Problem problem, 
 
 template <class Kernel>
 shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem) {
+    static_assert(Kernel::shared_bytes <= 64 * 1024,
+                  "the smallest card that CUDA supports could not run this");
     return launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
                           Kernel::shared_bytes);
 }

@@ -29,13 +29,6 @@ template <class T> struct Matrix {
         return is_within(row, rows) && is_within(column, columns);
     }
 
-    SHOAL_DEVICE std::remove_const_t<T> value_or_zero(int row, int column) const {
-        if constexpr (std::is_const_v<T>)
-            return contains(row, column) ? load_input(address(row, column)) : T{};
-        else
-            return contains(row, column) ? *address(row, column) : T{};
-    }
-
     SHOAL_DEVICE Matrix transposed() const { return {data, columns, rows, column_step, row_step}; }
 
     // Read from the last entry to the first, which turns an upper triangle into a lower one.
@@ -48,6 +41,51 @@ template <class T> struct Matrix {
         return {address(row, column), larger(rows - row, 0), larger(columns - column, 0), row_step,
                 column_step};
     }
+};
+
+// A thread's own corner of a block in global memory, which may lie outside the block. Its entries are at
+// small, non-negative offsets that are known when compiling, so that each costs one addition and one
+// comparison.
+template <class T> class Corner {
+public:
+    using Value = std::remove_const_t<T>;
+
+    SHOAL_DEVICE Corner(const Matrix<T> &block, int row, int column)
+        : origin(settled(block.address(row, column))), rows(block.rows - row),
+          columns(block.columns - column), row_step(block.row_step), column_step(block.column_step) {}
+
+    SHOAL_DEVICE bool contains(int row, int column) const { return (row < rows) & (column < columns); }
+
+    SHOAL_DEVICE T *address(int row, int column) const {
+        return origin + int64_t{row} * row_step + int64_t{column} * column_step;
+    }
+
+    SHOAL_DEVICE Value load_if(bool wanted, int row, int column) const {
+        T *const source = address(row, column);
+        if constexpr (std::is_const_v<T>)
+            return wanted ? load_input(source) : Value{};
+        else
+            return wanted ? *source : Value{};
+    }
+
+    SHOAL_DEVICE Value value_or_zero(int row, int column) const {
+        return load_if(contains(row, column), row, column);
+    }
+
+    SHOAL_DEVICE void store_if(bool wanted, int row, int column, Value value) const {
+        T *const target = address(row, column);
+        if (wanted)
+            *target = value;
+    }
+
+    SHOAL_DEVICE void store_if_inside(int row, int column, Value value) const {
+        store_if(contains(row, column), row, column, value);
+    }
+
+private:
+    T *origin;
+    int rows, columns;
+    int row_step, column_step;
 };
 
 template <class T> struct Vector {

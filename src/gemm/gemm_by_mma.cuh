@@ -25,13 +25,14 @@ template <class Tuning> struct GemmByMma : GroupKernel<warp_size, Tuning::warps,
         double sums[2 * fragments][fragments] = {};
         SHOAL_NO_UNROLL
         for (; product.a.columns > 0; product.advance(Tuning::depth)) {
+            const Corner<const double> left(product.a, g, t), right(product.b, t, g);
             double a[slices][fragments], b[slices][fragments];
             SHOAL_UNROLL
             for (int s = 0; s < slices; s++) {
                 SHOAL_UNROLL
                 for (int f = 0; f < fragments; f++) {
-                    a[s][f] = product.left(8 * f + g, 4 * s + t);
-                    b[s][f] = product.right(4 * s + t, 8 * f + g);
+                    a[s][f] = left.value_or_zero(8 * f, 4 * s);
+                    b[s][f] = right.value_or_zero(4 * s, 8 * f);
                 }
             }
             SHOAL_UNROLL
@@ -45,7 +46,7 @@ template <class Tuning> struct GemmByMma : GroupKernel<warp_size, Tuning::warps,
             }
         }
         product.store(
-            sums, [&](int i) { return 8 * i + g; }, [&](int j) { return j / 2 * 8 + 2 * t + j % 2; });
+            sums, g, 2 * t, [](int i) { return 8 * i; }, [](int j) { return j / 2 * 8 + j % 2; });
     }
 };
 

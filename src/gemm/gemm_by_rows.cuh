@@ -38,12 +38,13 @@ template <class T, class Tuning> struct GemmByRows : GroupKernel<Tuning::lanes, 
             sync_warp();
             is_plain ? tile.start_load(0) : tile.start_load_transposed();
         }
+        const Corner<const T> a(product.a, group.lane, 0), b(product.b, 0, 0);
         T rows[R][N];
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             SHOAL_UNROLL
             for (int l = 0; l < N; l++)
-                rows[r][l] = product.left(group.lane + r * Lanes, l);
+                rows[r][l] = conjugate_if(product.conjugates_a, a.value_or_zero(r * Lanes, l));
         }
         if constexpr (Tuning::staged)
             wait_for_tiles();
@@ -58,16 +59,16 @@ template <class T, class Tuning> struct GemmByRows : GroupKernel<Tuning::lanes, 
                 for (int l = 0; l < N; l++) {
                     if (Tuning::staged && l % packet_size == 0)
                         packet = *reinterpret_cast<const Packet *>(&tile(group.slot, l, first + j));
-                    const T right = Tuning::staged
-                                        ? conjugate_if(product.conjugates_b, packet.entries[l % packet_size])
-                                        : product.right(l, j);
+                    const T right =
+                        conjugate_if(product.conjugates_b, Tuning::staged ? packet.entries[l % packet_size]
+                                                                          : b.value_or_zero(l, j));
                     SHOAL_UNROLL
                     for (int r = 0; r < R; r++)
                         sums[j][r] = multiply_add(rows[r][l], right, sums[j][r]);
                 }
             }
             product.store(
-                sums, [&](int r) { return group.lane + r * Lanes; }, [&](int j) { return first + j; });
+                sums, group.lane, first, [](int r) { return r * Lanes; }, [](int j) { return j; });
         }
     }
 };

@@ -43,7 +43,7 @@ template <class T> struct GemmGeneral {
             sync_cta();
         }
         product.store(
-            sums, [&](int i) { return row + i * side; }, [&](int j) { return column + j * side; });
+            sums, row, column, [](int i) { return i * side; }, [](int j) { return j * side; });
     }
 
 private:

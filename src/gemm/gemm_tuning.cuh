@@ -17,11 +17,12 @@ template <int Size, int Depth, int ResidentWarps = 0, int Warps = 4> struct MmaT
 };
 
 template <class T>
-using GemmRowClasses = SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, false>, RowTuning<6, 6, true>,
-                                   RowTuning<8, 8, true>, RowTuning<16, 16, true>, RowTuning<32, 32, true>>;
+using GemmRowClasses = SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, true>, RowTuning<6, 6, true>,
+                                   RowTuning<8, 8, true>, RowTuning<12, 6, true>, RowTuning<16, 16, true>,
+                                   RowTuning<20, 10, true>, RowTuning<24, 12, true>, RowTuning<32, 32, true>>;
 
 constexpr int smallest_mma_size = 7;
-using GemmMmaClasses = SizeClasses<MmaTuning<8, 8>, MmaTuning<16, 16>, MmaTuning<24, 24>, MmaTuning<32, 16>>;
+using GemmMmaClasses = SizeClasses<MmaTuning<8, 8>, MmaTuning<16, 16>, MmaTuning<24, 24>>;
 using LargeMmaTuning = MmaTuning<32, 16>;
 
 } // namespace shoal

@@ -31,35 +31,26 @@ template <class T> struct Product {
     // Drops the first `terms` terms of every sum.
     SHOAL_DEVICE void advance(int terms) { a = a.from(0, terms), b = b.from(terms, 0); }
 
-    // Zero outside the matrices, so that partial tiles need no other care.
-    SHOAL_DEVICE T left(int row, int column) const {
-        return conjugate_if(conjugates_a, a.value_or_zero(row, column));
-    }
-    SHOAL_DEVICE T right(int row, int column) const {
-        return conjugate_if(conjugates_b, b.value_or_zero(row, column));
-    }
-
-    // Stores a thread's Rows x Columns sums, which belong at row_of(r) and column_of(j), where C has such
-    // entries. All reads of C come before the first write, or each would wait for the write before it.
-    template <int Rows, int Columns, class RowOf, class ColumnOf>
-    SHOAL_DEVICE void store(T (&sums)[Columns][Rows], RowOf row_of, ColumnOf column_of) const {
+    // Stores a thread's sums, where C has such entries. sums[j][r] belongs row_offset(r) rows below and
+    // column_offset(j) columns to the right of (row, column). All reads of C come before the first write, or
+    // each would wait for the write before it.
+    template <int Rows, int Columns, class RowOffset, class ColumnOffset>
+    SHOAL_DEVICE void store(T (&sums)[Columns][Rows], int row, int column, RowOffset row_offset,
+                            ColumnOffset column_offset) const {
         const auto for_each = [&](auto visit) {
             SHOAL_UNROLL
             for (int j = 0; j < Columns; j++) {
                 SHOAL_UNROLL
                 for (int r = 0; r < Rows; r++)
-                    visit(sums[j][r], row_of(r), column_of(j));
+                    visit(sums[j][r], row_offset(r), column_offset(j));
             }
         };
-        for_each([&](T &sum, int /*row*/, int /*column*/) { sum = alpha * sum; });
+        const Corner<T> target(c, row, column);
+        for_each([&](T &sum, int /*i*/, int /*j*/) { sum = alpha * sum; });
         if (beta != T(0))
-            for_each([&](T &sum, int row, int column) {
-                sum = multiply_add(beta, c.value_or_zero(row, column), sum);
-            });
-        for_each([&](T &sum, int row, int column) {
-            if (c.contains(row, column))
-                c(row, column) = sum;
-        });
+            for_each(
+                [&](T &sum, int i, int j) { sum = multiply_add(beta, target.value_or_zero(i, j), sum); });
+        for_each([&](T &sum, int i, int j) { target.store_if_inside(i, j, sum); });
     }
 };
 

@@ -14,12 +14,18 @@ typedef struct {
     int64_t batch;
 } geqrf_problem;
 
+/* A column's plain sum of squares can be trusted from the reciprocal of this up to this. */
+SHOAL_SHARED_CODE real largest_trusted_square(void) {
+    return (real)(sizeof(real) == sizeof(float) ? 0x1p100 : 0x1p900);
+}
+
 /* The power of two by which to scale a column whose plain sum of squares is `square`: 1 where that sum can be
  * trusted, else one after which no square that matters overflows or underflows. */
 SHOAL_SHARED_CODE real column_rescaling(real square) {
-    if (sizeof(real) == sizeof(float))
-        return (real)(square < (real)0x1p-100 ? 0x1p100 : square > (real)0x1p100 ? 0x1p-90 : 1);
-    return (real)(square < 0x1p-900 ? 0x1p600 : square > 0x1p900 ? 0x1p-600 : 1);
+    const bool is_single = sizeof(real) == sizeof(float);
+    if (square < 1 / largest_trusted_square())
+        return (real)(is_single ? 0x1p100 : 0x1p600);
+    return square > largest_trusted_square() ? (real)(is_single ? 0x1p-90 : 0x1p-600) : 1;
 }
 
 SHOAL_INTERNAL shoal_status TYPED(geqrf_host)(const routine_call *call, const geqrf_problem *problem);

@@ -37,13 +37,21 @@ template <class T, int N, int Lanes> struct LuRows {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
             is_delicate |= Key::is_near_tie(keys[r], top);
-        bool is_divided = false;
-        if (__builtin_expect(warp_any(is_delicate), false))
-            is_divided = choose_with_care(group, k, keys, top);
-
-        const T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
+        T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
+        if (__builtin_expect(warp_any(is_delicate), false)) {
+            Column column;
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                column.entries[r] = entries[r][k], column.position[r] = position[r], column.keys[r] = keys[r];
+            column = choose_with_care(k, column);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                entries[r][k] = column.entries[r];
+            top = column.top, pivot = column.pivot;
+            first_zero = smaller(first_zero, column.zero_step);
+        }
         const int pivot_position = of_pivot_row(top, [&](int r) { return position[r]; });
-        const T inverse = reciprocal_in_range(is_divided ? T(1) : pivot);
+        const T inverse = reciprocal_in_range(pivot);
         T multipliers[R];
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
@@ -51,16 +59,15 @@ template <class T, int N, int Lanes> struct LuRows {
                 swapped_from[r] = pivot_position, position[r] = pivot_position < 0 ? -1 : k;
             else if (position[r] == k)
                 position[r] = pivot_position;
-            if (position[r] > k)
-                entries[r][k] = entries[r][k] * inverse;
-            multipliers[r] = position[r] > k ? -entries[r][k] : T(0);
+            multipliers[r] = position[r] > k ? entries[r][k] * inverse : T(0);
+            entries[r][k] = position[r] > k ? multipliers[r] : entries[r][k];
         }
         SHOAL_UNROLL
         for (int j = k + 1; j < N; j++) {
             const T upper = of_pivot_row(top, [&](int r) { return entries[r][j]; });
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
-                entries[r][j] = multiply_add(multipliers[r], upper, entries[r][j]);
+                entries[r][j] = multiply_add(-multipliers[r], upper, entries[r][j]);
         }
     }
 
@@ -78,33 +85,45 @@ private:
             return shuffle(value, Key::lane_of(top));
     }
 
-    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. It
-    // sets `top` exactly. Returns whether the column is done with: divided by its pivot, or left alone for a
-    // zero. A group that is here only because of a neighbour gets the same bits as it would have got
-    // otherwise.
-    SHOAL_DEVICE bool choose_with_care(const Group &group, int k, const int (&keys)[R], int &top) {
-        // With no candidate, as in the padding of a smaller block, the choice falls on a row that is absent.
+    struct Column {
+        T entries[R];
+        int position[R], keys[R];
+        int top = -1;
+        T pivot =
+            T(1); // stays 1 where the column is done with: divided already, or left alone for a zero pivot
+        int zero_step = N; // k, if the pivot is zero
+    };
+
+    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. A
+    // group that is here only because of a neighbour gets the same bits as it would have got otherwise. It is
+    // out of line, or the unrolled kernel would hold a copy for every step.
+    static SHOAL_COLD Column choose_with_care(int k, Column column) {
+        const Group group;
+        // With no candidate, as in the padding of a smaller block, no row has the best position.
         PivotCandidate<Real<T>> best = {-1, N};
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            if (keys[r] >= 0)
-                best = better_pivot(best, {magnitude(entries[r][k]), position[r]});
-        const int best_position = best_pivot_row(group, best);
-        int chosen = -1;
+            if (column.keys[r] >= 0)
+                best = better_pivot(best, {magnitude(column.entries[r]), column.position[r]});
+        SHOAL_NO_UNROLL
+        for (int distance = 1; distance < Lanes; distance *= 2)
+            best =
+                better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            chosen = position[r] == best_position ? keys[r] : chosen;
-        top = group.max(chosen);
-        const T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
-        if (Key::template is_invertible<T>(top))
-            return false;
-        if (pivot == T(0))
-            first_zero = smaller(first_zero, k);
+            column.top = select(column.position[r] == best.row, column.keys[r], column.top);
+        column.top = group.max(column.top);
+        const T pivot = of_pivot_row(column.top, [&](int r) { return column.entries[r]; });
+        if (Key::template is_invertible<T>(column.top)) {
+            column.pivot = pivot;
+            return column;
+        }
+        column.zero_step = pivot == T(0) ? k : N;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            if (pivot != T(0) && position[r] >= k && position[r] != best_position)
-                entries[r][k] = divide_out_of_line(entries[r][k], pivot);
-        return true;
+            if (pivot != T(0) && column.position[r] >= k && column.position[r] != best.row)
+                column.entries[r] = column.entries[r] / pivot;
+        return column;
     }
 };
 
@@ -132,6 +151,7 @@ struct GetrfInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
         const int steps = smaller(a.rows, a.columns);
         const int margin = N - larger(problem.m.bound, problem.n.bound);
         const int steps_of_any_block = smaller(problem.m.bound, problem.n.bound);
+        const int reach = pivots ? N : 1;
         Tiles &tiles = shared_memory<Tiles>()[Tuning::staged ? warp_index() : 0];
 
         if constexpr (Tuning::staged) {
@@ -147,19 +167,21 @@ struct GetrfInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
             const int row = group.lane + r * Lanes;
             rows.position[r] = row < a.rows ? row + margin : -1;
             rows.swapped_from[r] = -1;
+            const Corner<T> source(a, row, -margin);
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
                 if constexpr (Tuning::staged)
                     rows.entries[r][j] = tiles.block(group.slot, smaller(row + margin, N - 1), j);
                 else
-                    rows.entries[r][j] = a.value_or_zero(row, j - margin);
+                    rows.entries[r][j] =
+                        source.load_if((row < a.rows) & is_within(j - margin, a.columns), 0, j);
             }
         }
 
         SHOAL_UNROLL
         for (int k = 0; k < N; k++)
             if (is_within(k - margin, steps_of_any_block))
-                rows.eliminate(group, k, problem.pivots.base ? N : 1);
+                rows.eliminate(group, k, reach);
 
         sync_warp();
         SHOAL_UNROLL
@@ -167,6 +189,7 @@ struct GetrfInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
             if (rows.position[r] < 0 || !group.may_store)
                 continue;
             const int row = rows.position[r] - margin, pivot = rows.swapped_from[r] - margin + 1;
+            const Corner<T> target(a, row, -margin);
             if constexpr (Tuning::staged)
                 tiles.pivots(group.slot, row, 0) = pivot;
             else if (pivots && row < steps)
@@ -175,8 +198,8 @@ struct GetrfInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
             for (int j = 0; j < N; j++) {
                 if constexpr (Tuning::staged)
                     tiles.block(group.slot, rows.position[r], j) = rows.entries[r][j];
-                else if (is_within(j - margin, a.columns))
-                    a(row, j - margin) = rows.entries[r][j];
+                else
+                    target.store_if(is_within(j - margin, a.columns), 0, j, rows.entries[r][j]);
             }
         }
         if (problem.info && group.may_store && group.lane == 0)

@@ -50,8 +50,10 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
         for (int column = 0; column < problem.nrhs.bound; column++) {
             T x[R];
             SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                x[r] = b.value_or_zero(Transposed ? group.lane + r * Lanes : origins[r], column);
+            for (int r = 0; r < R; r++) {
+                const int row = Transposed ? group.lane + r * Lanes : origins[r];
+                x[r] = b.contains(row, column) ? b(row, column) : T(0);
+            }
             rows.template forwards<Transposed>(group, x);
             rows.template backwards<!Transposed>(group, x, n);
             sync_warp();

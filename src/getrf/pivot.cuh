@@ -23,18 +23,6 @@ template <class R> SHOAL_DEVICE PivotCandidate<R> better_pivot(PivotCandidate<R>
     return a.size > b.size || (!(b.size > a.size) && a.row < b.row) ? a : b;
 }
 
-// Out of line, since an unrolled kernel would otherwise hold a copy for every step.
-template <int Lanes, class R> SHOAL_COLD int best_pivot_row(LaneGroup<Lanes> group, PivotCandidate<R> best) {
-    SHOAL_NO_UNROLL
-    for (int distance = 1; distance < Lanes; distance *= 2)
-        best = better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
-    return best.row;
-}
-
-template <class T> SHOAL_COLD T divide_out_of_line(T numerator, T denominator) {
-    return numerator / denominator;
-}
-
 // The leading bits of an entry's magnitude, with the last few replaced by who holds it: a lane of the warp,
 // and one of that lane's `Rows` rows. One integer maximum then finds the pivot and its holder, unless two
 // keys agree in all the bits that are left.
@@ -47,7 +35,7 @@ template <int Rows> struct PivotKey {
                (row * warp_size + warp_lane);
     }
 
-    static SHOAL_DEVICE int lane_of(int key) { return key & (warp_size - 1); }
+    static SHOAL_DEVICE int lane_of(int key) { return key; } // a shuffle ignores the higher bits
     static SHOAL_DEVICE int row_of(int key) { return (key & (holders - 1)) / warp_size; }
 
     static SHOAL_DEVICE bool is_near_tie(int key, int top) {

@@ -25,8 +25,10 @@ template <class T> shoal_status gtsv(const routine_call *call, const gtsv_proble
     const auto general = [&] { return gtsv_general<T>(call, problem); };
     const auto on_chip = [&](auto tuning) {
         using Kernel = GtsvOnChip<T, decltype(tuning)>;
-        return Kernel::shared_bytes <= call->queue->gpu.shared_bytes_per_cta ? launch<Kernel>(call, problem)
-                                                                             : general();
+        if (Kernel::shared_bytes > call->queue->gpu.shared_bytes_per_cta)
+            return general();
+        return launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
+                              Kernel::shared_bytes);
     };
     return with_size_class(GtsvClasses<T>{}, problem.n.bound, on_chip, general);
 }

@@ -12,8 +12,8 @@ template <int Size, int Chunk, int Threads = 128> struct GtsvTuning {
 };
 
 template <class T>
-using GtsvClasses = SizeClasses<GtsvTuning<8, 2>, GtsvTuning<16, 4>, GtsvTuning<32, 4>, GtsvTuning<64, 4>,
-                                GtsvTuning<128, 4>, GtsvTuning<256, 8>, GtsvTuning<512, 16>,
+using GtsvClasses = SizeClasses<GtsvTuning<8, 4>, GtsvTuning<16, 4>, GtsvTuning<32, 4>, GtsvTuning<64, 8>,
+                                GtsvTuning<128, 8>, GtsvTuning<256, 8>, GtsvTuning<512, 16>,
                                 GtsvTuning<1024, 8>, GtsvTuning<2048, 8, 256>, GtsvTuning<4096, 16, 256>>;
 
 // The most scratch that the general kernel takes, unless a single system needs more.

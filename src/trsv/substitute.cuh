@@ -32,11 +32,11 @@ template <class T, int N, int Lanes> struct TriangularRows {
             const int row = group.lane + r * Lanes;
             // A bound on the column that also says whether the row exists: one comparison for each load.
             const int limit = row >= a.rows ? 0 : part == Part::below_diagonal ? row : a.columns;
+            const Corner<const T> source(a, row, 0);
             SHOAL_UNROLL
             for (int j = 0; j < N; j++)
                 if (is_needed<part>(r, j))
-                    entries[r][j] =
-                        j < limit ? conjugate_if(conjugated, load_input(a.address(row, j))) : T(0);
+                    entries[r][j] = conjugate_if(conjugated, source.load_if(j < limit, 0, j));
         }
     }
 
@@ -51,10 +51,11 @@ template <class T, int N, int Lanes> struct TriangularRows {
         for (int r = 0; r < R; r++) {
             const int column = group.lane + r * Lanes;
             const int first = column >= a.columns ? a.rows : part == Part::below_diagonal ? column + 1 : 0;
+            const Corner<const T> source(a, 0, column);
             SHOAL_UNROLL
             for (int i = part == Part::below_diagonal ? r * Lanes : 0; i < R * Lanes; i++)
                 if (!group.is_spare)
-                    copy_or_zero_async(&square[i][column], a.address(i, column), i >= first && i < a.rows);
+                    copy_or_zero_async(&square[i][column], source.address(i, 0), (i >= first) & (i < a.rows));
         }
         wait_for_copies();
         sync_warp();

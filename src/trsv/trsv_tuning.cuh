@@ -13,9 +13,8 @@ template <int Size, int Lanes, int Warps = 2> struct SubstitutionTuning {
 };
 
 template <class T>
-using TrsvClasses =
-    SizeClasses<SubstitutionTuning<2, 2>, SubstitutionTuning<3, 3>, SubstitutionTuning<4, 4>,
-                SubstitutionTuning<6, 6>, SubstitutionTuning<8, 8>, SubstitutionTuning<12, 6>,
-                SubstitutionTuning<16, 16>, SubstitutionTuning<24, 8>, SubstitutionTuning<32, 16>>;
+using TrsvClasses = SizeClasses<SubstitutionTuning<2, 2>, SubstitutionTuning<4, 4>, SubstitutionTuning<8, 8>,
+                                SubstitutionTuning<16, 16>, SubstitutionTuning<20, 20>,
+                                SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
 
 } // namespace shoal

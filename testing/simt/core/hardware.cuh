@@ -59,6 +59,10 @@ template <class T> T *in_global_memory(T *pointer) {
     return pointer;
 }
 
+template <class T> T *settled(T *pointer) {
+    return pointer;
+}
+
 template <class T> T load_input(const T *address) {
     return *address;
 }

@@ -1,0 +1,52 @@
+# Shared by the scripts in this folder and by .ci/run. Source it; it sets $root.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034
+tool_packages=(build-essential cmake ninja-build pkg-config libopenblas-dev liblapacke-dev)
+# shellcheck disable=SC2034
+test_packages=(libcmocka-dev libboost-context-dev)
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the like of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        # Provides counts: pkg-config, for one, may be pkgconf.
+        dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | tr -d , |
+            awk -v name="$package" '$1 == "installed" { for (i = 2; i <= NF; i++) found += $i == name } END { exit !found }' ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing missing packages: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure PRESET [CMAKE_OPTION]...: shows CMake's output only if it fails, and otherwise what it says of CUDA.
+configure() {
+    local log
+    if ! log=$(cmake -S "$root" --preset "$@" 2>&1); then
+        echo "$log" >&2
+        return 1
+    fi
+    sed -n 's/^-- \(Shoal: \)/\1/p' <<<"$log" >&2
+}
+
+# build PRESET [BUILD_OPTION]...
+build() {
+    local preset=$1
+    shift
+    cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2
+}

@@ -1,0 +1,80 @@
+#include "batch_array.h"
+
+#include "reference/workspace.h"
+
+static size_t block_bytes(const batch_array *array) {
+    return array->length * array->element_size;
+}
+
+static size_t total_bytes(const batch_array *array) {
+    return block_bytes(array) * (size_t)array->batch;
+}
+
+static bool make_pointers(batch_array *array) {
+    const size_t count = (size_t)array->batch;
+    char **pointers = zeros_or_exit(count, sizeof *pointers);
+    for (size_t block = 0; block < count; block++)
+        pointers[block] = (char *)array->data + block * block_bytes(array);
+    const bool is_made = !shoal_malloc(array->queue, &array->pointers, count * sizeof *pointers) &&
+                         !shoal_copy(array->queue, array->pointers, pointers, count * sizeof *pointers);
+    free(pointers);
+    return is_made;
+}
+
+bool array_allocate(batch_array *array, bool with_pointers) {
+    if (array->pool_blocks > array->batch)
+        array->pool_blocks = array->batch;
+    if (shoal_malloc(array->queue, &array->data, total_bytes(array)))
+        return false;
+    array->pool = zeros_or_exit((size_t)array->pool_blocks, block_bytes(array));
+    return !with_pointers || make_pointers(array);
+}
+
+void array_free(batch_array *array) {
+    if (!array->queue)
+        return;
+    shoal_free(array->queue, array->data);
+    shoal_free(array->queue, array->pointers);
+    free(array->pool);
+    free(array->fetched);
+    *array = (batch_array){0};
+}
+
+bool array_restore(const batch_array *array) {
+    const size_t total = total_bytes(array);
+    size_t filled = block_bytes(array) * (size_t)array->pool_blocks;
+    if (shoal_copy(array->queue, array->data, array->pool, filled))
+        return false;
+    for (; filled < total; filled *= 2)
+        if (shoal_copy(array->queue, (char *)array->data + filled, array->data,
+                       filled < total - filled ? filled : total - filled))
+            return false;
+    return true;
+}
+
+/* `source` holds the array's first `period` elements, which repeat. */
+static void gather(const batch_array *array, const char *source, size_t period, int64_t block, char *to) {
+    for (size_t i = 0; i < array->length; i++) {
+        const size_t index = array->is_interleaved ? i * (size_t)array->batch + (size_t)block
+                                                   : (size_t)block * array->length + i;
+        memcpy(to + i * array->element_size, source + index % period * array->element_size,
+               array->element_size);
+    }
+}
+
+void array_given(const batch_array *array, int64_t block, void *to) {
+    gather(array, array->pool, array->length * (size_t)array->pool_blocks, block, to);
+}
+
+bool array_fetch(batch_array *array, int64_t block, void *to) {
+    if (!array->is_interleaved)
+        return !shoal_copy(array->queue, to, (char *)array->data + (size_t)block * block_bytes(array),
+                           block_bytes(array));
+    if (!array->fetched) {
+        array->fetched = zeros_or_exit(total_bytes(array), 1);
+        if (shoal_copy(array->queue, array->fetched, array->data, total_bytes(array)))
+            return false;
+    }
+    gather(array, array->fetched, array->length * (size_t)array->batch, block, to);
+    return true;
+}

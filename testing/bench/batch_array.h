@@ -1,0 +1,33 @@
+/* One operand of a benchmark case. It repeats a small pool of random blocks, so that it can be restored by
+ * copies in the queue's memory, and the host knows any block's input without fetching it. */
+#ifndef BENCH_BATCH_ARRAY_H
+#define BENCH_BATCH_ARRAY_H
+
+#include <shoal/shoal.h>
+
+#include <stdbool.h>
+
+typedef struct {
+    shoal_queue queue;
+    size_t element_size;
+    size_t length; /* elements in a block */
+    int64_t batch;
+    bool is_interleaved;
+    int64_t pool_blocks;
+    void *pool;            /* on the host */
+    void *data, *pointers; /* in the queue's memory */
+    void *fetched;         /* all of an interleaved array, once a block of it was fetched */
+} batch_array;
+
+/* Given the first five fields, allocates the rest, with a pool of zeros. `pool_blocks` is a wish. */
+bool array_allocate(batch_array *array, bool with_pointers);
+void array_free(batch_array *array);
+
+/* Repeats the pool over the whole array. */
+bool array_restore(const batch_array *array);
+
+/* Gathers what a block held after array_restore, or what it holds now. */
+void array_given(const batch_array *array, int64_t block, void *to);
+bool array_fetch(batch_array *array, int64_t block, void *to);
+
+#endif

@@ -1,0 +1,60 @@
+/* The GPU half of machine.h. Everything runs on the default stream. */
+#include "machine.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+#include <cusparse.h>
+#include <math.h>
+#include <stdio.h>
+
+bool gpu_open(machine *bench) {
+    int device = 0;
+    struct cudaDeviceProp properties;
+    cublasHandle_t cublas = NULL;
+    cusparseHandle_t cusparse = NULL;
+    const bool is_open = !shoal_queue_get_device(bench->queue, &device) &&
+                         !cudaGetDeviceProperties(&properties, device) &&
+                         !cudaMemset(bench->cache_filler, 0, CACHE_FILLER_BYTES) && !cublasCreate(&cublas) &&
+                         !cusparseCreate(&cusparse);
+    bench->cublas = cublas;
+    bench->cusparse = cusparse;
+    if (!is_open) {
+        fputs("shoal-bench: the CUDA runtime, cuBLAS or cuSPARSE did not start\n", stderr);
+        return false;
+    }
+    snprintf(bench->name, sizeof bench->name, "%.128s", properties.name);
+    bench->memory_bytes = (double)properties.totalGlobalMem;
+    return true;
+}
+
+void gpu_close(machine *bench) {
+    if (bench->cublas)
+        cublasDestroy(bench->cublas);
+    if (bench->cusparse)
+        cusparseDestroy(bench->cusparse);
+}
+
+/* Reading leaves no dirty lines in L2 for the timed call to write back. It also keeps the GPU busy while that
+ * call is enqueued, so the events measure the GPU and not the launch. */
+static bool enqueue_cache_flush(const machine *bench) {
+    double *filler = bench->cache_filler;
+    const int count = CACHE_FILLER_BYTES / sizeof *filler - 1;
+    return !cublasSetPointerMode(bench->cublas, CUBLAS_POINTER_MODE_DEVICE) &&
+           !cublasDasum(bench->cublas, count, filler, 1, filler + count) &&
+           !cublasSetPointerMode(bench->cublas, CUBLAS_POINTER_MODE_HOST);
+}
+
+double gpu_time_once(const machine *bench, bench_step run, void *context) {
+    cudaEvent_t start = NULL, stop = NULL;
+    float milliseconds = 0;
+    const bool is_timed = !cudaEventCreate(&start) && !cudaEventCreate(&stop) && enqueue_cache_flush(bench) &&
+                          !cudaEventRecord(start, NULL) && run(context) && !cudaEventRecord(stop, NULL) &&
+                          !cudaEventSynchronize(stop) && !cudaEventElapsedTime(&milliseconds, start, stop);
+    cudaEventDestroy(start);
+    cudaEventDestroy(stop);
+    return is_timed ? 1e3 * milliseconds : NAN;
+}
+
+bool gpu_enqueue_copy(void *to, const void *from, size_t bytes) {
+    return !cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, NULL);
+}

@@ -1,0 +1,62 @@
+/* The host's peer: an OpenMP loop over OpenBLAS and LAPACKE. */
+#include "workload.h"
+
+#include "reference/workspace.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+
+enum { QR_BLOCK_WIDTH = 32 };
+
+static void *block_of(const workload *work, array_role role, int64_t block) {
+    const batch_array *array = &work->arrays[role];
+    return array->data ? (char *)array->data + (size_t)block * array->length * array->element_size : NULL;
+}
+
+static void solve_block(const workload *work, int64_t block, scalar *workspace) {
+    const int n = work->n;
+    const bool is_plain = work->routine->trans == SHOAL_NO_TRANS;
+    const CBLAS_TRANSPOSE trans = is_plain ? CblasNoTrans : CblasTrans;
+    scalar *a = block_of(work, ARRAY_A, block), *b = block_of(work, ARRAY_B, block),
+           *c = block_of(work, ARRAY_C, block);
+    int *pivots = block_of(work, ARRAY_PIVOTS, block);
+    switch (work->routine->family) {
+    case GEMM:
+        CBLAS(gemm)(CblasColMajor, trans, CblasNoTrans, n, n, n, 1, a, n, b, n, 0, c, n);
+        break;
+    case TRSV:
+        CBLAS(trsv)(CblasColMajor, CblasLower, trans, CblasNonUnit, n, a, n, c, 1);
+        break;
+    case GETRF:
+        LAPACKE(getrf)(LAPACK_COL_MAJOR, n, n, a, n, pivots);
+        break;
+    case GETRS:
+        LAPACKE(getrs)(LAPACK_COL_MAJOR, is_plain ? 'N' : 'T', n, 1, a, n, pivots, c, n);
+        break;
+    case GEQRF:
+        LAPACKE(geqrf)(LAPACK_COL_MAJOR, n, n, a, n, c, workspace, n * QR_BLOCK_WIDTH);
+        break;
+    case GTSV:
+        LAPACKE(gtsv)(LAPACK_COL_MAJOR, n, 1, b + 1, a, block_of(work, ARRAY_UPPER, block), c, n);
+        break;
+    }
+}
+
+static bool loop_over_blocks(void *context) {
+    const workload *work = context;
+#pragma omp parallel
+    {
+        scalar *workspace = zeros_or_exit(
+            work->routine->family == GEQRF ? packed_count(work->n, QR_BLOCK_WIDTH) : 0, sizeof *workspace);
+#pragma omp for schedule(static)
+        for (int64_t block = 0; block < work->batch; block++)
+            solve_block(work, block, workspace);
+        free(workspace);
+    }
+    return true;
+}
+
+peer_form host_peer(const workload *work, int form) {
+    return (peer_form){form == 0 && !work->routine->is_interleaved ? "OpenBLAS loop" : NULL,
+                       loop_over_blocks};
+}

@@ -1,0 +1,38 @@
+/* The processor under test: its queue, its clock and its copy bandwidth. */
+#ifndef BENCH_MACHINE_H
+#define BENCH_MACHINE_H
+
+#include <shoal/shoal.h>
+
+#include <stdbool.h>
+
+/* Returns false if it fails. */
+typedef bool (*bench_step)(void *context);
+
+typedef struct {
+    char name[160];
+    shoal_queue queue;
+    bool is_gpu;
+    double memory_bytes;
+    double copy_bytes_per_us; /* reads and writes together */
+    void *cache_filler;
+    void *cublas, *cusparse; /* handles, on a GPU */
+} machine;
+
+/* `backend` is "cuda", "host" or NULL. On failure it says why on stderr. */
+bool machine_open(machine *bench, const char *backend);
+void machine_close(machine *bench);
+
+/* The median time of `run` in microseconds, or NaN if a step fails. Before each run it calls `restore`,
+ * unless that is NULL, and empties the cache. */
+double median_time(const machine *bench, bench_step restore, bench_step run, void *context);
+
+enum { CACHE_FILLER_BYTES = 256 << 20 };
+
+/* gpu_machine.c, in a build with CUDA. */
+bool gpu_open(machine *bench);
+void gpu_close(machine *bench);
+double gpu_time_once(const machine *bench, bench_step run, void *context);
+bool gpu_enqueue_copy(void *to, const void *from, size_t bytes);
+
+#endif

@@ -1,0 +1,97 @@
+/* shoal-bench: times the public calls beside the vendor's, and verifies what it timed. docs/performance.md
+ * has the method. */
+#include "options.h"
+#include "report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const bench_precision *const precisions[] = {&s_precision, &d_precision};
+enum { PRECISION_COUNT = sizeof precisions / sizeof precisions[0] };
+
+typedef struct {
+    const bench_options *options;
+    const machine *bench;
+    const bench_precision *precision;
+    double flops_per_us;
+    report out;
+    int64_t cases, failures;
+} bench_run;
+
+typedef void (*case_visitor)(bench_run *run, const bench_case *which);
+
+static void visit_batches(bench_run *run, const bench_routine *routine, int n, case_visitor visit) {
+    const number_list *batches = &run->options->batches;
+    if (batches->count == 0)
+        visit(run, &(const bench_case){routine, n, standard_batch(routine, n)});
+    for (int i = 0; i < batches->count; i++)
+        visit(run, &(const bench_case){routine, n, batches->values[i]});
+}
+
+static void visit_cases(bench_run *run, case_visitor visit) {
+    const bench_options *options = run->options;
+    for (int r = 0; r < ROUTINE_COUNT; r++) {
+        if (!options->routines[r])
+            continue;
+        const bench_routine *routine = &bench_routines[r];
+        for (int i = 0; i < options->sizes.count; i++)
+            visit_batches(run, routine, (int)options->sizes.values[i], visit);
+        bench_case standard[MAX_STANDARD_CASES];
+        const int count = options->sizes.count ? 0 : standard_cases(routine, standard);
+        for (int i = 0; i < count; i++) {
+            if (options->batches.count == 0)
+                visit(run, &standard[i]);
+            else if (standard[i].batch == standard_batch(routine, standard[i].n))
+                visit_batches(run, routine, standard[i].n, visit);
+        }
+    }
+}
+
+static void count_case(bench_run *run, const bench_case *which) {
+    (void)which;
+    run->cases++;
+}
+
+static void run_case(bench_run *run, const bench_case *which) {
+    const measurement result = run->precision->measure(run->bench, which);
+    run->failures += !result.is_right;
+    report_row(&run->out, run->bench, run->precision, run->flops_per_us, which, &result);
+}
+
+static void run_precision(bench_run *run, const bench_precision *precision) {
+    run->precision = precision;
+    run->flops_per_us = precision->gemm_rate(run->bench);
+    if (isnan(run->flops_per_us)) {
+        fprintf(stderr, "shoal-bench: the large %sgemm that sets the floor did not run\n", precision->letter);
+        run->failures++;
+        return;
+    }
+    report_heading(run->bench, precision, run->flops_per_us);
+    visit_cases(run, run_case);
+}
+
+int main(int argc, char **argv) {
+    char letters[PRECISION_COUNT + 1] = "";
+    for (int p = 0; p < PRECISION_COUNT; p++)
+        letters[p] = precisions[p]->letter[0];
+    static bench_options options;
+    parse_options(argc, argv, letters, &options);
+
+    machine bench;
+    bench_run run = {.options = &options, .bench = &bench};
+    for (const char *letter = options.precisions; *letter; letter++)
+        visit_cases(&run, count_case);
+    if (!machine_open(&bench, options.backend))
+        return EXIT_FAILURE;
+    bool is_reported = report_open(&run.out, options.csv_path, run.cases);
+    for (const char *letter = options.precisions; is_reported && *letter; letter++)
+        for (int p = 0; p < PRECISION_COUNT; p++)
+            if (letters[p] == *letter)
+                run_precision(&run, precisions[p]);
+    is_reported = is_reported && report_close(&run.out);
+    machine_close(&bench);
+    if (run.failures)
+        fprintf(stderr, "shoal-bench: %lld of %lld cases were wrong or could not run\n",
+                (long long)run.failures, (long long)run.cases);
+    return is_reported && run.failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,173 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_routines(FILE *stream, bool is_default) {
+    for (int i = 0; i < ROUTINE_COUNT; i++)
+        if (bench_routines[i].is_default == is_default)
+            fprintf(stream, " %s", bench_routines[i].name);
+}
+
+static _Noreturn void print_help(void) {
+    puts("usage: shoal-bench [OPTION]...\n"
+         "Times Shoal and the vendor's library, and checks Shoal's results against LAPACK.\n"
+         "With no option it runs the standard cases in double precision.\n\n"
+         "  --routine LIST    routines by name, or all");
+    printf("                    default:");
+    print_routines(stdout, true);
+    printf("\n                    others: ");
+    print_routines(stdout, false);
+    puts("\n  --precision LIST  s, d, or s,d (default: d)\n"
+         "  --sizes LIST      block sizes (default: the standard ones)\n"
+         "  --batches LIST    batch counts (default: the standard one for each size)\n"
+         "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
+         "  --csv FILE        also write the rows to FILE, once the run has ended\n"
+         "  --help            show this\n\n"
+         "A list has commas between its items. A number may be a range:\n"
+         "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
+         "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
+    exit(EXIT_SUCCESS);
+}
+
+__attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("shoal-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputs("\nSee shoal-bench --help.\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+/* Moves past a number from 1 to `largest` and returns it, or returns 0. */
+static int64_t take_number(const char **text, int64_t largest) {
+    if (!isdigit((unsigned char)**text))
+        return 0;
+    char *end = NULL;
+    errno = 0;
+    const int64_t value = strtoll(*text, &end, 10);
+    *text = end;
+    return errno || value > largest ? 0 : value;
+}
+
+static bool take_mark(const char **text, const char *marks) {
+    const bool is_there = **text && strchr(marks, **text);
+    *text += is_there;
+    return is_there;
+}
+
+static void add_number(number_list *list, int64_t value, const char *option) {
+    for (int i = 0; i < list->count; i++)
+        if (list->values[i] == value)
+            return;
+    if (list->count == MAX_LIST_LENGTH)
+        refuse("%s has more than %d values", option, MAX_LIST_LENGTH);
+    list->values[list->count++] = value;
+}
+
+static void parse_numbers(const char *option, const char *whole, int64_t largest, number_list *list) {
+    const char *text = whole;
+    do {
+        const int64_t first = take_number(&text, largest);
+        const bool is_range = take_mark(&text, "-:");
+        const int64_t last = is_range ? take_number(&text, largest) : first;
+        const bool has_step = is_range && take_mark(&text, ":");
+        const bool multiplies = has_step && take_mark(&text, "x");
+        const int64_t step = has_step ? take_number(&text, largest) : 1;
+        if (first == 0 || last < first || step <= multiplies || (*text && *text != ','))
+            refuse("%s %s: expected whole numbers from 1 to %" PRId64
+                   ", or rising ranges such as 2-32, 8-64:8 or 1-1000:x10",
+                   option, whole, largest);
+        for (int64_t value = first;; value = multiplies ? value * step : value + step) {
+            add_number(list, value, option);
+            if (value > (multiplies ? last / step : last - step))
+                break;
+        }
+    } while (take_mark(&text, ","));
+}
+
+static bool is_item(const char *item, size_t length, const char *name) {
+    return strlen(name) == length && strncmp(item, name, length) == 0;
+}
+
+static void parse_routines(const char *text, bool chosen[ROUTINE_COUNT]) {
+    do {
+        const size_t length = strcspn(text, ",");
+        bool is_known = false;
+        for (int i = 0; i < ROUTINE_COUNT; i++)
+            if (is_item(text, length, bench_routines[i].name) || is_item(text, length, "all"))
+                is_known = chosen[i] = true;
+        if (!is_known)
+            refuse("--routine: there is no routine \"%.*s\"", (int)length, text);
+        text += length;
+    } while (take_mark(&text, ","));
+}
+
+static void parse_precisions(const char *text, const char *known, char *chosen) {
+    do {
+        const size_t length = strcspn(text, ",");
+        if (length != 1 || !strchr(known, *text))
+            refuse("--precision: \"%.*s\" is not one of the letters \"%s\"", (int)length, text, known);
+        if (!strchr(chosen, *text))
+            chosen[strlen(chosen)] = *text;
+        text++;
+    } while (take_mark(&text, ","));
+}
+
+void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
+    static const struct option known[] = {
+        {"routine", required_argument, NULL, 'r'}, {"precision", required_argument, NULL, 'p'},
+        {"sizes", required_argument, NULL, 's'},   {"batches", required_argument, NULL, 'n'},
+        {"backend", required_argument, NULL, 'b'}, {"csv", required_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
+    memset(options, 0, sizeof *options);
+    bool has_routines = false;
+    for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        switch (letter) {
+        case 'r':
+            parse_routines(optarg, options->routines);
+            has_routines = true;
+            break;
+        case 'p':
+            parse_precisions(optarg, known_precisions, options->precisions);
+            break;
+        case 's':
+            parse_numbers("--sizes", optarg, INT32_MAX, &options->sizes);
+            break;
+        case 'n':
+            parse_numbers("--batches", optarg, INT32_MAX, &options->batches);
+            break;
+        case 'b':
+            if (strcmp(optarg, "cuda") != 0 && strcmp(optarg, "host") != 0)
+                refuse("--backend is \"%s\", but must be cuda or host", optarg);
+            options->backend = optarg;
+            break;
+        case 'c':
+            if (!*optarg)
+                refuse("--csv needs a file name");
+            options->csv_path = optarg;
+            break;
+        case 'h':
+            print_help();
+        case ':':
+            refuse("%s needs a value", argv[optind - 1]);
+        default:
+            if (optopt)
+                refuse("there is no option -%c", optopt);
+            refuse("there is no option %s", argv[optind - 1]);
+        }
+    }
+    if (optind < argc)
+        refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
+    for (int i = 0; !has_routines && i < ROUTINE_COUNT; i++)
+        options->routines[i] = bench_routines[i].is_default;
+    if (!options->precisions[0])
+        options->precisions[0] = 'd';
+}

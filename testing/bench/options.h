@@ -1,0 +1,26 @@
+/* The benchmark's command line. */
+#ifndef BENCH_OPTIONS_H
+#define BENCH_OPTIONS_H
+
+#include "routines.h"
+
+enum { MAX_LIST_LENGTH = 4096, EXIT_USAGE = 2 };
+
+/* Without repeats. Empty stands for the standard values. */
+typedef struct {
+    int count;
+    int64_t values[MAX_LIST_LENGTH];
+} number_list;
+
+typedef struct {
+    bool routines[ROUTINE_COUNT];
+    char precisions[8]; /* letters, in the order asked for */
+    number_list sizes, batches;
+    const char *backend; /* NULL leaves the choice to the library */
+    const char *csv_path;
+} bench_options;
+
+/* Exits after --help, and with EXIT_USAGE and a message after a mistake. `known_precisions` are letters. */
+void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options);
+
+#endif

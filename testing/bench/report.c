@@ -1,0 +1,85 @@
+#include "report.h"
+
+#include "reference/workspace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <sys/stat.h>
+
+static bool complain(const report *out) {
+    fprintf(stderr, "shoal-bench: cannot write %s: %s\n", out->path, strerror(errno));
+    return false;
+}
+
+bool report_open(report *out, const char *csv_path, int64_t expected_rows) {
+    *out = (report){.path = csv_path, .expected_rows = expected_rows};
+    if (!csv_path)
+        return true;
+    struct stat existing;
+    if (lstat(csv_path, &existing) != 0 || S_ISREG(existing.st_mode)) {
+        const size_t size = strlen(csv_path) + sizeof ".partial";
+        out->partial_path = zeros_or_exit(size, 1);
+        snprintf(out->partial_path, size, "%s.partial", csv_path);
+    }
+    out->csv = fopen(out->partial_path ? out->partial_path : csv_path, "w");
+    if (!out->csv) {
+        complain(out);
+        free(out->partial_path);
+        return false;
+    }
+    fputs("routine,precision,n,batch,time_us,gflop_per_s,gb_per_s,floor_us,peer_us,peer,error_ratio,device\n",
+          out->csv);
+    return true;
+}
+
+bool report_close(report *out) {
+    if (!out->csv)
+        return true;
+    bool is_written = !ferror(out->csv);
+    is_written = fclose(out->csv) == 0 && is_written &&
+                 (!out->partial_path || rename(out->partial_path, out->path) == 0);
+    if (!is_written)
+        complain(out);
+    free(out->partial_path);
+    return is_written;
+}
+
+void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
+    printf("%s: copy %.0f GB/s, large %sgemm %.0f GFLOP/s\n", bench->name, bench->copy_bytes_per_us / 1e3,
+           precision->letter, flops_per_us / 1e3);
+    printf("%-9s %-17s %5s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
+           "time/us", "GFLOP/s", "GB/s", "floor/us", "eff.", "vendor/us", "speed-up", "error");
+    fflush(stdout);
+}
+
+void report_row(report *out, const machine *bench, const bench_precision *precision, double flops_per_us,
+                const bench_case *which, const measurement *result) {
+    char progress[48];
+    snprintf(progress, sizeof progress, "%" PRId64 "/%" PRId64, ++out->rows, out->expected_rows);
+    printf("%-9s %s%-16s %5d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
+           which->batch);
+    if (result->failure) {
+        printf("  NOT RUN: %s\n", result->failure);
+        fflush(stdout);
+        return;
+    }
+    const double floor_us = fmax(result->bytes / bench->copy_bytes_per_us, result->flops / flops_per_us);
+    const double gflops = result->flops / result->time_us / 1e3,
+                 gigabytes = result->bytes / result->time_us / 1e3;
+    char peer_us[32] = "", speed_up[32] = "-";
+    if (result->peer) {
+        snprintf(peer_us, sizeof peer_us, "%.2f", result->peer_us);
+        snprintf(speed_up, sizeof speed_up, "%.2fx", result->peer_us / result->time_us);
+    }
+    printf(" %11.2f %8.1f %7.1f %9.2f %4.0f%% %11s %8s %6.2f%s\n", result->time_us, gflops, gigabytes,
+           floor_us, 100 * floor_us / result->time_us, result->peer ? peer_us : "-", speed_up,
+           result->error_ratio, result->is_right ? "" : "  WRONG");
+    fflush(stdout);
+    if (!out->csv)
+        return;
+    fprintf(out->csv, "%s,%s,%d,%" PRId64 ",%.2f,%.1f,%.1f,%.6g,%s,%s,%.3g,\"%s\"\n", which->routine->name,
+            precision->letter, which->n, which->batch, result->time_us, gflops, gigabytes, floor_us, peer_us,
+            result->peer ? result->peer : "", result->error_ratio, bench->name);
+    fflush(out->csv);
+}

@@ -1,0 +1,25 @@
+/* The benchmark's output: a table on stdout as it goes, and a CSV file at the end. */
+#ifndef BENCH_REPORT_H
+#define BENCH_REPORT_H
+
+#include "measure.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *path;   /* NULL for no CSV */
+    char *partial_path; /* where the rows go until the run ends, unless `path` is a pipe or a device */
+    FILE *csv;
+    int64_t rows, expected_rows;
+} report;
+
+/* These two say on stderr why they fail. An earlier file at `csv_path` survives until report_close succeeds.
+ */
+bool report_open(report *out, const char *csv_path, int64_t expected_rows);
+bool report_close(report *out);
+
+void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us);
+void report_row(report *out, const machine *bench, const bench_precision *precision, double flops_per_us,
+                const bench_case *which, const measurement *result);
+
+#endif

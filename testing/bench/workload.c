@@ -1,0 +1,187 @@
+#include "workload.h"
+
+#include "reference/oracle.h"
+#include "reference/ratios.h"
+#include "reference/workspace.h"
+#include "support/random.h"
+
+#include <math.h>
+
+/* The pool's size is prime, so that no block meets the same neighbours each time it recurs. */
+enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 21, SAMPLE_BLOCKS = 257, SAMPLE_FLOPS = 200000000 };
+
+static bool add_array(workload *work, array_role role, size_t length) {
+    const bool is_integer = role == ARRAY_PIVOTS || role == ARRAY_INFO,
+               is_dense = work->routine->family != GTSV;
+    const size_t fitting = POOL_ELEMENTS / packed_count(work->n, is_dense ? work->n : 1);
+    batch_array *array = &work->arrays[role];
+    *array = (batch_array){.queue = work->bench->queue,
+                           .element_size = is_integer ? sizeof(int) : sizeof(scalar),
+                           .length = length,
+                           .batch = work->batch,
+                           .is_interleaved = work->routine->is_interleaved && !is_integer,
+                           .pool_blocks = fitting > POOL_BLOCKS ? POOL_BLOCKS : (int64_t)fitting | 1};
+    if (!array_allocate(array, is_dense && !is_integer))
+        return false;
+    random_source random = {role + 1U};
+    for (size_t i = 0; i < length * (size_t)array->pool_blocks; i++) {
+        if (is_integer)
+            ((int *)array->pool)[i] = -1;
+        else
+            ((scalar *)array->pool)[i] = (scalar)random_real(&random);
+    }
+    return true;
+}
+
+/* Random blocks are general, except where the routine needs something else. */
+static void shape_pools(workload *work) {
+    const int n = work->n;
+    const size_t blocks = (size_t)work->arrays[ARRAY_A].pool_blocks, length = work->arrays[ARRAY_A].length;
+    scalar *a = work->arrays[ARRAY_A].pool;
+    if (work->routine->family == GETRS)
+        work->unfactored = copy_or_exit(a, blocks * length, sizeof *a);
+    for (size_t block = 0; block < blocks; block++, a += length) {
+        if (work->routine->family == GETRS)
+            oracle_getrf(n, n, a, (int *)work->arrays[ARRAY_PIVOTS].pool + block * (size_t)n);
+        for (int i = 0; work->routine->family == TRSV && i < n; i++)
+            a[packed_index(n, i, i)] += (real)(n + 1);
+        for (int i = 0; work->routine->family == GTSV && work->routine->method != SHOAL_GTSV_PIVOT && i < n;
+             i++)
+            a[i] += 4;
+        /* cuSPARSE asks for zeros in the corners. */
+        if (work->routine->family == GTSV && !work->routine->is_interleaved) {
+            ((scalar *)work->arrays[ARRAY_B].pool)[block * length] = 0;
+            ((scalar *)work->arrays[ARRAY_UPPER].pool)[(block + 1) * length - 1] = 0;
+        }
+    }
+}
+
+bool workload_create(workload *work, const machine *bench, const bench_case *which) {
+    *work = (workload){.bench = bench, .routine = which->routine, .n = which->n, .batch = which->batch};
+    const size_t line = (size_t)which->n, square = line * line;
+    const size_t lengths[][ARRAY_COUNT] = {
+        [GEMM] = {[ARRAY_A] = square, [ARRAY_B] = square, [ARRAY_C] = square},
+        [TRSV] = {[ARRAY_A] = square, [ARRAY_C] = line},
+        [GETRF] = {[ARRAY_A] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
+        [GETRS] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line},
+        [GEQRF] = {[ARRAY_A] = square, [ARRAY_C] = line},
+        [GTSV] =
+            {[ARRAY_A] = line, [ARRAY_B] = line, [ARRAY_C] = line, [ARRAY_UPPER] = line, [ARRAY_INFO] = 1},
+    };
+    for (array_role role = 0; role < ARRAY_COUNT; role++)
+        if (lengths[which->routine->family][role] &&
+            !add_array(work, role, lengths[which->routine->family][role]))
+            return false;
+    shape_pools(work);
+    return true;
+}
+
+void workload_free(workload *work) {
+    for (array_role role = 0; role < ARRAY_COUNT; role++)
+        array_free(&work->arrays[role]);
+    shoal_free(work->bench->queue, work->peer_workspace);
+    free(work->unfactored);
+}
+
+/* Inputs too, since some peers overwrite them. */
+bool workload_restore(void *context) {
+    const workload *work = context;
+    for (array_role role = 0; role < ARRAY_COUNT; role++)
+        if (data_of(work, role) && !array_restore(&work->arrays[role]))
+            return false;
+    return true;
+}
+
+bool workload_run(void *context) {
+    const workload *work = context;
+    shoal_queue queue = work->bench->queue;
+    const int n = work->n;
+    const int64_t batch = work->batch;
+    const shoal_trans trans = work->routine->trans;
+    scalar **a = pointers_of(work, ARRAY_A), **b = pointers_of(work, ARRAY_B),
+           **c = pointers_of(work, ARRAY_C);
+    int *pivots = data_of(work, ARRAY_PIVOTS), *info = data_of(work, ARRAY_INFO);
+    switch (work->routine->family) {
+    case GEMM:
+        return !SHOAL(gemm_batched)(queue, trans, SHOAL_NO_TRANS, n, n, n, 1, a, n, b, n, 0, c, n, batch);
+    case TRSV:
+        return !SHOAL(trsv_batched)(queue, SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, a, n, c, 1, batch);
+    case GETRF:
+        return !SHOAL(getrf_batched)(queue, n, n, a, n, pivots, n, info, batch);
+    case GETRS:
+        return !SHOAL(getrs_batched)(queue, trans, n, 1, a, n, pivots, n, c, n, batch);
+    case GEQRF:
+        return !SHOAL(geqrf_batched)(queue, n, n, a, n, data_of(work, ARRAY_C), n, batch);
+    case GTSV:
+        break;
+    }
+    const int64_t increment = work->routine->is_interleaved ? batch : 1,
+                  stride = work->routine->is_interleaved ? 1 : n;
+    return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
+                                data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
+                                data_of(work, ARRAY_C), increment, stride, info, batch);
+}
+
+/* given[role] is a block's input. `result` is its A for a factorisation, and `c` its C. */
+static double block_error(const workload *work, int64_t block, void *const *given, const scalar *result,
+                          const scalar *c, const int *pivots) {
+    const int n = work->n;
+    const shoal_trans trans = work->routine->trans;
+    const scalar *a = given[ARRAY_A];
+    switch (work->routine->family) {
+    case GEMM:
+        return gemm_ratio(trans, SHOAL_NO_TRANS, n, n, n, 1, a, given[ARRAY_B], 0, given[ARRAY_C], c);
+    case TRSV:
+        return trsv_ratio(SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, a, given[ARRAY_C], c);
+    case GETRF:
+        return lu_ratio(n, n, a, result, pivots);
+    case GETRS:
+        return solve_ratio(trans, n, 1,
+                           work->unfactored +
+                               (size_t)(block % work->arrays[ARRAY_A].pool_blocks) * packed_count(n, n),
+                           given[ARRAY_C], c);
+    case GEQRF:
+        return qr_ratio(n, n, a, result, c);
+    case GTSV:
+        break;
+    }
+    return gtsv_ratio(n, given[ARRAY_B], a, given[ARRAY_UPPER], given[ARRAY_C], c);
+}
+
+static bool is_output(routine_family family, array_role role) {
+    return role == ARRAY_C || role == ARRAY_PIVOTS || role == ARRAY_INFO ||
+           (role == ARRAY_A && (family == GETRF || family == GEQRF));
+}
+
+double workload_error(workload *work) {
+    void *given[ARRAY_COUNT], *found[ARRAY_COUNT];
+    for (array_role role = 0; role < ARRAY_COUNT; role++) {
+        given[role] = zeros_or_exit(work->arrays[role].length, sizeof(scalar));
+        found[role] = zeros_or_exit(work->arrays[role].length, sizeof(scalar));
+    }
+    const double affordable =
+        fmax(2, fmin(SAMPLE_BLOCKS, SAMPLE_FLOPS / (least_flops(work->routine, work->n) +
+                                                    20.0 * (double)work->arrays[ARRAY_A].length)));
+    const int64_t samples = (int64_t)fmin(affordable, (double)work->batch);
+    double worst = 0;
+    for (int64_t sample = 0; sample < samples; sample++) {
+        const int64_t block = sample == 0 ? 0 : sample * (work->batch - 1) / (samples - 1);
+        bool is_fetched = true;
+        for (array_role role = 0; role < ARRAY_COUNT; role++) {
+            if (!data_of(work, role))
+                continue;
+            array_given(&work->arrays[role], block, given[role]);
+            if (is_output(work->routine->family, role))
+                is_fetched = is_fetched && array_fetch(&work->arrays[role], block, found[role]);
+        }
+        const bool is_sound = is_fetched && *(const int *)found[ARRAY_INFO] == 0;
+        worst = fmax(worst, is_sound ? block_error(work, block, given, found[ARRAY_A], found[ARRAY_C],
+                                                   found[ARRAY_PIVOTS])
+                                     : INFINITY);
+    }
+    for (array_role role = 0; role < ARRAY_COUNT; role++) {
+        free(given[role]);
+        free(found[role]);
+    }
+    return worst;
+}

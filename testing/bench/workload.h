@@ -1,0 +1,61 @@
+/* The operands of one benchmark case, in one precision, and Shoal's call on them. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "batch_array.h"
+#include "machine.h"
+#include "reference/scalar.h"
+#include "routines.h"
+
+#define workload_create PER_PRECISION(workload_create)
+#define workload_free PER_PRECISION(workload_free)
+#define workload_restore PER_PRECISION(workload_restore)
+#define workload_run PER_PRECISION(workload_run)
+#define workload_error PER_PRECISION(workload_error)
+#define host_peer PER_PRECISION(host_peer)
+#define gpu_peer PER_PRECISION(gpu_peer)
+
+/* A, B and C are those of the routine, with x or tau in C's place. A tridiagonal matrix is B, A and UPPER. */
+typedef enum { ARRAY_A, ARRAY_B, ARRAY_C, ARRAY_UPPER, ARRAY_PIVOTS, ARRAY_INFO, ARRAY_COUNT } array_role;
+
+typedef struct {
+    const machine *bench;
+    const bench_routine *routine;
+    int n;
+    int64_t batch;
+    batch_array arrays[ARRAY_COUNT]; /* those that the routine lacks are all zeros */
+    scalar *unfactored;              /* for getrs: the pool of A before LAPACK factored it */
+    void *peer_workspace;            /* in the queue's memory */
+} workload;
+
+/* workload_free must follow, even after a failure. */
+bool workload_create(workload *work, const machine *bench, const bench_case *which);
+void workload_free(workload *work);
+
+/* Steps for median_time, with the workload as context. */
+bool workload_restore(void *context);
+bool workload_run(void *context);
+
+/* The worst residual ratio of the last run, over blocks spread from the first to the last. */
+double workload_error(workload *work);
+
+/* One way to do the same work with the vendor's library. */
+typedef struct {
+    const char *name; /* NULL where there is no such form */
+    bench_step run;
+} peer_form;
+
+enum { PEER_FORMS = 2 };
+
+peer_form host_peer(const workload *work, int form);
+peer_form gpu_peer(const workload *work, int form);
+
+static inline void *data_of(const workload *work, array_role role) {
+    return work->arrays[role].data;
+}
+
+static inline void *pointers_of(const workload *work, array_role role) {
+    return work->arrays[role].pointers;
+}
+
+#endif

@@ -1,0 +1,28 @@
+# The demo and the benchmark, run as a user runs them.
+
+set(demo $<TARGET_FILE:shoal-demo>)
+set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
+set(banner "%%MatrixMarket matrix coordinate real general")
+file(WRITE ${files}/singular.mtx "${banner}\n7 7 6\n1 1 2\n2 2 3\n3 3 4\n4 5 1\n5 5 1\n7 7 -1\n")
+file(WRITE ${files}/wide.mtx "${banner}\n2 3 1\n1 1 1\n")
+file(WRITE ${files}/bad.mtx "${banner}\n2 2 1\n1 3 1\n")
+
+shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*All results pass"
+  COMMAND ${demo} ENVIRONMENT SHOAL_BACKEND=host)
+shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular"
+  COMMAND ${demo} ${files}/singular.mtx ENVIRONMENT SHOAL_BACKEND=host)
+shoal_expect(demo_with_a_wide_matrix tools STATUS 1 OUTPUT "2 x 3.*square" COMMAND ${demo} ${files}/wide.mtx)
+shoal_expect(demo_with_a_bad_file tools STATUS 1 OUTPUT "bad.mtx:3:" COMMAND ${demo} ${files}/bad.mtx)
+
+set(bench $<TARGET_FILE:shoal-bench>)
+shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*getrs-t,d,9,100,"
+  COMMAND ${bench} --backend host --routine all --precision s,d --sizes 1-9:8 --batches 100 --csv /dev/stdout)
+shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
+  COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
+shoal_expect(bench_with_too_large_a_case tools STATUS 1 OUTPUT "NOT RUN: it does not fit"
+  COMMAND ${bench} --backend host --routine gemm --sizes 2000000000)
+shoal_expect(bench_help tools STATUS 0 OUTPUT "--batches LIST" COMMAND ${bench} --help)
+shoal_expect(bench_with_a_bad_range tools STATUS 2 OUTPUT "--sizes 9-3: expected" COMMAND ${bench} --sizes 9-3)
+shoal_expect(bench_with_a_bad_routine tools STATUS 2 OUTPUT "no routine .gem." COMMAND ${bench} --routine gem)
+shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
+  COMMAND ${bench} --backend host --csv ${files}/absent/results.csv)

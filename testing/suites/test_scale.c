@@ -1,0 +1,144 @@
+/* Batches large enough to show races, grid limits and 32-bit offsets. They are for a GPU. */
+#include "support/generators.h"
+
+#include <string.h>
+
+static void *allocate_or_skip(size_t bytes) {
+    void *memory = NULL;
+    if (shoal_malloc(test_queue, &memory, bytes) == SHOAL_ERROR_OUT_OF_MEMORY)
+        skip();
+    assert_non_null(memory);
+    return memory;
+}
+
+/* Repeats the first `filled` bytes of an array over all of it. */
+static void repeat(char *memory, size_t filled, size_t total) {
+    for (; filled < total; filled *= 2)
+        EXPECT_SUCCESS(shoal_copy(test_queue, memory + filled, memory,
+                                  filled < total - filled ? filled : total - filled));
+}
+
+static void a_million_equal_blocks_give_equal_bits_every_time(void **state) {
+    (void)state;
+    enum { N = 6, BATCH = 1000000, RUNS = 20 };
+    begin_case("equal blocks");
+    const size_t block_bytes = packed_count(N, N) * sizeof(scalar), bytes = block_bytes * BATCH;
+    scalar given[N * N], first[N * N];
+    generate_matrix(KIND_RANDOM, N, N, given);
+    char *found = case_memory(bytes, 1);
+    void *a = case_upload(found, bytes);
+    int *pivots = upload_integers(STRIDED_TIGHT, N, BATCH, NULL).memory;
+    for (int run = 0; run < RUNS; run++) {
+        EXPECT_SUCCESS(shoal_copy(test_queue, a, given, block_bytes));
+        repeat(a, block_bytes, bytes);
+        EXPECT_SUCCESS(SHOAL(getrf_strided)(test_queue, N, N, a, N, (int64_t)N * N, pivots, N, NULL, BATCH));
+        EXPECT_SUCCESS(shoal_copy(test_queue, found, a, bytes));
+        if (run == 0)
+            memcpy(first, found, block_bytes);
+        EXPECT(memcmp(first, given, block_bytes) != 0, "nothing was factored");
+        for (size_t at = 0; at < bytes; at += block_bytes)
+            EXPECT(memcmp(found + at, first, block_bytes) == 0, "block %zu differs in run %d",
+                   at / block_bytes, run);
+    }
+}
+
+static void more_blocks_than_a_grid_has_rows(void **state) {
+    (void)state;
+    enum { BATCH = 65537 };
+    begin_case("65537 blocks");
+    operand a = matrices(POINTERS_TIGHT, 2, 2, BATCH), b = matrices(POINTERS_TIGHT, 2, 2, BATCH);
+    for (int block = 0; block < BATCH; block++) {
+        set_by_rows(&a, block, (const scalar[]){2, 1, 1, 1});
+        set_by_rows(&b, block, (const scalar[]){1, 0, 0, 1});
+    }
+    upload(&a), upload(&b);
+    int *pivots = upload_integers(STRIDED_TIGHT, 2, BATCH, NULL).memory;
+    EXPECT_SUCCESS(SHOAL(getrf_batched)(test_queue, 2, 2, a.pointers, 2, pivots, 2, NULL, BATCH));
+    EXPECT_SUCCESS(SHOAL(getrs_batched)(test_queue, SHOAL_NO_TRANS, 2, 2, a.pointers, 2, pivots, 2,
+                                        b.pointers, 2, BATCH));
+    download(&b);
+    for (int block = 0; block < BATCH; block++)
+        expect_by_rows(&b, block, (const scalar[]){1, -1, -1, 2});
+}
+
+static void products_past_two_billion_elements(void **state) {
+    (void)state;
+    enum { N = 32, SQUARE = N * N };
+    const int64_t batch = (1 << 21) + 1;
+    begin_case("2^21 + 1 products");
+    operand a = matrices(STRIDED_TIGHT, N, N, 1), b = matrices(STRIDED_TIGHT, N, N, 1);
+    for (int i = 0; i < N; i++)
+        a.given[packed_index(N, i, i)] = 1;
+    fill_random(&b);
+    upload(&a), upload(&b);
+    scalar *c = allocate_or_skip((size_t)batch * SQUARE * sizeof *c);
+    EXPECT_SUCCESS(SHOAL(gemm_strided)(test_queue, SHOAL_NO_TRANS, SHOAL_NO_TRANS, N, N, N, 1, a.base, N, 0,
+                                       b.base, N, 0, 0, c, N, SQUARE, batch));
+    const scalar *last = case_download(c + (batch - 1) * SQUARE, SQUARE * sizeof *c);
+    EXPECT_SUCCESS(shoal_free(test_queue, c));
+    assert_memory_equal(last, b.given, SQUARE * sizeof *c);
+}
+
+/* One block whose own entries are more than 2^31 apart must give the same bits as a packed one. */
+static void run_with_leading_dimension(int n, scalar *a, int ld, scalar *rest, int *pivots,
+                                       const scalar *given, scalar *found) {
+    const size_t column_bytes = (size_t)n * sizeof *a;
+    const shoal_trans N = SHOAL_NO_TRANS, T = SHOAL_TRANS;
+    for (int j = 0; j < n; j++)
+        EXPECT_SUCCESS(
+            shoal_copy(test_queue, a + packed_index(ld, 0, j), given + packed_index(n, 0, j), column_bytes));
+    EXPECT_SUCCESS(SHOAL(geqrf_strided)(test_queue, n, n, a, ld, 0, rest, 0, 1));
+    EXPECT_SUCCESS(SHOAL(getrf_strided)(test_queue, n, n, a, ld, 0, pivots, 0, NULL, 1));
+    EXPECT_SUCCESS(SHOAL(getrs_strided)(test_queue, T, n, 1, a, ld, 0, pivots, 0, rest, n, 0, 1));
+    EXPECT_SUCCESS(SHOAL(trsv_strided)(test_queue, SHOAL_UPPER, N, SHOAL_UNIT, n, a, ld, 0, rest, 1, 0, 1));
+    EXPECT_SUCCESS(
+        SHOAL(gemm_strided)(test_queue, T, N, n, n, n, 1, a, ld, 0, a, ld, 0, 0, rest + n, n, 0, 1));
+    EXPECT_SUCCESS(shoal_copy(test_queue, found, rest, column_bytes * (size_t)(n + 1)));
+}
+
+static void a_huge_leading_dimension(void **state) {
+    (void)state;
+    const int sizes[] = {3, 8, 20, 40};
+    scalar *wide = allocate_or_skip(((size_t)INT32_MAX + 4096) * sizeof *wide);
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        const int n = sizes[i];
+        begin_case("huge lda, n %d", n);
+        operand a = matrices(STRIDED_TIGHT, n, n, 1), rest = matrices(STRIDED_TIGHT, n, n + 1, 1);
+        fill_random(&a);
+        upload(&a), upload(&rest);
+        int *pivots = upload_integers(STRIDED_TIGHT, n, 1, NULL).memory;
+        scalar *found = case_memory(packed_count(n, n + 1), sizeof *found);
+        run_with_leading_dimension(n, a.base, n, rest.base, pivots, a.given, rest.given);
+        run_with_leading_dimension(n, wide, INT32_MAX / (n - 1) + 2, rest.base, pivots, a.given, found);
+        assert_memory_equal(found, rest.given, packed_count(n, n + 1) * sizeof *found);
+    }
+    EXPECT_SUCCESS(shoal_free(test_queue, wide));
+}
+
+/* More long systems than the scratch has room for at once, so that threads reuse their part. */
+static void long_tridiagonal_systems_share_bounded_scratch(void **state) {
+    (void)state;
+    enum { N = 20000, BATCH = 2000 };
+    begin_case("long systems");
+    operand zeros = vectors(STRIDED_TIGHT, N, 1, 1), twos = vectors(STRIDED_TIGHT, N, 1, 1),
+            x = interleaved_vectors(STRIDED_TIGHT, N, BATCH);
+    fill_with(&twos, 2);
+    fill_random(&x);
+    upload(&zeros), upload(&twos), upload(&x);
+    EXPECT_SUCCESS(SHOAL(gtsv_strided)(test_queue, SHOAL_GTSV_AUTO, N, zeros.base, twos.base, zeros.base, 1,
+                                       0, x.base, BATCH, 1, NULL, BATCH));
+    download(&x);
+    for (size_t i = 0; i < packed_count(N, BATCH); i++)
+        EXPECT(x.result[i] == x.given[i] / 2, "entry %zu is wrong", i);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_million_equal_blocks_give_equal_bits_every_time),
+        cmocka_unit_test(more_blocks_than_a_grid_has_rows),
+        cmocka_unit_test(products_past_two_billion_elements),
+        cmocka_unit_test(a_huge_leading_dimension),
+        cmocka_unit_test(long_tridiagonal_systems_share_bounded_scratch),
+    };
+    return RUN_SUITE(PRECISION_LETTER "scale", tests, argc, argv);
+}

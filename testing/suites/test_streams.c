@@ -1,0 +1,254 @@
+/* The promises that concern the CUDA runtime: streams, graphs, the current device and where memory lives. */
+#include "support/generators.h"
+
+#include <cuda_runtime_api.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+#define EXPECT_CUDA(call) EXPECT((call) == cudaSuccess, "%s failed", #call)
+
+enum { BATCH = 5, PATIENCE_MS = 20000 };
+
+typedef struct {
+    cudaStream_t stream;
+    shoal_queue queue;
+} own_stream;
+
+static own_stream open_stream(void) {
+    own_stream own = {NULL, NULL};
+    int device = 0;
+    EXPECT_CUDA(cudaGetDevice(&device));
+    EXPECT_CUDA(cudaStreamCreateWithFlags(&own.stream, cudaStreamNonBlocking));
+    EXPECT_SUCCESS(shoal_queue_create_cuda(&own.queue, device, own.stream));
+    return own;
+}
+
+static void close_stream(own_stream own) {
+    EXPECT_SUCCESS(shoal_queue_destroy(own.queue));
+    EXPECT_CUDA(cudaStreamQuery(own.stream));
+    EXPECT_CUDA(cudaStreamDestroy(own.stream));
+}
+
+/* Operands on which every routine in turn halves x or leaves it: A is 2 I, and so is the tridiagonal matrix.
+ */
+typedef struct {
+    int n, length;
+    operand a, x, y, tau, zeros, twos, line;
+    integers pivots;
+} pipeline;
+
+static pipeline make_pipeline(int n, int length) {
+    pipeline p = {n,
+                  length,
+                  matrices(POINTERS_TIGHT, n, n, BATCH),
+                  vectors(POINTERS_TIGHT, n, 1, BATCH),
+                  vectors(POINTERS_TIGHT, n, 1, BATCH),
+                  vectors(STRIDED_TIGHT, n, 1, BATCH),
+                  vectors(POINTERS_TIGHT, length, 1, BATCH),
+                  vectors(POINTERS_TIGHT, length, 1, BATCH),
+                  vectors(POINTERS_TIGHT, length, 1, BATCH),
+                  upload_integers(STRIDED_TIGHT, n, BATCH, NULL)};
+    for (int i = 0; i < n * BATCH; i++)
+        given_block(&p.a, i / n)[packed_index(n, i % n, i % n)] = 2;
+    fill_with(&p.twos, 2);
+    operand *all[] = {&p.a, &p.x, &p.y, &p.tau, &p.zeros, &p.twos, &p.line};
+    for (int i = 0; i < COUNT_OF(all); i++)
+        upload(all[i]);
+    return p;
+}
+
+static void set_right_sides(const pipeline *p, double value) {
+    fill_with(&p->x, value);
+    fill_with(&p->line, value);
+    EXPECT_SUCCESS(shoal_copy(test_queue, p->x.base, p->x.given, packed_count(p->n, BATCH) * sizeof value));
+    EXPECT_SUCCESS(
+        shoal_copy(test_queue, p->line.base, p->line.given, packed_count(p->length, BATCH) * sizeof value));
+}
+
+static bool enqueue_everything(shoal_queue q, const pipeline *p) {
+    const int n = p->n;
+    const shoal_trans N = SHOAL_NO_TRANS;
+    return !shoal_dgeqrf_batched(q, n, n, p->a.pointers, n, p->tau.base, n, BATCH) &&
+           !shoal_dgetrf_batched(q, n, n, p->a.pointers, n, p->pivots.memory, n, NULL, BATCH) &&
+           !shoal_dgetrs_batched(q, N, n, 1, p->a.pointers, n, p->pivots.memory, n, p->x.pointers, n,
+                                 BATCH) &&
+           !shoal_dtrsv_batched(q, SHOAL_UPPER, N, SHOAL_NON_UNIT, n, p->a.pointers, n, p->x.pointers, 1,
+                                BATCH) &&
+           !shoal_dgemm_batched(q, N, N, n, 1, n, 1, p->a.pointers, n, p->x.pointers, n, 0, p->y.pointers, n,
+                                BATCH) &&
+           !shoal_dgtsv_batched(q, SHOAL_GTSV_AUTO, p->length, p->zeros.pointers, p->twos.pointers,
+                                p->zeros.pointers, 1, p->line.pointers, 1, NULL, BATCH);
+}
+
+static void expect_answer(pipeline *p, double value) {
+    download(&p->y), download(&p->line);
+    for (int i = 0; i < p->n * BATCH; i++)
+        EXPECT(p->y.result[i] == value, "the dense routines gave %g instead of %g", p->y.result[i], value);
+    for (int i = 0; i < p->length * BATCH; i++)
+        EXPECT(p->line.result[i] == value, "gtsv gave %g instead of %g", p->line.result[i], value);
+}
+
+/* Register kernels, ones that need permission for their shared memory, and ones in global memory or with
+ * scratch. */
+static const int regimes[][2] = {{4, 10}, {100, 512}, {200, 5000}};
+
+/* This comes first, so that kernels are also loaded under capture. */
+static void a_graph_replays_with_new_data(void **state) {
+    (void)state;
+    for (int i = 0; i < COUNT_OF(regimes); i++) {
+        begin_case("graph, n %d", regimes[i][0]);
+        pipeline p = make_pipeline(regimes[i][0], regimes[i][1]);
+        const own_stream own = open_stream();
+        cudaGraph_t graph = NULL;
+        cudaGraphExec_t replay = NULL;
+        EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+        EXPECT(enqueue_everything(own.queue, &p), "%s", shoal_last_error());
+        EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
+        EXPECT_CUDA(cudaGraphInstantiate(&replay, graph, 0));
+        for (int answer = 1; answer <= 2; answer++) {
+            set_right_sides(&p, 2 * answer);
+            EXPECT_CUDA(cudaGraphLaunch(replay, own.stream));
+            EXPECT_SUCCESS(shoal_queue_sync(own.queue));
+            expect_answer(&p, answer);
+        }
+        EXPECT_CUDA(cudaGraphExecDestroy(replay));
+        EXPECT_CUDA(cudaGraphDestroy(graph));
+        close_stream(own);
+    }
+}
+
+static void blocking_calls_refuse_a_capture_and_leave_it_whole(void **state) {
+    (void)state;
+    begin_case("capture");
+    int number = 0;
+    void *memory = case_upload(&number, sizeof number), *more = NULL;
+    const own_stream own = open_stream();
+    cudaGraph_t graph = NULL;
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    EXPECT_FAILURE(shoal_queue_sync(own.queue), SHOAL_ERROR_CAPTURING, "captured");
+    EXPECT_FAILURE(shoal_copy(own.queue, memory, &number, sizeof number), SHOAL_ERROR_CAPTURING, "captured");
+    EXPECT_FAILURE(shoal_malloc(own.queue, &more, 8), SHOAL_ERROR_CAPTURING, "captured");
+    EXPECT_FAILURE(shoal_free(own.queue, memory), SHOAL_ERROR_CAPTURING, "captured");
+    EXPECT_FAILURE(shoal_queue_destroy(own.queue), SHOAL_ERROR_CAPTURING, "captured");
+    EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
+    EXPECT_CUDA(cudaGraphDestroy(graph));
+    close_stream(own);
+}
+
+typedef struct {
+    atomic_bool is_open, gave_up;
+} gate;
+
+static void wait_at_gate(void *argument) {
+    gate *barrier = argument;
+    for (int waited = 0; !barrier->is_open && !barrier->gave_up; waited++) {
+        nanosleep(&(const struct timespec){.tv_nsec = 1000000}, NULL);
+        barrier->gave_up = waited == PATIENCE_MS;
+    }
+}
+
+/* The stream is held up until the calls have returned, so one that waited for it would time the gate out. */
+static void routines_only_enqueue(void **state) {
+    (void)state;
+    for (int i = 0; i < COUNT_OF(regimes); i++) {
+        begin_case("enqueue, n %d", regimes[i][0]);
+        pipeline p = make_pipeline(regimes[i][0], regimes[i][1]);
+        const own_stream own = open_stream();
+        /* CUDA itself may wait the first time that it loads a kernel. */
+        EXPECT(enqueue_everything(own.queue, &p) && !shoal_queue_sync(own.queue), "%s", shoal_last_error());
+        set_right_sides(&p, 6);
+        gate barrier = {false, false};
+        EXPECT_CUDA(cudaLaunchHostFunc(own.stream, wait_at_gate, &barrier));
+        const bool is_enqueued = enqueue_everything(own.queue, &p);
+        barrier.is_open = true;
+        close_stream(own);
+        EXPECT(is_enqueued && !barrier.gave_up, "a routine failed or waited for its stream");
+        expect_answer(&p, 3);
+    }
+}
+
+typedef struct {
+    own_stream own;
+    pipeline work;
+    bool is_done;
+} thread_task;
+
+static void *run_pipeline(void *argument) {
+    thread_task *task = argument;
+    task->is_done = enqueue_everything(task->own.queue, &task->work) && !shoal_queue_sync(task->own.queue);
+    return NULL;
+}
+
+static void threads_with_their_own_streams(void **state) {
+    (void)state;
+    enum { THREADS = 8 };
+    begin_case("threads");
+    thread_task tasks[THREADS];
+    pthread_t threads[THREADS];
+    for (int t = 0; t < THREADS; t++) {
+        tasks[t] = (thread_task){open_stream(), make_pipeline(20 + 15 * t, 300 + 700 * t), false};
+        set_right_sides(&tasks[t].work, 2.0 * (t + 1));
+    }
+    for (int t = 0; t < THREADS; t++)
+        assert_int_equal(pthread_create(&threads[t], NULL, run_pipeline, &tasks[t]), 0);
+    for (int t = 0; t < THREADS; t++)
+        assert_int_equal(pthread_join(threads[t], NULL), 0);
+    for (int t = 0; t < THREADS; t++) {
+        assert_true(tasks[t].is_done);
+        expect_answer(&tasks[t].work, t + 1);
+        close_stream(tasks[t].own);
+    }
+}
+
+static void the_current_device_is_kept(void **state) {
+    (void)state;
+    int count = 0, device = -1;
+    begin_case("two devices");
+    EXPECT_CUDA(cudaGetDeviceCount(&count));
+    if (count < 2)
+        skip();
+    EXPECT_CUDA(cudaSetDevice(1));
+    pipeline p = make_pipeline(4, 5000);
+    set_right_sides(&p, 2);
+    EXPECT(enqueue_everything(test_queue, &p), "%s", shoal_last_error());
+    expect_answer(&p, 1);
+    EXPECT_CUDA(cudaGetDevice(&device));
+    EXPECT_CUDA(cudaSetDevice(0));
+    assert_int_equal(device, 1);
+}
+
+static void host_memory_is_refused_unless_the_gpu_can_read_it(void **state) {
+    (void)state;
+    begin_case("host memory");
+    int reads_pageable = 0;
+    EXPECT_CUDA(cudaDeviceGetAttribute(&reads_pageable, cudaDevAttrPageableMemoryAccess, 0));
+    double *pinned = NULL;
+    EXPECT_CUDA(cudaMallocHost((void **)&pinned, 2 * sizeof *pinned));
+    pinned[0] = 2, pinned[1] = 6;
+    EXPECT_SUCCESS(shoal_dtrsv_strided(test_queue, SHOAL_LOWER, SHOAL_NO_TRANS, SHOAL_NON_UNIT, 1, pinned, 1,
+                                       0, pinned + 1, 1, 0, 1));
+    EXPECT_SUCCESS(shoal_queue_sync(test_queue));
+    EXPECT(pinned[1] == 3, "pinned memory gave %g", pinned[1]);
+    double *on_stack[] = {pinned};
+    int info = 0;
+    if (!reads_pageable) {
+        EXPECT_REFUSED(shoal_dgetrf_batched(test_queue, 1, 1, on_stack, 1, NULL, 0, NULL, 1),
+                       "A is in host memory");
+        EXPECT_REFUSED(shoal_dgetrf_strided(test_queue, 1, 1, pinned, 1, 0, NULL, 0, &info, 1),
+                       "info is in host memory");
+    }
+    EXPECT_CUDA(cudaFreeHost(pinned));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_graph_replays_with_new_data),
+        cmocka_unit_test(blocking_calls_refuse_a_capture_and_leave_it_whole),
+        cmocka_unit_test(routines_only_enqueue),
+        cmocka_unit_test(threads_with_their_own_streams),
+        cmocka_unit_test(the_current_device_is_kept),
+        cmocka_unit_test(host_memory_is_refused_unless_the_gpu_can_read_it),
+    };
+    return RUN_SUITE("streams", tests, argc, argv);
+}
