@@ -16,6 +16,9 @@ SHOAL_INTERNAL shoal_status shoal_gpu_current_device(const routine_call *call, i
 /* Checks the queue's device and fills in its properties. */
 SHOAL_INTERNAL shoal_status shoal_gpu_open(const routine_call *call);
 
+/* Frees what the queue holds on its device, once its work is done. */
+SHOAL_INTERNAL void shoal_gpu_close(const routine_call *call);
+
 /* False where a kernel that touched `pointer` would certainly fault. */
 SHOAL_INTERNAL bool shoal_gpu_can_reach(const routine_call *call, const void *pointer);
 

@@ -18,6 +18,10 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     return no_cuda(call);
 }
 
+void shoal_gpu_close(const routine_call *call) {
+    (void)call;
+}
+
 bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
     (void)call, (void)pointer;
     return false;

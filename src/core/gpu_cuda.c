@@ -102,6 +102,11 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     return report(call, error);
 }
 
+void shoal_gpu_close(const routine_call *call) {
+    if (call->queue->scratch_pool && cudaMemPoolDestroy(call->queue->scratch_pool))
+        (void)cudaGetLastError();
+}
+
 bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
     if (call->queue->gpu.reads_host_memory)
         return true;
@@ -157,10 +162,30 @@ shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch
     return leave(call, visit);
 }
 
+/* The device's default pool gives its memory back at every synchronisation, and mapping it again takes longer
+ * than most calls. Its settings belong to the caller, so the queue has a pool of its own. */
+static cudaError_t make_scratch_pool(shoal_queue queue) {
+    const struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
+                                                .location = {cudaMemLocationTypeDevice, queue->device}};
+    uint64_t keep_everything = UINT64_MAX;
+    cudaMemPool_t pool = NULL;
+    /* This touches no stream, so it need not disturb a capture in any thread. */
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    cudaError_t error = cudaMemPoolCreate(&pool, &properties);
+    if (!error)
+        error = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything);
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    queue->scratch_pool = pool;
+    return error;
+}
+
 shoal_status shoal_gpu_take_scratch(const routine_call *call, void **scratch, size_t bytes) {
     device_visit visit = enter(call);
+    if (!visit.error && !call->queue->scratch_pool)
+        visit.error = make_scratch_pool(call->queue);
     if (!visit.error)
-        visit.error = cudaMallocAsync(scratch, bytes, call->queue->stream);
+        visit.error = cudaMallocFromPoolAsync(scratch, bytes, call->queue->scratch_pool, call->queue->stream);
     return leave(call, visit);
 }
 

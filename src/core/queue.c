@@ -84,9 +84,13 @@ shoal_status shoal_queue_sync(shoal_queue queue) {
 shoal_status shoal_queue_destroy(shoal_queue queue) {
     if (!queue)
         return SHOAL_SUCCESS;
-    const shoal_status status = wait_for_work(THIS_CALL(queue));
-    if (status != SHOAL_ERROR_CAPTURING)
-        free(queue);
+    const routine_call *call = THIS_CALL(queue);
+    const shoal_status status = wait_for_work(call);
+    if (status == SHOAL_ERROR_CAPTURING)
+        return status;
+    if (on_gpu(call))
+        shoal_gpu_close(call);
+    free(queue);
     return status;
 }
 

@@ -19,6 +19,7 @@ struct shoal_queue_state {
     int threads; /* host only */
     int device;  /* -1 on the host */
     void *stream;
+    void *scratch_pool; /* made on first need, and keeps its memory until the queue goes */
     gpu_properties gpu;
 };
 

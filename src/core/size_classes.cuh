@@ -3,6 +3,8 @@
 
 #include <shoal/status.h>
 
+#include <type_traits>
+
 namespace shoal {
 
 // Each row has a `size`, the largest that it serves, and rows are in increasing order of it.

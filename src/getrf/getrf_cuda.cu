@@ -2,6 +2,7 @@
 #include "getrf/getrf_tuning.cuh"
 #include "getrf/lu_general.cuh"
 #include "getrf/lu_in_registers.cuh"
+#include "getrf/lu_in_thread.cuh"
 #include "getrf/lu_solve.cuh"
 
 namespace shoal {
@@ -9,7 +10,12 @@ namespace shoal {
 template <class T> shoal_status getrf(const routine_call *call, const getrf_problem &problem) {
     return with_size_class(
         GetrfClasses<T>{}, std::max(problem.m.bound, problem.n.bound),
-        [&](auto tuning) { return launch<GetrfInRegisters<T, decltype(tuning)>>(call, problem); },
+        [&](auto tuning) {
+            using Tuning = decltype(tuning);
+            return launch<
+                std::conditional_t<Tuning::size == 2, GetrfInThread<T, Tuning>, GetrfInRegisters<T, Tuning>>>(
+                call, problem);
+        },
         [&] { return launch_cta_per_block<GetrfGeneral, T>(call, problem); });
 }
 

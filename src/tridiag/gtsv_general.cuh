@@ -27,10 +27,16 @@ template <class T> struct GtsvGeneral {
             const Vector<T> x = vector_at<T>(systems.x, block, n);
             const Vector<T> first = {problem.scratch + worker, n, 2 * problem.workers};
             const Vector<T> second = {first.data + problem.workers, n, first.step};
-            const int info = eliminate_in_order<T>(
-                n, method_may_pivot(systems.method), vector_at<const T>(systems.lower, block, n),
-                vector_at<const T>(systems.diagonal, block, n), vector_at<const T>(systems.upper, block, n),
-                x, first, second);
+            const int info =
+                Elimination<T, Vector<const T>, Vector<T>>{n,
+                                                           method_may_pivot(systems.method),
+                                                           vector_at<const T>(systems.lower, block, n),
+                                                           vector_at<const T>(systems.diagonal, block, n),
+                                                           vector_at<const T>(systems.upper, block, n),
+                                                           x,
+                                                           first,
+                                                           second}
+                    .solve();
             for (int i = 0; info != 0 && i < n; i++)
                 x[i] = T(not_a_number<T>);
             if (systems.info)

@@ -12,10 +12,10 @@
 
 namespace shoal {
 
-template <class T, class Tuning> struct GtsvOnChip {
+template <class T, class Tuning, int Threads> struct GtsvOnChip {
     using Problem = gtsv_problem;
     static constexpr int chunk = Tuning::chunk, team_size = Tuning::size / chunk;
-    static constexpr int threads = Tuning::threads, resident_ctas = 0, blocks_per_cta = threads / team_size;
+    static constexpr int threads = Threads, resident_ctas = 0, blocks_per_cta = threads / team_size;
     using Reduction = CyclicReduction<T, chunk, team_size, threads>;
 
     // One diagonal of one system. A gap after each chunk and an odd length keep threads on different banks.
@@ -50,16 +50,22 @@ template <class T, class Tuning> struct GtsvOnChip {
         wait_for_copies();
         sync_cta();
 
-        const bool reduces = problem.method != SHOAL_GTSV_THOMAS && problem.method != SHOAL_GTSV_PIVOT;
+        const bool reduces = !method_is_sequential(problem.method);
         if (reduces)
             reduce(problem, cta, shared);
         if (const int slot = thread_index(); slot < blocks_per_cta) {
             int info = shared.doubtful_row[slot];
             if (!reduces || (info != 0 && problem.method == SHOAL_GTSV_AUTO)) {
                 const LineView lower = {shared.lower[slot]}, upper = {shared.upper[slot]};
-                info = eliminate_in_order<T>(length_of(problem, cta, slot), method_may_pivot(problem.method),
-                                             lower, LineView{shared.diagonal[slot]}, upper,
-                                             LineView{shared.x[slot]}, upper, lower);
+                info = Elimination<T, LineView, LineView>{length_of(problem, cta, slot),
+                                                          method_may_pivot(problem.method),
+                                                          lower,
+                                                          {shared.diagonal[slot]},
+                                                          upper,
+                                                          {shared.x[slot]},
+                                                          upper,
+                                                          lower}
+                           .solve();
             }
             shared.info[slot] = info;
             if (problem.info && cta * blocks_per_cta + slot < problem.batch)
@@ -82,7 +88,7 @@ private:
         int64_t block;
 
         SHOAL_DEVICE Mover(const Problem &problem, int64_t cta) {
-            const bool is_interleaved = problem.x.increment != 1 && problem.x.increment != -1;
+            const bool is_interleaved = lines_interleave(problem.x);
             slot = is_interleaved ? thread_index() % blocks_per_cta : thread_index() / team_size;
             first = is_interleaved ? thread_index() / blocks_per_cta : thread_index() % team_size;
             length = length_of(problem, cta, slot);

@@ -17,6 +17,15 @@ typedef struct {
     int64_t batch;
 } gtsv_problem;
 
+SHOAL_SHARED_CODE bool method_is_sequential(shoal_gtsv_method method) {
+    return method == SHOAL_GTSV_THOMAS || method == SHOAL_GTSV_PIVOT;
+}
+
+/* Where a line is not contiguous, its neighbours are likely to fill the gaps. */
+SHOAL_SHARED_CODE bool lines_interleave(vector_operand lines) {
+    return lines.increment != 1 && lines.increment != -1;
+}
+
 /* Whether sequential elimination pivots when it runs for this method. */
 SHOAL_SHARED_CODE bool method_may_pivot(shoal_gtsv_method method) {
     return method == SHOAL_GTSV_AUTO || method == SHOAL_GTSV_PIVOT;

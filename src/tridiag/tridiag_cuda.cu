@@ -21,14 +21,31 @@ template <class T> shoal_status gtsv_general(const routine_call *call, const gts
     return launched ? launched : returned;
 }
 
+// False, with nothing launched, if the device lacks the shared memory.
+template <class Kernel>
+bool launch_if_it_fits(const routine_call *call, const gtsv_problem &problem, shoal_status &status) {
+    if (Kernel::shared_bytes > call->queue->gpu.shared_bytes_per_cta)
+        return false;
+    status = launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
+                            Kernel::shared_bytes);
+    return true;
+}
+
 template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem) {
     const auto general = [&] { return gtsv_general<T>(call, problem); };
+    const bool is_interleaved = lines_interleave(problem.x);
+    const int64_t systems_per_multiprocessor = problem.batch / call->queue->gpu.multiprocessors;
+    if (method_is_sequential(problem.method) &&
+        streams_faster(problem.n.bound, is_interleaved, systems_per_multiprocessor))
+        return general();
     const auto on_chip = [&](auto tuning) {
-        using Kernel = GtsvOnChip<T, decltype(tuning)>;
-        if (Kernel::shared_bytes > call->queue->gpu.shared_bytes_per_cta)
-            return general();
-        return launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
-                              Kernel::shared_bytes);
+        using Tuning = decltype(tuning);
+        shoal_status status = SHOAL_SUCCESS;
+        const bool is_launched =
+            (is_interleaved &&
+             launch_if_it_fits<GtsvOnChip<T, Tuning, Tuning::interleaved_threads>>(call, problem, status)) ||
+            launch_if_it_fits<GtsvOnChip<T, Tuning, Tuning::threads>>(call, problem, status);
+        return is_launched ? status : general();
     };
     return with_size_class(GtsvClasses<T>{}, problem.n.bound, on_chip, general);
 }

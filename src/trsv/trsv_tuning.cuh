@@ -13,8 +13,9 @@ template <int Size, int Lanes, int Warps = 2> struct SubstitutionTuning {
 };
 
 template <class T>
-using TrsvClasses = SizeClasses<SubstitutionTuning<2, 2>, SubstitutionTuning<4, 4>, SubstitutionTuning<8, 8>,
-                                SubstitutionTuning<16, 16>, SubstitutionTuning<20, 20>,
-                                SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
+using TrsvClasses =
+    SizeClasses<SubstitutionTuning<3, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<6, 2>,
+                SubstitutionTuning<8, 8>, SubstitutionTuning<16, 16>, SubstitutionTuning<20, 20>,
+                SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
 
 } // namespace shoal

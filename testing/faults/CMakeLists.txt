@@ -44,7 +44,7 @@ plant_fault(missing_cta_barrier FAMILY tridiag HEADER tridiag/cyclic_reduction.c
 plant_fault(write_into_padding FAMILY gemm HEADER gemm/product.cuh
   REPLACE "target(c, row, column)"
   WITH "target({c.data, smaller(c.rows + 1, c.column_step), c.columns, 1, c.column_step}, row, column)"
-  TEST large_blocks CAUGHT_AS "the guard at offset")
+  TEST no_terms_still_scales_c CAUGHT_AS "the guard at offset")
 plant_fault(zero_beta_reads_c FAMILY gemm HEADER gemm/product.cuh
   REPLACE "if (beta != T(0))" WITH ""
   TEST every_size_and_layout CAUGHT_AS "has the ratio inf")

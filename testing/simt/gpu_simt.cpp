@@ -43,6 +43,8 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     return SHOAL_SUCCESS;
 }
 
+void shoal_gpu_close(const routine_call * /*call*/) {}
+
 bool shoal_gpu_can_reach(const routine_call * /*call*/, const void *pointer) {
     const auto address = reinterpret_cast<uintptr_t>(pointer);
     const std::lock_guard<std::mutex> guard(allocations_lock);

@@ -143,6 +143,18 @@ static void kernel_borders(void **state) {
                 begin_systems(some_layout(b + i), methods[i], borders[b], 1, 1, borders[b] <= 513 ? 9 : 2));
 }
 
+/* Enough systems for a GPU to stream them instead of holding them on chip. */
+static void sequential_methods_on_a_full_device(void **state) {
+    (void)state;
+    for (int increment = 0; increment <= 1; increment++) {
+        solve_and_check(begin_systems(STRIDED_PADDED, SHOAL_GTSV_THOMAS, 133, increment, increment, 4001));
+        const systems s = begin_systems(POINTERS_TIGHT, SHOAL_GTSV_PIVOT, 130, increment, increment, 4001);
+        for (int block = 0; block < s.x.count; block++)
+            generate(&s, block, GENERAL, 1);
+        solve_and_check(s);
+    }
+}
+
 static void increments_and_interleaving(void **state) {
     (void)state;
     const int pairs[][2] = {
@@ -295,6 +307,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_and_method),
         cmocka_unit_test(kernel_borders),
+        cmocka_unit_test(sequential_methods_on_a_full_device),
         cmocka_unit_test(increments_and_interleaving),
         cmocka_unit_test(one_matrix_for_all_lines),
         cmocka_unit_test(diffusion_with_rough_coefficients),
