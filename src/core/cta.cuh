@@ -7,7 +7,7 @@
 namespace shoal {
 
 // Shared memory starts with room for one partial result from each warp. A copy of the block may follow.
-constexpr size_t cta_header_bytes = 16 * warp_size;
+constexpr size_t cta_header_bytes = size_t{16} * warp_size;
 
 // Combines every thread's value and gives all threads the same result. `combine` is commutative.
 template <int Threads, class Value, class Combine>

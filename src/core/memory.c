@@ -7,9 +7,10 @@
 
 shoal_status shoal_malloc(shoal_queue queue, void **pointer, size_t bytes) {
     const routine_call *call = THIS_CALL(queue);
-    if (pointer)
-        *pointer = NULL;
-    if (!shoal_check_queue(call) || !shoal_check_not_null(call, "pointer", pointer))
+    if (!pointer)
+        return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, "pointer must not be NULL");
+    *pointer = NULL;
+    if (!shoal_check_queue(call))
         return SHOAL_ERROR_INVALID_ARGUMENT;
     if (bytes == 0)
         return SHOAL_SUCCESS;

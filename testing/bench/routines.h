@@ -11,10 +11,9 @@ typedef enum { GEMM, TRSV, GETRF, GETRS, GEQRF, GTSV } routine_family;
 typedef struct {
     const char *name; /* a suffix marks a variant of the family's plain case */
     routine_family family;
-    bool is_default;
+    bool is_default, is_interleaved;
     shoal_trans trans;
     shoal_gtsv_method method;
-    bool is_interleaved;
 } bench_routine;
 
 enum { ROUTINE_COUNT = 13 };
