@@ -8,6 +8,12 @@
 /* Columns of workspace that let LAPACK use its blocked code. */
 enum { BLOCK_WIDTH = 64 };
 
+#if IS_COMPLEX
+#define FORM_Q LAPACKE(ungqr)
+#else
+#define FORM_Q LAPACKE(orgqr)
+#endif
+
 static int leading(int rows) {
     return rows > 1 ? rows : 1;
 }
@@ -15,9 +21,9 @@ static int leading(int rows) {
 void oracle_gemm(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha, const scalar *a,
                  const scalar *b, scalar beta, scalar *c) {
     CBLAS(gemm)
-    (CblasColMajor, (CBLAS_TRANSPOSE)transa, (CBLAS_TRANSPOSE)transb, m, n, k, alpha, a,
-     leading(transa == SHOAL_NO_TRANS ? m : k), b, leading(transb == SHOAL_NO_TRANS ? k : n), beta, c,
-     leading(m));
+    (CblasColMajor, (CBLAS_TRANSPOSE)transa, (CBLAS_TRANSPOSE)transb, m, n, k, CBLAS_SCALAR(alpha), a,
+     leading(transa == SHOAL_NO_TRANS ? m : k), b, leading(transb == SHOAL_NO_TRANS ? k : n),
+     CBLAS_SCALAR(beta), c, leading(m));
 }
 
 void oracle_trsv(shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int n, const scalar *a, scalar *x) {
@@ -42,7 +48,7 @@ void oracle_geqrf(int m, int n, scalar *a, scalar *tau) {
 
 void oracle_form_q(int m, int k, scalar *q, const scalar *tau) {
     scalar *work = zeros_or_exit(packed_count(leading(k), BLOCK_WIDTH), sizeof *work);
-    LAPACKE(orgqr)(LAPACK_COL_MAJOR, m, k, k, q, leading(m), tau, work, leading(k) * BLOCK_WIDTH);
+    FORM_Q(LAPACK_COL_MAJOR, m, k, k, q, leading(m), tau, work, leading(k) * BLOCK_WIDTH);
     free(work);
 }
 

@@ -91,12 +91,34 @@ static scalar *triangle(shoal_uplo uplo, shoal_diag diag, int rows, int columns,
     return dense;
 }
 
+double trsm_ratio(shoal_side side, shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int m, int n,
+                  scalar alpha, const scalar *a, const scalar *b, const scalar *x) {
+    const bool is_left = side == SHOAL_LEFT;
+    const int order = is_left ? m : n;
+    scalar *dense = triangle(uplo, diag, order, order, a, order),
+           *residual = copy_or_exit(b, packed_count(m, n), sizeof *b);
+    if (is_left)
+        oracle_gemm(trans, SHOAL_NO_TRANS, m, n, m, -1, dense, x, alpha, residual);
+    else
+        oracle_gemm(SHOAL_NO_TRANS, trans, m, n, n, -1, x, dense, alpha, residual);
+    const wide norm = one_norm(order, order, dense, (trans == SHOAL_NO_TRANS) != is_left);
+    wide ratio = 0;
+    for (int j = 0; j < (is_left ? n : m); j++) {
+        wide error = 0, size = 0;
+        for (int i = 0; i < order; i++) {
+            const size_t at = is_left ? packed_index(m, i, j) : packed_index(m, j, i);
+            error += fabs(residual[at]), size += fabs(x[at]);
+        }
+        ratio = worse(ratio, quotient(error, ROUNDOFF * norm * size));
+    }
+    free(dense);
+    free(residual);
+    return (double)ratio;
+}
+
 double trsv_ratio(shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int n, const scalar *a,
                   const scalar *b, const scalar *x) {
-    scalar *dense = triangle(uplo, diag, n, n, a, n);
-    const double ratio = solve_ratio(trans, n, 1, dense, b, x);
-    free(dense);
-    return ratio;
+    return trsm_ratio(SHOAL_LEFT, uplo, trans, diag, n, 1, 1, a, b, x);
 }
 
 static bool interchange_rows(int m, int n, scalar *a, const int *pivots) {

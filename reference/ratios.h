@@ -10,6 +10,7 @@
 #define gemm_ratio PER_PRECISION(gemm_ratio)
 #define solve_ratio PER_PRECISION(solve_ratio)
 #define trsv_ratio PER_PRECISION(trsv_ratio)
+#define trsm_ratio PER_PRECISION(trsm_ratio)
 #define lu_ratio PER_PRECISION(lu_ratio)
 #define qr_ratio PER_PRECISION(qr_ratio)
 #define gtsv_ratio PER_PRECISION(gtsv_ratio)
@@ -28,6 +29,10 @@ double solve_ratio(shoal_trans trans, int n, int nrhs, const scalar *a, const sc
 /* The same for a triangle of A. */
 double trsv_ratio(shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int n, const scalar *a,
                   const scalar *b, const scalar *x);
+
+/* The same for op(A) X = alpha B or X op(A) = alpha B, over the columns or the rows of the m x n X. */
+double trsm_ratio(shoal_side side, shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int m, int n,
+                  scalar alpha, const scalar *a, const scalar *b, const scalar *x);
 
 /* |P L U - A| / (n eps |A|). It is infinite for a pivot out of range. NULL pivots mean P = I. */
 double lu_ratio(int m, int n, const scalar *a, const scalar *factors, const int *pivots);

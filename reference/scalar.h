@@ -19,8 +19,28 @@ typedef double real;
 #define PRECISION_LETTER "d"
 #define WITH_LETTER(prefix, name) prefix##d##name
 #define REAL_LIMIT(name) DBL_##name
+#elif defined(SHOAL_PRECISION_C)
+typedef float _Complex scalar;
+typedef float real;
+#define PRECISION_LETTER "c"
+#define WITH_LETTER(prefix, name) prefix##c##name
+#define REAL_LIMIT(name) FLT_##name
+#elif defined(SHOAL_PRECISION_Z)
+typedef double _Complex scalar;
+typedef double real;
+#define PRECISION_LETTER "z"
+#define WITH_LETTER(prefix, name) prefix##z##name
+#define REAL_LIMIT(name) DBL_##name
 #else
 #error "Define the precision of this translation unit"
+#endif
+
+#if defined(SHOAL_PRECISION_C) || defined(SHOAL_PRECISION_Z)
+#define IS_COMPLEX 1
+#define CBLAS_SCALAR(value) (&(const scalar){value})
+#else
+#define IS_COMPLEX 0
+#define CBLAS_SCALAR(value) (value)
 #endif
 
 #define SHOAL(name) WITH_LETTER(shoal_, name)
@@ -32,6 +52,15 @@ typedef double real;
 
 /* LAPACK's relative machine precision: half the distance from 1 to the next number. */
 #define ROUNDOFF (REAL_LIMIT(EPSILON) / 2)
+
+/* A real precision drops the imaginary part. */
+static inline scalar make_scalar(double real_part, double imaginary_part) {
+    const union {
+        real parts[2];
+        scalar value;
+    } number = {{(real)real_part, (real)imaginary_part}};
+    return number.value;
+}
 
 /* The index of an entry in a packed column-major matrix. */
 static inline size_t packed_index(int rows, int row, int column) {

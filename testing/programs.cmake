@@ -7,7 +7,7 @@ file(WRITE ${files}/singular.mtx "${banner}\n7 7 6\n1 1 2\n2 2 3\n3 3 4\n4 5 1\n
 file(WRITE ${files}/wide.mtx "${banner}\n2 3 1\n1 1 1\n")
 file(WRITE ${files}/bad.mtx "${banner}\n2 2 1\n1 3 1\n")
 
-shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*All results pass"
+shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*checked passes"
   COMMAND ${demo} ENVIRONMENT SHOAL_BACKEND=host)
 shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular"
   COMMAND ${demo} ${files}/singular.mtx ENVIRONMENT SHOAL_BACKEND=host)
@@ -15,8 +15,8 @@ shoal_expect(demo_with_a_wide_matrix tools STATUS 1 OUTPUT "2 x 3.*square" COMMA
 shoal_expect(demo_with_a_bad_file tools STATUS 1 OUTPUT "bad.mtx:3:" COMMAND ${demo} ${files}/bad.mtx)
 
 set(bench $<TARGET_FILE:shoal-bench>)
-shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*getrs-t,d,9,100,"
-  COMMAND ${bench} --backend host --routine all --precision s,d --sizes 1-9:8 --batches 100 --csv /dev/stdout)
+shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*getrs-t,s,9,100,.*trsm-mix-skewed,z,64,100,"
+  COMMAND ${bench} --backend host --routine all --precision s,z --sizes 9 --batches 100 --csv /dev/stdout)
 shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
 shoal_expect(bench_with_too_large_a_case tools STATUS 1 OUTPUT "NOT RUN: it does not fit"

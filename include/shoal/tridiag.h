@@ -23,8 +23,9 @@ typedef enum shoal_gtsv_method {
  * vector runs backwards from its far end, as in BLAS. Methods that do not pivot are for diagonally dominant
  * systems.
  *
- * info  0 for each system that was solved. Otherwise it is a 1-based row at which the method broke down, on a
- *       zero pivot or a value that is not finite. That system's x is then all NaN. May be NULL. */
+ * info  0 for each system that was solved. It is positive if the method broke down on a zero pivot or a value
+ * that is not finite, and that system's x is then all NaN. With AUTO, PIVOT and THOMAS it is the 1-based row
+ * where that happened. May be NULL. */
 SHOAL_API shoal_status shoal_sgtsv_batched(shoal_queue queue, shoal_gtsv_method method, int n,
                                            const float *const *dl, const float *const *d,
                                            const float *const *du, int64_t inca, float *const *x,

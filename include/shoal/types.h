@@ -16,7 +16,9 @@
 #endif
 
 #ifdef __cplusplus
+extern "C++" {
 #include <complex>
+}
 typedef std::complex<float> shoal_complex_float;
 typedef std::complex<double> shoal_complex_double;
 #else

@@ -25,6 +25,11 @@ bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo) {
            REFUSE(call, "uplo is %d, but must be SHOAL_UPPER or SHOAL_LOWER", (int)uplo);
 }
 
+bool shoal_check_side(const routine_call *call, shoal_side side) {
+    return side == SHOAL_LEFT || side == SHOAL_RIGHT ||
+           REFUSE(call, "side is %d, but must be SHOAL_LEFT or SHOAL_RIGHT", (int)side);
+}
+
 bool shoal_check_diag(const routine_call *call, shoal_diag diag) {
     return diag == SHOAL_NON_UNIT || diag == SHOAL_UNIT ||
            REFUSE(call, "diag is %d, but must be SHOAL_NON_UNIT or SHOAL_UNIT", (int)diag);
@@ -49,6 +54,20 @@ static bool check_pointer(const routine_call *call, const char *name, const void
     return true;
 }
 
+static bool check_size(const routine_call *call, const char *name, extent size, int64_t batch) {
+    if (size.bound < 0)
+        return REFUSE(call, "%s%s is %d, but must not be negative", size.varies ? "max_" : "", name,
+                      size.bound);
+    return !size.varies || batch <= 0 || check_pointer(call, name, size.each, _Alignof(int));
+}
+
+bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch) {
+    for (int i = 0; i < MAX_RULES && rules->sizes[i].name; i++)
+        if (!check_size(call, rules->sizes[i].name, rules->sizes[i].values, batch))
+            return false;
+    return true;
+}
+
 /* The stride's argument is named <prefix><suffix>. */
 static bool check_starts(const routine_call *call, const operand_role *role, block_starts starts,
                          const char *prefix) {
@@ -69,6 +88,9 @@ static bool check_starts(const routine_call *call, const operand_role *role, blo
 }
 
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows) {
+    const char name[] = {'l', 'd', role->suffix[0], '\0'};
+    if (matrix.ld.varies && !check_size(call, name, matrix.ld, role->batch))
+        return false;
     if (matrix.ld.bound < rows)
         return REFUSE(call, "ld%s is %d, but must be at least %d, the number of rows of %s", role->suffix,
                       matrix.ld.bound, rows, role->name);

@@ -4,7 +4,7 @@
 #define SHOAL_CORE_CHECK_H
 
 #include "core/call.h"
-#include "core/operand.h"
+#include "core/size_rules.h"
 
 /* What a call does with an operand. One that it leaves alone may be NULL and have stride 0. */
 typedef enum { OPERAND_UNTOUCHED, OPERAND_READ, OPERAND_WRITTEN } operand_access;
@@ -27,7 +27,11 @@ bool shoal_check_not_null(const routine_call *call, const char *name, const void
 bool shoal_check_not_negative(const routine_call *call, const char *name, int64_t value);
 bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans trans);
 bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo);
+bool shoal_check_side(const routine_call *call, shoal_side side);
 bool shoal_check_diag(const routine_call *call, shoal_diag diag);
+
+/* Each size, or the array of a variable one and its bound, max_<name>. */
+bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch);
 
 /* A matrix stored with `rows` rows. */
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows);

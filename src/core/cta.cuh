@@ -57,10 +57,10 @@ shoal_status launch_cta_per_block(const routine_call *call, const Problem &probl
     const size_t limit = call->queue->gpu.shared_bytes_per_cta;
     const size_t entries = static_cast<size_t>(problem.m.bound | 1) * static_cast<size_t>(problem.n.bound);
     if (entries > (limit - cta_header_bytes) / sizeof(T))
-        return launch<Kernel<T, 512, false>>(call, problem, problem.batch, cta_header_bytes);
+        return launch<Kernel<T, 512, false>>(call, problem, problem.batch);
     const size_t bytes = cta_header_bytes + entries * sizeof(T);
-    return bytes > limit / 4 ? launch<Kernel<T, 512, true>>(call, problem, problem.batch, bytes)
-                             : launch<Kernel<T, 128, true>>(call, problem, problem.batch, bytes);
+    return bytes > limit / 4 ? launch<Kernel<T, 512, true>>(call, problem, problem.batch, 1, bytes)
+                             : launch<Kernel<T, 128, true>>(call, problem, problem.batch, 1, bytes);
 }
 
 } // namespace shoal

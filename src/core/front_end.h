@@ -3,8 +3,10 @@
 #define SHOAL_CORE_FRONT_END_H
 
 #include "core/check.h"
+#include "core/host_loop.h"
 #include "core/precision.h"
 #include "core/queue.h"
+#include "core/size_bins.h"
 
 #include <string.h>
 
@@ -14,11 +16,32 @@
 
 /* Hands a checked problem to <routine>_cuda or <routine>_host. */
 #if SHOAL_HAS_GPU_KERNELS
-#define RUN_ON_BACKEND(routine, call, problem)                                                               \
-    (on_gpu(call) ? TYPED(routine##_cuda) : TYPED(routine##_host))(call, problem)
+#define RUN_ON_BACKEND(routine, call, ...)                                                                   \
+    (on_gpu(call) ? TYPED(routine##_cuda) : TYPED(routine##_host))(call, __VA_ARGS__)
 #else
-#define RUN_ON_BACKEND(routine, call, problem) TYPED(routine##_host)(call, problem)
+#define RUN_ON_BACKEND(routine, call, ...) TYPED(routine##_host)(call, __VA_ARGS__)
 #endif
+
+/* The same for a routine with a _vbatched form, whose blocks must be judged even where the call has no work.
+ */
+#define RUN_OR_JUDGE(routine, call, problem, rules, has_work)                                                \
+    ((has_work) ? RUN_ON_BACKEND(routine, call, problem, (rules)->sizes[0].values.varies ? (rules) : NULL)   \
+                : only_judge(call, rules, (problem)->batch.count))
+
+static inline shoal_status only_judge(const routine_call *call, const size_rules *rules, int64_t batch) {
+    if (batch == 0 || !rules->sizes[0].values.varies)
+        return SHOAL_SUCCESS;
+#if SHOAL_HAS_GPU_KERNELS
+    if (on_gpu(call))
+        return shoal_run_in_bins(call, rules, batch, NULL, NULL);
+#endif
+    return shoal_host_run_valid(call, rules, &(const host_work){.batch = batch});
+}
+
+/* The bound on the rows of the matrix whose leading dimension is the rules' `index`-th. */
+static inline int rows_of(const size_rules *rules, int index) {
+    return rules->sizes[rules->leading[index].rows].values.bound;
+}
 
 static inline any_scalar pack_scalar(scalar value) {
     any_scalar packed = {{0}};

@@ -22,7 +22,7 @@ SHOAL_INTERNAL void shoal_gpu_close(const routine_call *call);
 /* False where a kernel that touched `pointer` would certainly fault. */
 SHOAL_INTERNAL bool shoal_gpu_can_reach(const routine_call *call, const void *pointer);
 
-/* These block, and so refuse a stream that is being captured. */
+/* These block, and so refuse a stream that is being captured. Syncing also fetches the queue's bad block. */
 SHOAL_INTERNAL shoal_status shoal_gpu_sync(const routine_call *call);
 SHOAL_INTERNAL shoal_status shoal_gpu_malloc(const routine_call *call, void **pointer, size_t bytes);
 SHOAL_INTERNAL shoal_status shoal_gpu_free(const routine_call *call, void *pointer);
@@ -39,6 +39,8 @@ typedef struct {
 
 /* These only enqueue work, and can be captured. */
 SHOAL_INTERNAL shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch);
+SHOAL_INTERNAL shoal_status shoal_gpu_zero(const routine_call *call, void *memory, size_t bytes);
+SHOAL_INTERNAL shoal_status shoal_gpu_bad_block_slot(const routine_call *call, bad_block **slot);
 SHOAL_INTERNAL shoal_status shoal_gpu_take_scratch(const routine_call *call, void **scratch, size_t bytes);
 SHOAL_INTERNAL shoal_status shoal_gpu_return_scratch(const routine_call *call, void *scratch);
 

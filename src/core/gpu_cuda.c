@@ -1,7 +1,8 @@
 /* gpu.h on the CUDA runtime. */
 #include "core/gpu.h"
 
-#include <cuda_runtime_api.h>
+#include "core/cublas.h"
+#include "core/device_visit.h"
 
 /* A kernel needs permission for more shared memory than this. */
 enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
@@ -28,21 +29,7 @@ static shoal_status report(const routine_call *call, cudaError_t error) {
     return shoal_fail(call, SHOAL_ERROR_DEVICE, "CUDA failed: %s (%s)", text, cudaGetErrorName(error));
 }
 
-/* The queue's device is current from enter to leave. `error` is the first failure in between. */
-typedef struct {
-    cudaError_t error;
-    int callers_device;
-} device_visit;
-
-static device_visit enter(const routine_call *call) {
-    device_visit visit = {.callers_device = call->queue->device};
-    visit.error = cudaGetDevice(&visit.callers_device);
-    if (!visit.error && visit.callers_device != call->queue->device)
-        visit.error = cudaSetDevice(call->queue->device);
-    return visit;
-}
-
-static shoal_status leave(const routine_call *call, device_visit visit) {
+shoal_status shoal_leave_device(const routine_call *call, device_visit visit) {
     const cudaError_t restored =
         visit.callers_device == call->queue->device ? cudaSuccess : cudaSetDevice(visit.callers_device);
     if (visit.error != cudaErrorStreamCaptureImplicit)
@@ -50,17 +37,6 @@ static shoal_status leave(const routine_call *call, device_visit visit) {
     (void)cudaGetLastError();
     return shoal_fail(call, SHOAL_ERROR_CAPTURING,
                       "this call would wait for a stream that is being captured");
-}
-
-/* Asks first, because a blocking call would not only fail but also spoil the caller's capture. */
-static device_visit enter_to_block(const routine_call *call) {
-    device_visit visit = enter(call);
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    if (!visit.error)
-        visit.error = cudaStreamIsCapturing(call->queue->stream, &capture);
-    if (capture != cudaStreamCaptureStatusNone)
-        visit.error = cudaErrorStreamCaptureImplicit;
-    return visit;
 }
 
 bool shoal_gpu_exists(void) {
@@ -103,8 +79,18 @@ shoal_status shoal_gpu_open(const routine_call *call) {
 }
 
 void shoal_gpu_close(const routine_call *call) {
-    if (call->queue->scratch_pool && cudaMemPoolDestroy(call->queue->scratch_pool))
+    shoal_queue queue = call->queue;
+    if (!queue->cublas && !queue->scratch_pool)
+        return;
+    const device_visit visit = enter_device(call);
+    const enum cudaStreamCaptureMode mode = relax_capture();
+    shoal_cublas_close(call);
+    bool has_failed = queue->unreported_on_gpu && cudaFreeAsync(queue->unreported_on_gpu, queue->stream);
+    has_failed |= queue->scratch_pool && cudaMemPoolDestroy(queue->scratch_pool);
+    if (has_failed)
         (void)cudaGetLastError();
+    restore_capture(mode);
+    shoal_leave_device(call, visit);
 }
 
 bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
@@ -118,17 +104,24 @@ bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
 }
 
 shoal_status shoal_gpu_sync(const routine_call *call) {
+    shoal_queue queue = call->queue;
+    bad_block *slot = queue->unreported_on_gpu;
     device_visit visit = enter_to_block(call);
+    if (!visit.error && slot)
+        visit.error =
+            cudaMemcpyAsync(&queue->unreported, slot, sizeof *slot, cudaMemcpyDeviceToHost, queue->stream);
     if (!visit.error)
-        visit.error = cudaStreamSynchronize(call->queue->stream);
-    return leave(call, visit);
+        visit.error = cudaStreamSynchronize(queue->stream);
+    if (!visit.error && queue->unreported.is_set)
+        visit.error = cudaMemsetAsync(slot, 0, sizeof *slot, queue->stream);
+    return shoal_leave_device(call, visit);
 }
 
 shoal_status shoal_gpu_malloc(const routine_call *call, void **pointer, size_t bytes) {
     device_visit visit = enter_to_block(call);
     if (!visit.error)
         visit.error = cudaMalloc(pointer, bytes);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }
 
 shoal_status shoal_gpu_free(const routine_call *call, void *pointer) {
@@ -137,7 +130,7 @@ shoal_status shoal_gpu_free(const routine_call *call, void *pointer) {
         visit.error = cudaStreamSynchronize(call->queue->stream);
     if (!visit.error)
         visit.error = cudaFree(pointer);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }
 
 shoal_status shoal_gpu_copy(const routine_call *call, void *to, const void *from, size_t bytes) {
@@ -146,11 +139,11 @@ shoal_status shoal_gpu_copy(const routine_call *call, void *to, const void *from
         visit.error = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, call->queue->stream);
     if (!visit.error)
         visit.error = cudaStreamSynchronize(call->queue->stream);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }
 
 shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch) {
-    device_visit visit = enter(call);
+    device_visit visit = enter_device(call);
     /* Always the device's limit, so that threads which launch one kernel cannot undercut each other. */
     if (!visit.error && launch->shared_bytes > DEFAULT_SHARED_BYTES)
         visit.error = cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -159,7 +152,7 @@ shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch
         visit.error =
             cudaLaunchKernel(launch->kernel, (dim3){launch->ctas, 1, 1}, (dim3){launch->threads, 1, 1},
                              launch->arguments, launch->shared_bytes, call->queue->stream);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }
 
 /* The device's default pool gives its memory back at every synchronisation, and mapping it again takes longer
@@ -169,29 +162,64 @@ static cudaError_t make_scratch_pool(shoal_queue queue) {
                                                 .location = {cudaMemLocationTypeDevice, queue->device}};
     uint64_t keep_everything = UINT64_MAX;
     cudaMemPool_t pool = NULL;
-    /* This touches no stream, so it need not disturb a capture in any thread. */
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    cudaThreadExchangeStreamCaptureMode(&mode);
+    const enum cudaStreamCaptureMode mode = relax_capture();
     cudaError_t error = cudaMemPoolCreate(&pool, &properties);
     if (!error)
         error = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything);
-    cudaThreadExchangeStreamCaptureMode(&mode);
+    restore_capture(mode);
     queue->scratch_pool = pool;
     return error;
 }
 
+/* On a stream of its own, so that the slot outlives any graph being captured and the queue is not waited for.
+ */
+static cudaError_t make_bad_block_slot(shoal_queue queue) {
+    cudaStream_t aside = NULL;
+    void *slot = NULL;
+    const enum cudaStreamCaptureMode mode = relax_capture();
+    cudaError_t error = cudaStreamCreateWithFlags(&aside, cudaStreamNonBlocking);
+    if (!error)
+        error = cudaMallocFromPoolAsync(&slot, sizeof(bad_block), queue->scratch_pool, aside);
+    if (!error)
+        error = cudaMemsetAsync(slot, 0, sizeof(bad_block), aside);
+    if (!error)
+        error = cudaStreamSynchronize(aside);
+    if (aside)
+        cudaStreamDestroy(aside);
+    restore_capture(mode);
+    queue->unreported_on_gpu = error ? NULL : slot;
+    return error;
+}
+
+shoal_status shoal_gpu_bad_block_slot(const routine_call *call, bad_block **slot) {
+    device_visit visit = enter_device(call);
+    if (!visit.error && !call->queue->scratch_pool)
+        visit.error = make_scratch_pool(call->queue);
+    if (!visit.error && !call->queue->unreported_on_gpu)
+        visit.error = make_bad_block_slot(call->queue);
+    *slot = call->queue->unreported_on_gpu;
+    return shoal_leave_device(call, visit);
+}
+
+shoal_status shoal_gpu_zero(const routine_call *call, void *memory, size_t bytes) {
+    device_visit visit = enter_device(call);
+    if (!visit.error)
+        visit.error = cudaMemsetAsync(memory, 0, bytes, call->queue->stream);
+    return shoal_leave_device(call, visit);
+}
+
 shoal_status shoal_gpu_take_scratch(const routine_call *call, void **scratch, size_t bytes) {
-    device_visit visit = enter(call);
+    device_visit visit = enter_device(call);
     if (!visit.error && !call->queue->scratch_pool)
         visit.error = make_scratch_pool(call->queue);
     if (!visit.error)
         visit.error = cudaMallocFromPoolAsync(scratch, bytes, call->queue->scratch_pool, call->queue->stream);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }
 
 shoal_status shoal_gpu_return_scratch(const routine_call *call, void *scratch) {
-    device_visit visit = enter(call);
+    device_visit visit = enter_device(call);
     if (!visit.error)
         visit.error = cudaFreeAsync(scratch, call->queue->stream);
-    return leave(call, visit);
+    return shoal_leave_device(call, visit);
 }

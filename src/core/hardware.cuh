@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #define SHOAL_DEVICE __device__ __forceinline__
+#define SHOAL_HOST_DEVICE __host__ __device__ __forceinline__
 #define SHOAL_COLD __device__ __noinline__
 #define SHOAL_UNROLL _Pragma("unroll")
 #define SHOAL_NO_UNROLL _Pragma("unroll 1")
@@ -17,8 +18,8 @@ constexpr unsigned whole_warp = 0xffffffffu;
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::threads, Kernel::resident_ctas)
-    kernel_entry(const __grid_constant__ typename Kernel::Problem problem, const int64_t first_cta) {
-    Kernel::run(problem, first_cta + blockIdx.x);
+    kernel_entry(const __grid_constant__ typename Kernel::Arguments arguments) {
+    Kernel::run(arguments, blockIdx.x, gridDim.x);
 }
 
 template <class Kernel> const void *kernel_handle() {
@@ -109,8 +110,22 @@ SHOAL_DEVICE int warp_max(int value) {
 #endif
 }
 
-SHOAL_DEVICE void atomic_max(int *address, int value) {
-    atomicMax(address, value);
+// The lanes that give the same value as the caller.
+SHOAL_DEVICE unsigned warp_match(int value) {
+    return __match_any_sync(whole_warp, value);
+}
+
+SHOAL_DEVICE int count_bits(unsigned bits) {
+    return __popc(bits);
+}
+
+// Both return the earlier value.
+SHOAL_DEVICE int atomic_max(int *address, int value) {
+    return atomicMax(address, value);
+}
+
+SHOAL_DEVICE int atomic_add(int *address, int value) {
+    return atomicAdd(address, value);
 }
 
 // Starts to copy one element from global to shared memory. Unless `wanted`, it writes zero and reads nothing.
@@ -148,6 +163,18 @@ SHOAL_DEVICE void mma_8x8x4(double &c0, double &c1, double a, double b) {
         c0 = fma(left, shuffle(b, 8 * (thread_index() % 4) + l), c0);
         c1 = fma(left, shuffle(b, 8 * (thread_index() % 4) + 4 + l), c1);
     }
+#endif
+}
+
+// Two of those with the same B. From sm_90 on, only this shape reaches the tensor cores' full rate.
+SHOAL_DEVICE void mma_16x8x4(double &c0, double &c1, double &c2, double &c3, double a0, double a1, double b) {
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(c0), "+d"(c1), "+d"(c2), "+d"(c3)
+        : "d"(a0), "d"(a1), "d"(b));
+#else
+    mma_8x8x4(c0, c1, a0, b);
+    mma_8x8x4(c2, c3, a1, b);
 #endif
 }
 

@@ -3,6 +3,7 @@
 #define SHOAL_CORE_HOST_LOOP_H
 
 #include "core/call.h"
+#include "core/size_rules.h"
 
 /* Solves one block. `scratch` is the calling thread's own. */
 typedef void (*block_solver)(const void *problem, int64_t block, void *scratch);
@@ -17,5 +18,9 @@ typedef struct {
 
 /* Runs every block on the queue's threads. It fails, before any block has run, only for want of scratch. */
 shoal_status shoal_host_run(const routine_call *call, const host_work *work);
+
+/* The same for a call that may have variable sizes, which `rules` is NULL without. `solve` then sees only the
+ * blocks that are valid and have work; if it is NULL, they are only judged. */
+shoal_status shoal_host_run_valid(const routine_call *call, const size_rules *rules, const host_work *work);
 
 #endif

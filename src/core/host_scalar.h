@@ -15,7 +15,7 @@ static inline real real_part(scalar value) {
 }
 
 static inline real imaginary_part(scalar value) {
-    return IS_COMPLEX ? cimag(value) : 0;
+    return IS_COMPLEX ? (real)cimag(value) : 0;
 }
 
 static inline scalar conjugate_if(bool conjugate, scalar value) {

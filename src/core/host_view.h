@@ -53,6 +53,11 @@ static inline vector_view column_of(matrix_view matrix, int column) {
     return (vector_view){entry(matrix, 0, column), matrix.row_step};
 }
 
+static inline matrix_view transposed(matrix_view matrix) {
+    return (matrix_view){matrix.data,        matrix.columns,  matrix.rows,
+                         matrix.column_step, matrix.row_step, matrix.conjugated};
+}
+
 static inline void swap_scalars(scalar *first, scalar *second) {
     const scalar kept = *first;
     *first = *second;

@@ -12,6 +12,16 @@ SHOAL_SHARED_CODE constexpr Integer divide_rounding_up(Integer value, int64_t di
     return static_cast<Integer>((value + divisor - 1) / divisor);
 }
 
+// Dividing in 64 bits takes about a hundred instructions, and is seldom needed.
+SHOAL_DEVICE int64_t divide(int64_t value, int64_t divisor, int64_t &remainder) {
+    const int64_t quotient = divisor == 1 ? value
+                             : (value | divisor) >> 32 == 0
+                                 ? int64_t{static_cast<uint32_t>(value) / static_cast<uint32_t>(divisor)}
+                                 : value / divisor;
+    remainder = value - quotient * divisor;
+    return quotient;
+}
+
 SHOAL_DEVICE int lane_index() {
     return thread_index() % warp_size;
 }
@@ -101,11 +111,20 @@ template <int Lanes, int Warps, int ResidentWarps = 0> struct GroupKernel {
     static constexpr int warps = Warps;
     static constexpr int threads = Warps * warp_size;
     static constexpr int resident_ctas = ResidentWarps / Warps;
-    static constexpr int blocks_per_cta = Warps * Group::per_warp;
+    static constexpr int units_per_cta = Warps * Group::per_warp;
     static constexpr size_t shared_bytes = 0;
 
-    static SHOAL_DEVICE Group group_of(int64_t cta, int64_t batch) {
-        return {cta * Warps + warp_index(), batch};
+    static SHOAL_DEVICE Group group_of(int64_t cta, const block_set &blocks) {
+        Group group(cta * Warps + warp_index(), count_of(blocks));
+        group.block = block_in(blocks, group.block);
+        return group;
+    }
+
+    // Where a block is shared out in `parts`, of which `part` is the group's.
+    static SHOAL_DEVICE Group group_of(int64_t cta, const block_set &blocks, int64_t parts, int64_t &part) {
+        Group group(cta * Warps + warp_index(), count_of(blocks) * parts);
+        group.block = block_in(blocks, divide(group.block, parts, part));
+        return group;
     }
 };
 

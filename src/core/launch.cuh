@@ -1,8 +1,8 @@
-// Choosing and launching kernels.
+// Launching kernels.
 //
-// A kernel is a struct with a `Problem` type, the constants `threads` and `resident_ctas`, and a static
-// `run(problem, cta)`. One whose CTAs each take a fixed number of blocks adds `blocks_per_cta` and
-// `shared_bytes`.
+// A kernel is a struct with a `Problem` type, the constants `threads`, `resident_ctas` and `shared_bytes`,
+// and a static `run(problem, cta)`. Its work comes in units, such as blocks or tiles, and a CTA takes
+// `units_per_cta`.
 #pragma once
 
 #include "core/gpu.h"
@@ -12,28 +12,67 @@
 
 namespace shoal {
 
-// `ctas` may exceed what one grid can hold.
+// The host does not know how long a list of blocks is, so the CTAs of a kernel that takes lists loop over the
+// work. The compiler hoists much out of that loop, at a price in registers, so a kernel asks for it by
+// deriving from this.
+struct TakesLists {};
+
+// A kernel as it is launched.
+template <class Kernel> struct Grid {
+    static constexpr int threads = Kernel::threads, resident_ctas = Kernel::resident_ctas;
+    static constexpr bool loops = std::is_base_of_v<TakesLists, Kernel>;
+
+    struct Arguments {
+        typename Kernel::Problem problem;
+        block_set blocks;
+        int64_t units_per_block, first_cta;
+    };
+
+    static SHOAL_DEVICE void run(const Arguments &arguments, int64_t cta, int64_t ctas) {
+        if constexpr (loops) {
+            const int64_t units = count_of(arguments.blocks) * arguments.units_per_block;
+            SHOAL_NO_UNROLL
+            for (; cta * Kernel::units_per_cta < units; cta += ctas) {
+                Kernel::run(arguments.problem, cta);
+                if (Kernel::shared_bytes > 0 && (cta + ctas) * Kernel::units_per_cta < units)
+                    sync_cta();
+            }
+        } else {
+            Kernel::run(arguments.problem, arguments.first_cta + cta);
+        }
+    }
+};
+
+// The work may exceed what one grid can hold.
 template <class Kernel>
-shoal_status launch(const routine_call *call, typename Kernel::Problem problem, int64_t ctas,
-                    size_t shared_bytes) {
-    const int64_t limit = call->queue->gpu.max_ctas_per_launch;
+shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem, block_set blocks,
+                    int64_t units_per_block = 1, size_t shared_bytes = Kernel::shared_bytes) {
+    const gpu_properties &gpu = call->queue->gpu;
+    // Enough CTAs to even out a list's work, and few enough that those with none cost little.
+    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 4096 / Kernel::threads;
+    const int64_t limit =
+        blocks.list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
+    const int64_t needed = divide_rounding_up(blocks.count * units_per_block, Kernel::units_per_cta);
+    const int64_t ctas = Grid<Kernel>::loops ? std::min(limit, needed) : needed;
+    typename Grid<Kernel>::Arguments arguments = {problem, blocks, units_per_block, 0};
+    void *pointers[] = {&arguments};
     shoal_status status = SHOAL_SUCCESS;
-    for (int64_t first_cta = 0; first_cta < ctas && !status; first_cta += limit) {
-        void *arguments[] = {&problem, &first_cta};
-        const gpu_launch grid = {kernel_handle<Kernel>(), arguments,
-                                 static_cast<unsigned>(std::min(limit, ctas - first_cta)), Kernel::threads,
-                                 shared_bytes};
+    for (; arguments.first_cta < ctas && !status; arguments.first_cta += limit) {
+        const gpu_launch grid = {kernel_handle<Grid<Kernel>>(), pointers,
+                                 static_cast<unsigned>(std::min(limit, ctas - arguments.first_cta)),
+                                 Kernel::threads, shared_bytes};
         status = shoal_gpu_launch(call, &grid);
     }
     return status;
 }
 
+// For a kernel that every card must be able to run, over the problem's own blocks.
 template <class Kernel>
-shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem) {
-    static_assert(Kernel::shared_bytes <= 64 * 1024,
+shoal_status launch_over_batch(const routine_call *call, const typename Kernel::Problem &problem,
+                               int64_t units_per_block = 1) {
+    static_assert(Kernel::shared_bytes <= size_t{64} * 1024,
                   "the smallest card that CUDA supports could not run this");
-    return launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
-                          Kernel::shared_bytes);
+    return launch<Kernel>(call, problem, problem.batch, units_per_block);
 }
 
 } // namespace shoal

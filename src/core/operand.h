@@ -18,6 +18,7 @@
 typedef struct {
     const int *each;
     int bound;
+    bool varies; /* as the caller says; `each` is not NULL once that is checked */
 } extent;
 
 /* Where the blocks start: at the pointers in the array `base`, or `stride` elements apart from `base`. */
@@ -37,6 +38,13 @@ typedef struct {
     int64_t increment;
 } vector_operand;
 
+/* The blocks that a call works on: 0 to count - 1, or the first + list[i] for i below *listed. Both of those
+ * are in the queue's memory, and count is then only a bound. */
+typedef struct {
+    int64_t count, first;
+    const int *list, *listed;
+} block_set;
+
 /* The bytes of a scalar argument of any precision. */
 typedef struct {
     double storage[2];
@@ -44,6 +52,24 @@ typedef struct {
 
 SHOAL_SHARED_CODE int extent_at(extent size, int64_t block) {
     return size.each ? size.each[block] : size.bound;
+}
+
+SHOAL_SHARED_CODE extent at_most(extent size, int limit) {
+    size.bound = size.bound < limit ? size.bound : limit;
+    return size;
+}
+
+SHOAL_SHARED_CODE block_set all_blocks(int64_t count) {
+    const block_set blocks = {count, 0, NULL, NULL};
+    return blocks;
+}
+
+SHOAL_SHARED_CODE int64_t count_of(block_set blocks) {
+    return blocks.list ? *blocks.listed : blocks.count;
+}
+
+SHOAL_SHARED_CODE int64_t block_in(block_set blocks, int64_t index) {
+    return blocks.list ? blocks.first + blocks.list[index] : index;
 }
 
 /* Descriptors do not carry const: an algorithm's view of an input puts it back. */
@@ -62,6 +88,15 @@ SHOAL_SHARED_CODE int64_t first_element_offset(int64_t increment, int length) {
 
 static inline extent fixed(int size) {
     return (extent){.bound = size};
+}
+
+static inline extent varying(const int *each, int bound) {
+    return (extent){each, bound, true};
+}
+
+/* Leading dimensions have no bound. */
+static inline extent varying_ld(const int *each) {
+    return varying(each, INT32_MAX);
 }
 
 static inline block_starts by_pointers(const void *array) {

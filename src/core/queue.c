@@ -4,6 +4,7 @@
 #include "core/check.h"
 #include "core/gpu.h"
 
+#include <inttypes.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,15 @@ shoal_status shoal_queue_create_host(shoal_queue *queue, int threads) {
 }
 
 static shoal_status wait_for_work(const routine_call *call) {
-    return on_gpu(call) ? shoal_gpu_sync(call) : SHOAL_SUCCESS;
+    const shoal_status status = on_gpu(call) ? shoal_gpu_sync(call) : SHOAL_SUCCESS;
+    const bad_block bad = call->queue->unreported;
+    if (status || !bad.is_set)
+        return status;
+    call->queue->unreported.is_set = false;
+    return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
+                      "%s left block %" PRId64 " untouched: its %s is %d, but must be at %s %d", bad.routine,
+                      bad.block, bad.argument, bad.value, bad.value < bad.lowest ? "least" : "most",
+                      bad.value < bad.lowest ? bad.lowest : bad.highest);
 }
 
 shoal_status shoal_queue_sync(shoal_queue queue) {

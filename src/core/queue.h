@@ -2,6 +2,7 @@
 #define SHOAL_CORE_QUEUE_H
 
 #include "core/call.h"
+#include "core/size_rules.h"
 
 #include <stdbool.h>
 
@@ -21,6 +22,10 @@ struct shoal_queue_state {
     void *stream;
     void *scratch_pool; /* made on first need, and keeps its memory until the queue goes */
     gpu_properties gpu;
+    void *cublas;
+    bool has_tried_cublas;
+    bad_block unreported;         /* the next sync reports it */
+    bad_block *unreported_on_gpu; /* where kernels leave one; made on first need */
 };
 
 static inline bool on_gpu(const routine_call *call) {

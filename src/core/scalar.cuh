@@ -1,8 +1,8 @@
-// Scalar arithmetic for kernels. Algorithms use these wherever real and complex numbers differ, so a complex
-// precision needs its type and overloads here and no change to an algorithm.
+// Scalar arithmetic for kernels. Algorithms use these wherever real and complex numbers differ; the complex
+// overloads are in complex.cuh.
 #pragma once
 
-#include "core/hardware.cuh"
+#include "core/complex.cuh"
 #include "core/operand.h"
 
 #include <cmath>
@@ -13,6 +13,7 @@
 namespace shoal {
 
 template <class T> struct RealOf { using type = T; };
+template <class R> struct RealOf<Complex<R>> { using type = R; };
 template <class T> using Real = typename RealOf<T>::type;
 template <class T> constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
 template <class T> constexpr bool is_single = std::is_same_v<Real<T>, float>;
@@ -54,6 +55,10 @@ template <class T> SHOAL_DEVICE T conjugate_if(bool wanted, T value) {
 // |re| + |im|, by which LAPACK compares pivots.
 template <class T> SHOAL_DEVICE Real<T> magnitude(T value) {
     return std::fabs(value);
+}
+
+template <class T> SHOAL_DEVICE T reciprocal(T value) {
+    return 1 / value;
 }
 
 template <class T> SHOAL_DEVICE bool is_finite(T value) {
@@ -103,6 +108,19 @@ template <class R> struct SquareRoot {
     }
 };
 
+// As many entries as one load from shared memory can fetch.
+template <class T> struct alignas(16) Packet {
+    static constexpr int size = 16 / sizeof(T);
+    T entries[size];
+
+    static SHOAL_DEVICE Packet at(const T &first) { return *reinterpret_cast<const Packet *>(&first); }
+};
+
+// The room for a column that is read in packets. An odd number of them spreads columns over the banks.
+template <class T> constexpr int packet_ld(int rows) {
+    return ((rows + Packet<T>::size - 1) / Packet<T>::size | 1) * Packet<T>::size;
+}
+
 // Divides many numbers by one at the price of two products each. A subnormal divisor has no finite
 // reciprocal, so it is scaled up first, and the numerators with it.
 template <class T> class Divisor {
@@ -111,7 +129,7 @@ public:
 
     SHOAL_DEVICE explicit Divisor(T value)
         : scale(magnitude(value) < smallest_normal<T> ? Real<T>(0x1p60) : Real<T>(1)),
-          inverse(T(1) / (value * scale)) {}
+          inverse(reciprocal(value * scale)) {}
 
     friend SHOAL_DEVICE T operator/(T numerator, const Divisor &divisor) {
         return numerator * divisor.scale * divisor.inverse;

@@ -3,12 +3,17 @@
 
 #include <shoal/status.h>
 
+#include <algorithm>
 #include <type_traits>
 
 namespace shoal {
 
 // Each row has a `size`, the largest that it serves, and rows are in increasing order of it.
 template <class... Rows> struct SizeClasses {};
+
+// A table for each size of element: float; double and complex float; complex double.
+template <class T, class Of4, class Of8, class Of16>
+using ByElementSize = std::conditional_t<sizeof(T) == 4, Of4, std::conditional_t<sizeof(T) == 8, Of8, Of16>>;
 
 // Calls small(Row{}) for the first row that serves `size`, or general() if there is none.
 template <class Small, class General>
@@ -19,6 +24,15 @@ shoal_status with_size_class(SizeClasses<> /*table*/, int /*size*/, Small /*smal
 template <class Row, class... Rest, class Small, class General>
 shoal_status with_size_class(SizeClasses<Row, Rest...> /*table*/, int size, Small small, General general) {
     return size <= Row::size ? small(Row{}) : with_size_class(SizeClasses<Rest...>{}, size, small, general);
+}
+
+// Calls use(Row{}) for the row with the lowest cost(Row{}), in a table of any order.
+template <class... Rows, class Cost, class Use>
+shoal_status with_cheapest(SizeClasses<Rows...> /*table*/, Cost cost, Use use) {
+    const auto lowest = std::min({cost(Rows{})...});
+    shoal_status status = SHOAL_SUCCESS;
+    (void)((cost(Rows{}) == lowest && (status = use(Rows{}), true)) || ...);
+    return status;
 }
 
 } // namespace shoal

@@ -36,6 +36,10 @@ template <class T> struct Matrix {
         return {address(rows - 1, columns - 1), rows, columns, -row_step, -column_step};
     }
 
+    SHOAL_DEVICE Matrix upside_down() const {
+        return {address(rows - 1, 0), rows, columns, -row_step, column_step};
+    }
+
     // What lies below and to the right of (row, column), that entry included.
     SHOAL_DEVICE Matrix from(int row, int column) const {
         return {address(row, column), larger(rows - row, 0), larger(columns - column, 0), row_step,

@@ -1,12 +1,13 @@
-/* A checked batch of products, as the front end hands it to a back end. */
+/* Checked batches of products, as the front ends hand them to a back end. `rules` is NULL for fixed sizes,
+ * and the batch and the bounds of m and n are then positive. */
 #ifndef SHOAL_GEMM_GEMM_H
 #define SHOAL_GEMM_GEMM_H
 
 #include "core/call.h"
-#include "core/operand.h"
 #include "core/precision.h"
+#include "core/size_rules.h"
 
-/* The batch and the bounds of m and n are positive. Where A and B must not be read, k and alpha are 0. */
+/* Where A and B must not be read, k and alpha are 0. */
 typedef struct {
     shoal_trans transa, transb;
     extent m, n, k;
@@ -14,10 +15,28 @@ typedef struct {
     matrix_operand a, b;
     any_scalar beta;
     matrix_operand c;
-    int64_t batch;
+    block_set batch;
 } gemm_problem;
 
-SHOAL_INTERNAL shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem);
-SHOAL_INTERNAL shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem);
+/* op(A) is outputs x terms. Where A and x must not be read, terms and alpha are 0. */
+typedef struct {
+    shoal_trans trans;
+    extent outputs, terms;
+    any_scalar alpha;
+    matrix_operand a;
+    vector_operand x;
+    any_scalar beta;
+    vector_operand y;
+    block_set batch;
+} gemv_problem;
+
+SHOAL_INTERNAL shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gemv_host)(const routine_call *call, const gemv_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gemv_cuda)(const routine_call *call, const gemv_problem *problem,
+                                             const size_rules *rules);
 
 #endif

@@ -1,4 +1,4 @@
-/* shoal_?gemm_batched and shoal_?gemm_strided, and their front end. */
+/* shoal_?gemm_ and shoal_?gemv_ in their three forms, and their front ends. */
 #include "core/front_end.h"
 #include "core/host_scalar.h"
 #include "gemm/gemm.h"
@@ -6,28 +6,30 @@
 #include <shoal/gemm.h>
 
 static shoal_status gemm(const routine_call *call, gemm_problem *problem) {
-    const int m = problem->m.bound, n = problem->n.bound, k = problem->k.bound;
-    const int64_t batch = problem->batch;
-    const bool has_output = batch > 0 && m > 0 && n > 0;
-    const bool has_product = has_output && k > 0 && unpack_scalar(problem->alpha) != 0;
-    const int a_rows = problem->transa == SHOAL_NO_TRANS ? m : k;
-    const int b_rows = problem->transb == SHOAL_NO_TRANS ? k : n;
+    enum { M, N, K };
+    const size_rules rules = {
+        call->routine,
+        {{"m", problem->m, false, 0}, {"n", problem->n, false, 0}, {"k", problem->k, true, 0}},
+        {{"lda", problem->a.ld, .rows = problem->transa == SHOAL_NO_TRANS ? M : K},
+         {"ldb", problem->b.ld, .rows = problem->transb == SHOAL_NO_TRANS ? K : N},
+         {"ldc", problem->c.ld, .rows = M}}};
+    const int64_t batch = problem->batch.count;
+    const bool has_output = batch > 0 && problem->m.bound > 0 && problem->n.bound > 0;
+    const bool has_product = has_output && problem->k.bound > 0 && unpack_scalar(problem->alpha) != 0;
     if (!(shoal_check_queue(call) && shoal_check_trans(call, "transa", problem->transa) &&
-          shoal_check_trans(call, "transb", problem->transb) && shoal_check_not_negative(call, "m", m) &&
-          shoal_check_not_negative(call, "n", n) && shoal_check_not_negative(call, "k", k) &&
-          shoal_check_matrix(call, INPUT("A", "a", has_product, batch), problem->a, a_rows) &&
-          shoal_check_matrix(call, INPUT("B", "b", has_product, batch), problem->b, b_rows) &&
-          shoal_check_matrix(call, OUTPUT("C", "c", has_output, batch), problem->c, m) &&
+          shoal_check_trans(call, "transb", problem->transb) && shoal_check_sizes(call, &rules, batch) &&
+          shoal_check_matrix(call, INPUT("A", "a", has_product, batch), problem->a, rows_of(&rules, 0)) &&
+          shoal_check_matrix(call, INPUT("B", "b", has_product, batch), problem->b, rows_of(&rules, 1)) &&
+          shoal_check_matrix(call, OUTPUT("C", "c", has_output, batch), problem->c, rows_of(&rules, 2)) &&
           shoal_check_not_negative(call, "batch", batch)))
         return SHOAL_ERROR_INVALID_ARGUMENT;
-    if (!has_output || (!has_product && unpack_scalar(problem->beta) == 1))
-        return SHOAL_SUCCESS;
     if (!has_product) {
         problem->k = fixed(0);
         problem->alpha = pack_scalar(0);
         problem->a = problem->b = (matrix_operand){untouched(), fixed(0)};
     }
-    return RUN_ON_BACKEND(gemm, call, problem);
+    const bool has_work = has_output && (has_product || unpack_scalar(problem->beta) != 1);
+    return RUN_OR_JUDGE(gemm, call, problem, &rules, has_work);
 }
 
 shoal_status TYPED(gemm_batched)(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m, int n,
@@ -43,7 +45,7 @@ shoal_status TYPED(gemm_batched)(shoal_queue queue, shoal_trans transa, shoal_tr
                             {by_pointers(B), fixed(ldb)},
                             pack_scalar(beta),
                             {by_pointers(C), fixed(ldc)},
-                            batch};
+                            all_blocks(batch)};
     return gemm(THIS_CALL(queue), &problem);
 }
 
@@ -61,6 +63,98 @@ shoal_status TYPED(gemm_strided)(shoal_queue queue, shoal_trans transa, shoal_tr
                             {by_stride(B, strideb), fixed(ldb)},
                             pack_scalar(beta),
                             {by_stride(C, stridec), fixed(ldc)},
-                            batch};
+                            all_blocks(batch)};
     return gemm(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(gemm_vbatched)(shoal_queue queue, shoal_trans transa, shoal_trans transb, const int *m,
+                                  const int *n, const int *k, int max_m, int max_n, int max_k, scalar alpha,
+                                  const scalar *const *A, const int *lda, const scalar *const *B,
+                                  const int *ldb, scalar beta, scalar *const *C, const int *ldc,
+                                  int64_t batch) {
+    gemm_problem problem = {transa,
+                            transb,
+                            varying(m, max_m),
+                            varying(n, max_n),
+                            varying(k, max_k),
+                            pack_scalar(alpha),
+                            {by_pointers(A), varying_ld(lda)},
+                            {by_pointers(B), varying_ld(ldb)},
+                            pack_scalar(beta),
+                            {by_pointers(C), varying_ld(ldc)},
+                            all_blocks(batch)};
+    return gemm(THIS_CALL(queue), &problem);
+}
+
+/* `problem` arrives with m and n as its outputs and terms. */
+static shoal_status gemv(const routine_call *call, gemv_problem *problem) {
+    const extent m = problem->outputs, n = problem->terms;
+    const size_rules rules = {
+        call->routine, {{"m", m, false, 0}, {"n", n, false, 0}}, {{"lda", problem->a.ld, .rows = 0}}};
+    if (problem->trans != SHOAL_NO_TRANS)
+        problem->outputs = n, problem->terms = m;
+    const int64_t batch = problem->batch.count;
+    const bool has_output = batch > 0 && m.bound > 0 && n.bound > 0;
+    const bool has_product = has_output && unpack_scalar(problem->alpha) != 0;
+    if (!(shoal_check_queue(call) && shoal_check_trans(call, "trans", problem->trans) &&
+          shoal_check_sizes(call, &rules, batch) &&
+          shoal_check_matrix(call, INPUT("A", "a", has_product, batch), problem->a, m.bound) &&
+          shoal_check_vector(call, INPUT("x", "x", has_product, batch), problem->x, problem->terms.bound) &&
+          shoal_check_vector(call, OUTPUT("y", "y", has_output, batch), problem->y, problem->outputs.bound) &&
+          shoal_check_not_negative(call, "batch", batch)))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
+    if (!has_product) {
+        problem->terms = fixed(0);
+        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->x.starts = untouched();
+    }
+    const bool has_work = has_output && (has_product || unpack_scalar(problem->beta) != 1);
+    return RUN_OR_JUDGE(gemv, call, problem, &rules, has_work);
+}
+
+shoal_status TYPED(gemv_batched)(shoal_queue queue, shoal_trans trans, int m, int n, scalar alpha,
+                                 const scalar *const *A, int lda, const scalar *const *x, int64_t incx,
+                                 scalar beta, scalar *const *y, int64_t incy, int64_t batch) {
+    gemv_problem problem = {trans,
+                            fixed(m),
+                            fixed(n),
+                            pack_scalar(alpha),
+                            {by_pointers(A), fixed(lda)},
+                            {by_pointers(x), incx},
+                            pack_scalar(beta),
+                            {by_pointers(y), incy},
+                            all_blocks(batch)};
+    return gemv(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(gemv_strided)(shoal_queue queue, shoal_trans trans, int m, int n, scalar alpha,
+                                 const scalar *A, int lda, int64_t stridea, const scalar *x, int64_t incx,
+                                 int64_t stridex, scalar beta, scalar *y, int64_t incy, int64_t stridey,
+                                 int64_t batch) {
+    gemv_problem problem = {trans,
+                            fixed(m),
+                            fixed(n),
+                            pack_scalar(alpha),
+                            {by_stride(A, stridea), fixed(lda)},
+                            {by_stride(x, stridex), incx},
+                            pack_scalar(beta),
+                            {by_stride(y, stridey), incy},
+                            all_blocks(batch)};
+    return gemv(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(gemv_vbatched)(shoal_queue queue, shoal_trans trans, const int *m, const int *n, int max_m,
+                                  int max_n, scalar alpha, const scalar *const *A, const int *lda,
+                                  const scalar *const *x, int64_t incx, scalar beta, scalar *const *y,
+                                  int64_t incy, int64_t batch) {
+    gemv_problem problem = {trans,
+                            varying(m, max_m),
+                            varying(n, max_n),
+                            pack_scalar(alpha),
+                            {by_pointers(A), varying_ld(lda)},
+                            {by_pointers(x), incx},
+                            pack_scalar(beta),
+                            {by_pointers(y), incy},
+                            all_blocks(batch)};
+    return gemv(THIS_CALL(queue), &problem);
 }

@@ -1,52 +1,68 @@
 // Products on the FP64 tensor cores.
 //
-// A warp takes one square tile of C, which for a small product is all of it. Fragments of A and B go from
-// global memory straight to the registers that the instruction reads, in runs of 32 or 64 bytes for any
-// transpose, and all loads for `depth` terms are issued before the first product.
+// A warp takes one tile of C, which for a small product is all of it. Fragments of A and B go from global
+// memory straight to the registers that the instruction reads, in runs of 32 bytes or more for any transpose,
+// and all loads for `depth` terms are issued before the first product.
 #pragma once
 
+#include "gemm/fragments.cuh"
 #include "gemm/product.cuh"
 
 namespace shoal {
 
-template <class Tuning> struct GemmByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
+template <class T, class Tuning>
+struct GemmByMma : TakesLists, GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
     using Problem = gemm_problem;
-    static constexpr int tile_size = Tuning::size, fragments = tile_size / 8, slices = Tuning::depth / 4;
-    static constexpr int tiles_per_cta = Tuning::warps;
+    using Tiles = Tiling<Tuning::rows, Tuning::columns>;
+    static constexpr int down = Tuning::rows / 8, across = Tuning::columns / 8, slices = Tuning::depth / 4;
+
+    // Roughly the instructions for one block, by which the shape of tile is chosen.
+    static double cost(const Problem &problem) {
+        const double per_slice = 4 * (down + across) + down * across;
+        return static_cast<double>(Tiles::per_block(problem)) *
+               (100 + 6 * down * across +
+                per_slice * slices * divide_rounding_up(int64_t{problem.k.bound}, Tuning::depth));
+    }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const TilePlace<tile_size> place(problem, cta * Tuning::warps + warp_index());
-        if (place.block >= problem.batch)
+        int64_t tile = 0;
+        const auto warp = GemmByMma::group_of(cta, problem.batch, Tiles::per_block(problem), tile);
+        if (warp.warp_is_idle)
             return;
-        Product<double> product(problem, place.block);
-        product.start_at(place.row, place.column);
+        Product<T> product(problem, warp.block);
+        if (!Tiles::narrow(problem, tile, product))
+            return;
         const int g = lane_index() / 4, t = lane_index() % 4;
 
-        double sums[2 * fragments][fragments] = {};
+        T sums[2 * across][down] = {};
         SHOAL_NO_UNROLL
         for (; product.a.columns > 0; product.advance(Tuning::depth)) {
-            const Corner<const double> left(product.a, g, t), right(product.b, t, g);
-            double a[slices][fragments], b[slices][fragments];
+            const Corner<const T> left(product.a, g, t), right(product.b, t, g);
+            T a[slices][down], b[slices][across];
             SHOAL_UNROLL
             for (int s = 0; s < slices; s++) {
                 SHOAL_UNROLL
-                for (int f = 0; f < fragments; f++) {
-                    a[s][f] = left.value_or_zero(8 * f, 4 * s);
-                    b[s][f] = right.value_or_zero(4 * s, 8 * f);
-                }
+                for (int i = 0; i < down; i++)
+                    a[s][i] = conjugate_if(product.conjugates_a, left.value_or_zero(8 * i, 4 * s));
+                SHOAL_UNROLL
+                for (int j = 0; j < across; j++)
+                    b[s][j] = conjugate_if(product.conjugates_b, right.value_or_zero(4 * s, 8 * j));
             }
             SHOAL_UNROLL
             for (int s = 0; s < slices; s++) {
                 SHOAL_UNROLL
-                for (int j = 0; j < fragments; j++) {
+                for (int j = 0; j < across; j++) {
+                    auto &even = sums[2 * j], &odd = sums[2 * j + 1];
                     SHOAL_UNROLL
-                    for (int i = 0; i < fragments; i++)
-                        mma_8x8x4(sums[2 * j][i], sums[2 * j + 1][i], a[s][i], b[s][j]);
+                    for (int i = 0; i + 1 < down; i += 2)
+                        mma_16x8x4(even[i], odd[i], even[i + 1], odd[i + 1], a[s][i], a[s][i + 1], b[s][j]);
+                    if (down % 2 == 1)
+                        mma_8x8x4(even[down - 1], odd[down - 1], a[s][down - 1], b[s][j]);
                 }
             }
         }
         product.store(
-            sums, g, 2 * t, [](int i) { return 8 * i; }, [](int j) { return j / 2 * 8 + j % 2; });
+            product.c, sums, g, 2 * t, [](int i) { return 8 * i; }, [](int j) { return j / 2 * 8 + j % 2; });
     }
 };
 

@@ -2,7 +2,7 @@
 //
 // A group of lanes takes one product, and each lane keeps whole rows of A in registers, so reads of A and
 // writes of C run down columns. All lanes need all of B. A tiny B they read straight from the cache; a larger
-// one is staged in shared memory and read 16 bytes at a time.
+// one is staged in shared memory and read 16 bytes at a time. A transposed A is then staged too.
 #pragma once
 
 #include "core/warp_tile.cuh"
@@ -10,20 +10,22 @@
 
 namespace shoal {
 
-template <class T, class Tuning> struct GemmByRows : GroupKernel<Tuning::lanes, Tuning::warps> {
+template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps> {
     using Problem = gemm_problem;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes, R = divide_rounding_up(N, Lanes);
-    static constexpr int packet_size = 16 / sizeof(T), packets = divide_rounding_up(N, packet_size);
+    static constexpr int packet_size = Packet<T>::size;
     static constexpr int columns_at_once = !Tuning::staged ? N : N % 4 == 0 ? 4 : N % 2 == 0 ? 2 : 1;
 
-    struct alignas(16) Packet {
-        T entries[packet_size];
-    };
+    static constexpr int ld = packet_ld<T>(N);
+    using Tile = WarpTile<T, N, N, warp_size / Lanes, ld, packet_ld<T>(ld *N)>;
+    using LeftTile = WarpTile<T, N, N, warp_size / Lanes, (N | 1), (N * (N | 1)) | 1>;
+    static constexpr size_t tiles_bytes = Tuning::staged ? Tuning::warps * sizeof(Tile) : 0;
+    static constexpr bool may_stage_a = Tuning::staged && N > 8;
+    static constexpr size_t shared_bytes = tiles_bytes + (may_stage_a ? Tuning::warps * sizeof(LeftTile) : 0);
 
-    // Odd numbers of packets between columns and between blocks spread both over the banks.
-    static constexpr int ld = (packets | 1) * packet_size, pitch = (((packets | 1) * N) | 1) * packet_size;
-    using Tile = WarpTile<T, N, N, warp_size / Lanes, ld, pitch>;
-    static constexpr size_t shared_bytes = Tuning::staged ? Tuning::warps * sizeof(Tile) : 0;
+    static size_t shared_bytes_for(const Problem &problem) {
+        return problem.transa == SHOAL_NO_TRANS ? tiles_bytes : shared_bytes;
+    }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const auto group = GemmByRows::group_of(cta, problem.batch);
@@ -38,27 +40,39 @@ template <class T, class Tuning> struct GemmByRows : GroupKernel<Tuning::lanes, 
             sync_warp();
             is_plain ? tile.start_load(0) : tile.start_load_transposed();
         }
-        const Corner<const T> a(product.a, group.lane, 0), b(product.b, 0, 0);
         T rows[R][N];
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
+        const auto fill_rows = [&](auto entry) {
             SHOAL_UNROLL
-            for (int l = 0; l < N; l++)
-                rows[r][l] = conjugate_if(product.conjugates_a, a.value_or_zero(r * Lanes, l));
-        }
-        if constexpr (Tuning::staged)
+            for (int r = 0; r < R; r++) {
+                SHOAL_UNROLL
+                for (int l = 0; l < N; l++)
+                    rows[r][l] = conjugate_if(product.conjugates_a, entry(r * Lanes, l));
+            }
+        };
+        const Corner<const T> a(product.a, group.lane, 0), b(product.b, 0, 0);
+        if (may_stage_a && problem.transa != SHOAL_NO_TRANS) {
+            LeftTile &left = reinterpret_cast<LeftTile *>(shared_memory<char>() + tiles_bytes)[warp_index()];
+            left.attach(group, product.a.transposed());
+            sync_warp();
+            left.start_load(0);
             wait_for_tiles();
+            fill_rows([&](int row, int l) { return left(group.slot, l, smaller(group.lane + row, N - 1)); });
+        } else {
+            fill_rows([&](int row, int l) { return a.value_or_zero(row, l); });
+            if constexpr (Tuning::staged)
+                wait_for_tiles();
+        }
 
         SHOAL_NO_UNROLL
         for (int first = 0; first < (Tuning::staged ? problem.n.bound : 1); first += columns_at_once) {
             T sums[columns_at_once][R] = {};
             SHOAL_UNROLL
             for (int j = 0; j < columns_at_once; j++) {
-                Packet packet = {};
+                Packet<T> packet = {};
                 SHOAL_UNROLL
                 for (int l = 0; l < N; l++) {
                     if (Tuning::staged && l % packet_size == 0)
-                        packet = *reinterpret_cast<const Packet *>(&tile(group.slot, l, first + j));
+                        packet = Packet<T>::at(tile(group.slot, l, first + j));
                     const T right =
                         conjugate_if(product.conjugates_b, Tuning::staged ? packet.entries[l % packet_size]
                                                                           : b.value_or_zero(l, j));
@@ -68,7 +82,7 @@ template <class T, class Tuning> struct GemmByRows : GroupKernel<Tuning::lanes, 
                 }
             }
             product.store(
-                sums, group.lane, first, [](int r) { return r * Lanes; }, [](int j) { return j; });
+                product.c, sums, group.lane, first, [](int r) { return r * Lanes; }, [](int j) { return j; });
         }
     }
 };

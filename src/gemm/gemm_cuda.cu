@@ -1,37 +1,103 @@
-// The choice of kernel for gemm.
-#include "core/launch.cuh"
+// The choice of kernel for gemm and gemv.
+#include "core/size_bins.h"
+#include "gemm/gemm_by_cublas.cuh"
 #include "gemm/gemm_by_mma.cuh"
 #include "gemm/gemm_by_rows.cuh"
-#include "gemm/gemm_general.cuh"
+#include "gemm/gemm_by_tiles.cuh"
+#include "gemm/gemm_shared.cuh"
 #include "gemm/gemm_tuning.cuh"
+#include "gemm/gemv_kernel.cuh"
 
 namespace shoal {
 
-template <class Kernel>
-shoal_status launch_over_tiles(const routine_call *call, const gemm_problem &problem) {
-    const int64_t tiles = problem.batch * tiles_per_block(problem, Kernel::tile_size);
-    return launch<Kernel>(call, problem, divide_rounding_up(tiles, Kernel::tiles_per_cta),
-                          Kernel::shared_bytes);
+// Kernel<T, Row> for the row of the table that does the least work on this shape.
+template <template <class, class> class Kernel, class T, class Table>
+shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem &problem, Table table) {
+    return with_cheapest(
+        table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
+        [&](auto tuning) {
+            using Chosen = Kernel<T, decltype(tuning)>;
+            return launch_over_batch<Chosen>(call, problem, Chosen::Tiles::per_block(problem));
+        });
 }
 
-template <class T> shoal_status gemm(const routine_call *call, const gemm_problem &problem) {
-    const int size_of_c = std::max(problem.m.bound, problem.n.bound),
-              size = std::max(size_of_c, problem.k.bound);
-    if constexpr (std::is_same_v<T, double>) {
+template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
+    const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
+    if constexpr (suits_mma<T>) {
         if (call->queue->gpu.fast_fp64_mma && size >= smallest_mma_size)
-            return with_size_class(
-                GemmMmaClasses{}, size_of_c,
-                [&](auto tuning) { return launch_over_tiles<GemmByMma<decltype(tuning)>>(call, problem); },
-                [&] { return launch_over_tiles<GemmByMma<LargeMmaTuning>>(call, problem); });
+            return launch_cheapest_tiling<GemmByMma, T>(call, problem, GemmMmaShapes<T>{});
     }
     return with_size_class(
         GemmRowClasses<T>{}, size,
-        [&](auto tuning) { return launch<GemmByRows<T, decltype(tuning)>>(call, problem); },
-        [&] { return launch_over_tiles<GemmGeneral<T>>(call, problem); });
+        [&](auto tuning) {
+            using Kernel = GemmByRows<T, decltype(tuning)>;
+            static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
+            return launch<Kernel>(call, problem, problem.batch, 1, Kernel::shared_bytes_for(problem));
+        },
+        [&] { return launch_cheapest_tiling<GemmByTiles, T>(call, problem, GemmTileShapes<T>{}); });
+}
+
+template <class T, bool UsesMma>
+shoal_status gemm_with_shared(const routine_call *call, SharedProducts shared) {
+    const auto otherwise = [&] { return gemm_block_by_block<T>(call, shared.products); };
+    const auto on_chip = [&](auto tuning) {
+        using Kernel = GemmShared<T, decltype(tuning), UsesMma>;
+        const size_t bytes =
+            Kernel::shared_bytes * static_cast<size_t>(divide_rounding_up(int64_t{shared.rows()}, 8));
+        if (bytes > call->queue->gpu.shared_bytes_per_cta)
+            return otherwise();
+        shared.ctas = std::min(
+            divide_rounding_up(shared.products.batch.count * shared.columns(), Kernel::warps * Kernel::width),
+            int64_t{call->queue->gpu.multiprocessors} * shared_ctas_per_multiprocessor);
+        return launch<Kernel>(call, shared, all_blocks(shared.ctas), 1, bytes);
+    };
+    return with_size_class(GemmSharedClasses<T>{}, shared.products.k.bound, on_chip, otherwise);
+}
+
+template <class T> shoal_status gemm(const routine_call *call, const gemm_problem &problem) {
+    const int m = problem.m.bound, n = problem.n.bound, k = problem.k.bound;
+    const auto is_shared = [&](const matrix_operand &input) {
+        return !input.starts.is_pointer_array && input.starts.stride == 0 && problem.batch.count > 1 && k > 0;
+    };
+    if (is_shared(problem.a) || is_shared(problem.b)) {
+        const SharedProducts shared = {problem, !is_shared(problem.a), 0};
+        if (sharing_pays(shared.rows(), k)) {
+            if constexpr (suits_mma<T>) {
+                if (call->queue->gpu.fast_fp64_mma)
+                    return gemm_with_shared<T, true>(call, shared);
+            }
+            return gemm_with_shared<T, false>(call, shared);
+        }
+    }
+    const auto own = [&](const gemm_problem &part) { return gemm_block_by_block<T>(call, part); };
+    const CublasRoute<T> cublas(problem);
+    return cublas_is_faster<T>(m, n, k, problem.batch.count) && cublas.is_open(call) ? cublas.run(call, own)
+                                                                                     : own(problem);
+}
+
+template <class T> shoal_status gemv(const routine_call *call, const gemv_problem &problem) {
+    const auto with_table = [&](auto table, auto transposed) {
+        const auto run = [&](auto tuning) {
+            return launch_over_batch<Gemv<T, decltype(tuning), decltype(transposed)::value>>(
+                call, problem, problem.outputs.bound);
+        };
+        // The last row of each table serves every size.
+        return with_size_class(table, problem.terms.bound, run, [] { return SHOAL_ERROR_NOT_SUPPORTED; });
+    };
+    return problem.trans == SHOAL_NO_TRANS ? with_table(GemvClasses<T>{}, std::false_type{})
+                                           : with_table(TransposedGemvClasses<T>{}, std::true_type{});
 }
 
 } // namespace shoal
 
-shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem) {
-    return shoal::gemm<scalar>(call, *problem);
+shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::gemm<scalar>, &gemm_problem::m, &gemm_problem::n,
+                                       &gemm_problem::k>(call, *problem, rules);
+}
+
+shoal_status TYPED(gemv_cuda)(const routine_call *call, const gemv_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::gemv<scalar>, &gemv_problem::outputs, &gemv_problem::terms>(
+        call, *problem, rules);
 }

@@ -1,7 +1,10 @@
-// Size classes of gemm, measured on an NVIDIA H100 80GB HBM3.
+// Size classes of gemm and gemv, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "core/scalar.cuh"
 #include "core/size_classes.cuh"
+
+#include <climits>
 
 namespace shoal {
 
@@ -11,18 +14,75 @@ template <int Size, int Lanes, bool Staged, int Warps = 4> struct RowTuning {
     static constexpr bool staged = Staged;
 };
 
-// Classed by the larger of m and n.
-template <int Size, int Depth, int ResidentWarps = 0, int Warps = 4> struct MmaTuning {
-    static constexpr int size = Size, depth = Depth, warps = Warps, resident_warps = ResidentWarps;
+template <class T>
+using GemmRowClasses =
+    ByElementSize<T,
+                  SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, true>, RowTuning<6, 6, true>,
+                              RowTuning<8, 8, true>, RowTuning<12, 6, true>, RowTuning<16, 16, true>,
+                              RowTuning<20, 10, true>, RowTuning<24, 12, true>, RowTuning<32, 32, true>>,
+                  SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, true>, RowTuning<6, 6, true>,
+                              RowTuning<8, 8, true>, RowTuning<12, 12, true>, RowTuning<16, 16, true>,
+                              RowTuning<20, 20, true>, RowTuning<24, 24, true>, RowTuning<32, 32, true, 2>>,
+                  SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, true>, RowTuning<6, 6, true>,
+                              RowTuning<8, 8, true>, RowTuning<16, 16, true, 2>>>;
+
+template <int Rows, int Columns, int Depth, int ResidentWarps = 0, int Warps = 4> struct MmaTuning {
+    static constexpr int rows = Rows, columns = Columns, depth = Depth, warps = Warps,
+                         resident_warps = ResidentWarps;
+};
+
+constexpr int smallest_mma_size = 7;
+template <class T>
+using GemmMmaShapes = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 8>, MmaTuning<32, 8, 8>>,
+    SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16, 24>, MmaTuning<24, 24, 24, 16>,
+                MmaTuning<32, 32, 16, 12>, MmaTuning<40, 40, 12>, MmaTuning<32, 16, 12, 20>,
+                MmaTuning<32, 8, 16>, MmaTuning<8, 32, 16>>>;
+
+// A CTA of Side x Side threads, each with Share x Share entries.
+template <int Side, int Share, int Depth> struct TileTuning {
+    static constexpr int side = Side, share = Share, depth = Depth;
 };
 
 template <class T>
-using GemmRowClasses = SizeClasses<RowTuning<2, 2, false>, RowTuning<4, 4, true>, RowTuning<6, 6, true>,
-                                   RowTuning<8, 8, true>, RowTuning<12, 6, true>, RowTuning<16, 16, true>,
-                                   RowTuning<20, 10, true>, RowTuning<24, 12, true>, RowTuning<32, 32, true>>;
+using GemmTileShapes =
+    ByElementSize<T, SizeClasses<TileTuning<8, 5, 8>, TileTuning<8, 6, 16>, TileTuning<8, 8, 16>>,
+                  SizeClasses<TileTuning<8, 5, 8>, TileTuning<16, 3, 16>, TileTuning<16, 4, 16>>,
+                  SizeClasses<TileTuning<8, 3, 8>, TileTuning<16, 3, 16>>>;
 
-constexpr int smallest_mma_size = 7;
-using GemmMmaClasses = SizeClasses<MmaTuning<8, 8>, MmaTuning<16, 16>, MmaTuning<24, 24>>;
-using LargeMmaTuning = MmaTuning<32, 16>;
+// Classed by k.
+template <int Size, int ResidentWarps = 0, int Warps = 8> struct SharedTuning {
+    static constexpr int size = Size, warps = Warps, resident_warps = ResidentWarps;
+};
+
+template <class T>
+using GemmSharedClasses =
+    SizeClasses<SharedTuning<12>, SharedTuning<24>, SharedTuning<36>, SharedTuning<48>, SharedTuning<64>>;
+
+// A whole number of waves, whether 1, 2, 3, 4 or 6 CTAs fit at once.
+constexpr int shared_ctas_per_multiprocessor = 12;
+
+// A tiny operand stays in the cache by itself, and a large one crowds out the warps.
+constexpr bool sharing_pays(int rows, int k) {
+    return std::max(rows, k) > 6 && rows <= 128 && k <= 64;
+}
+
+template <class T> constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch) {
+    return std::min({m, n, k}) >= 112 && batch > 0;
+}
+
+// Classed by the length of a sum.
+template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int Warps = 8> struct GemvTuning {
+    static constexpr int size = Size, lanes = Lanes, terms = Terms, warps = Warps,
+                         resident_warps = ResidentWarps;
+};
+
+template <class T>
+using GemvClasses = SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<INT_MAX, 1, 8>>;
+template <class T>
+using TransposedGemvClasses =
+    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<8, 2, 4>, GemvTuning<16, 4, 4>,
+                GemvTuning<32, 4, 8>, GemvTuning<128, 8, 8>, GemvTuning<INT_MAX, 32, 8>>;
 
 } // namespace shoal

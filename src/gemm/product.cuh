@@ -1,7 +1,7 @@
 // One product of a batch, as the gemm kernels see it.
 #pragma once
 
-#include "core/lane_group.cuh"
+#include "core/launch.cuh"
 #include "core/view.cuh"
 #include "gemm/gemm.h"
 
@@ -23,20 +23,22 @@ template <class T> struct Product {
         c = matrix_at<T>(problem.c, block, m, n);
     }
 
-    // The part of the product that gives C from (row, column) on.
-    SHOAL_DEVICE void start_at(int row, int column) {
-        a = a.from(row, 0), b = b.from(0, column), c = c.from(row, column);
+    // The same product as C^T = op(B)^T op(A)^T.
+    SHOAL_DEVICE void transpose() {
+        const Product plain = *this;
+        a = plain.b.transposed(), b = plain.a.transposed(), c = c.transposed();
+        conjugates_a = plain.conjugates_b, conjugates_b = plain.conjugates_a;
     }
 
     // Drops the first `terms` terms of every sum.
     SHOAL_DEVICE void advance(int terms) { a = a.from(0, terms), b = b.from(terms, 0); }
 
-    // Stores a thread's sums, where C has such entries. sums[j][r] belongs row_offset(r) rows below and
-    // column_offset(j) columns to the right of (row, column). All reads of C come before the first write, or
-    // each would wait for the write before it.
+    // Stores a thread's sums, where `to`, which is C or part of it, has such entries. sums[j][r] belongs
+    // row_offset(r) rows below and column_offset(j) columns to the right of (row, column). All reads of C
+    // come before the first write, or each would wait for the write before it.
     template <int Rows, int Columns, class RowOffset, class ColumnOffset>
-    SHOAL_DEVICE void store(T (&sums)[Columns][Rows], int row, int column, RowOffset row_offset,
-                            ColumnOffset column_offset) const {
+    SHOAL_DEVICE void store(const Matrix<T> &to, T (&sums)[Columns][Rows], int row, int column,
+                            RowOffset row_offset, ColumnOffset column_offset) const {
         const auto for_each = [&](auto visit) {
             SHOAL_UNROLL
             for (int j = 0; j < Columns; j++) {
@@ -45,7 +47,7 @@ template <class T> struct Product {
                     visit(sums[j][r], row_offset(r), column_offset(j));
             }
         };
-        const Corner<T> target(c, row, column);
+        const Corner<T> target(to, row, column);
         for_each([&](T &sum, int /*i*/, int /*j*/) { sum = alpha * sum; });
         if (beta != T(0))
             for_each(
@@ -54,25 +56,27 @@ template <class T> struct Product {
     }
 };
 
-SHOAL_SHARED_CODE int64_t tiles_per_block(const gemm_problem &problem, int size) {
-    return divide_rounding_up(int64_t{problem.m.bound}, size) *
-           divide_rounding_up(int64_t{problem.n.bound}, size);
-}
+// C in tiles of Rows x Columns, numbered down the columns.
+template <int Rows, int Columns> struct Tiling {
+    static SHOAL_HOST_DEVICE int64_t down(const gemm_problem &problem) {
+        return (static_cast<unsigned>(problem.m.bound) + Rows - 1) / Rows;
+    }
 
-// The corner of C at which a tile starts, when tiles are numbered down each block's columns, block after
-// block.
-template <int Size> struct TilePlace {
-    int64_t block;
-    int row = 0, column = 0;
+    static SHOAL_HOST_DEVICE int64_t per_block(const gemm_problem &problem) {
+        return down(problem) * ((static_cast<unsigned>(problem.n.bound) + Columns - 1) / Columns);
+    }
 
-    SHOAL_DEVICE TilePlace(const gemm_problem &problem, int64_t tile) : block(tile) {
-        if (problem.m.bound <= Size && problem.n.bound <= Size)
-            return;
-        const int64_t down = divide_rounding_up(int64_t{problem.m.bound}, Size);
-        block = tile / tiles_per_block(problem, Size);
-        const int64_t within = tile - block * tiles_per_block(problem, Size);
-        row = static_cast<int>(within % down) * Size;
-        column = static_cast<int>(within / down) * Size;
+    // Moves a product's corner to the tile's. Returns false if the block is too small to have that tile.
+    template <class T>
+    static SHOAL_DEVICE bool narrow(const gemm_problem &problem, int64_t tile, Product<T> &product) {
+        if (tile == 0)
+            return true;
+        int64_t in_column = 0;
+        const int column = static_cast<int>(divide(tile, down(problem), in_column)) * Columns,
+                  row = static_cast<int>(in_column) * Rows;
+        product.a = product.a.from(row, 0), product.b = product.b.from(0, column),
+        product.c = product.c.from(row, column);
+        return product.c.rows > 0 && product.c.columns > 0;
     }
 };
 

@@ -11,7 +11,7 @@ typedef struct {
     extent m, n;
     matrix_operand a;
     block_starts tau;
-    int64_t batch;
+    block_set batch;
 } geqrf_problem;
 
 /* A column's plain sum of squares can be trusted from the reciprocal of this up to this. */

@@ -6,7 +6,7 @@
 
 static shoal_status geqrf(const routine_call *call, const geqrf_problem *problem) {
     const int m = problem->m.bound, n = problem->n.bound;
-    const int64_t batch = problem->batch;
+    const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && m > 0 && n > 0;
     if (!(shoal_check_queue(call) && shoal_check_not_negative(call, "m", m) &&
           shoal_check_not_negative(call, "n", n) &&
@@ -20,13 +20,13 @@ static shoal_status geqrf(const routine_call *call, const geqrf_problem *problem
 shoal_status TYPED(geqrf_batched)(shoal_queue queue, int m, int n, scalar *const *A, int lda, scalar *tau,
                                   int64_t ldtau, int64_t batch) {
     const geqrf_problem problem = {
-        fixed(m), fixed(n), {by_pointers(A), fixed(lda)}, by_stride(tau, ldtau), batch};
+        fixed(m), fixed(n), {by_pointers(A), fixed(lda)}, by_stride(tau, ldtau), all_blocks(batch)};
     return geqrf(THIS_CALL(queue), &problem);
 }
 
 shoal_status TYPED(geqrf_strided)(shoal_queue queue, int m, int n, scalar *A, int lda, int64_t stridea,
                                   scalar *tau, int64_t ldtau, int64_t batch) {
     const geqrf_problem problem = {
-        fixed(m), fixed(n), {by_stride(A, stridea), fixed(lda)}, by_stride(tau, ldtau), batch};
+        fixed(m), fixed(n), {by_stride(A, stridea), fixed(lda)}, by_stride(tau, ldtau), all_blocks(batch)};
     return geqrf(THIS_CALL(queue), &problem);
 }

@@ -7,6 +7,8 @@ shoal_status TYPED(geqrf_cuda)(const routine_call *call, const geqrf_problem *pr
     using namespace shoal;
     return with_size_class(
         GeqrfClasses<scalar>{}, std::max(problem->m.bound, problem->n.bound),
-        [&](auto tuning) { return launch<GeqrfInRegisters<scalar, decltype(tuning)>>(call, *problem); },
+        [&](auto tuning) {
+            return launch_over_batch<GeqrfInRegisters<scalar, decltype(tuning)>>(call, *problem);
+        },
         [&] { return launch_cta_per_block<GeqrfGeneral, scalar>(call, *problem); });
 }

@@ -64,5 +64,5 @@ static void factor_block(const void *context, int64_t block, void *scratch) {
 shoal_status TYPED(geqrf_host)(const routine_call *call, const geqrf_problem *problem) {
     const double m = problem->m.bound, n = problem->n.bound;
     return shoal_host_run(
-        call, &(const host_work){factor_block, problem, problem->batch, 2 * m * n * fmin(m, n), 0});
+        call, &(const host_work){factor_block, problem, problem->batch.count, 2 * m * n * fmin(m, n), 0});
 }

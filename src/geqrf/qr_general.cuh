@@ -57,9 +57,11 @@ template <int Threads, class T> SHOAL_DEVICE void reflect_by_cta(const Matrix<T>
 
 template <class T, int Threads, bool OnChip> struct GeqrfGeneral {
     using Problem = geqrf_problem;
-    static constexpr int threads = Threads, resident_ctas = 0;
+    static constexpr int threads = Threads, resident_ctas = 0, units_per_cta = 1;
+    static constexpr size_t shared_bytes = cta_header_bytes;
 
-    static SHOAL_DEVICE void run(const Problem &problem, int64_t block) {
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const int64_t block = block_in(problem.batch, cta);
         T *const taus = start_at<T>(problem.tau, block);
         const Matrix<T> a =
             matrix_at<T>(problem.a, block, extent_at(problem.m, block), extent_at(problem.n, block));

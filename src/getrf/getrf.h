@@ -12,7 +12,7 @@ typedef struct {
     matrix_operand a;
     block_starts pivots;
     int *info;
-    int64_t batch;
+    block_set batch;
 } getrf_problem;
 
 /* The batch and the bounds of n and nrhs are positive. pivots.base may be NULL. */
@@ -22,7 +22,7 @@ typedef struct {
     matrix_operand a;
     block_starts pivots;
     matrix_operand b;
-    int64_t batch;
+    block_set batch;
 } getrs_problem;
 
 /* A block's pivots, or NULL where there is no pivoting. */

@@ -12,7 +12,7 @@ static bool check_pivots(const routine_call *call, block_starts pivots, operand_
 
 static shoal_status getrf(const routine_call *call, getrf_problem *problem) {
     const int m = problem->m.bound, n = problem->n.bound;
-    const int64_t batch = problem->batch;
+    const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && m > 0 && n > 0;
     if (!(shoal_check_queue(call) && shoal_check_not_negative(call, "m", m) &&
           shoal_check_not_negative(call, "n", n) &&
@@ -23,27 +23,28 @@ static shoal_status getrf(const routine_call *call, getrf_problem *problem) {
     if (batch == 0 || (!has_work && !problem->info))
         return SHOAL_SUCCESS;
     if (!has_work)
-        *problem = (getrf_problem){.a.starts = untouched(), .info = problem->info, .batch = batch};
+        *problem = (getrf_problem){.a.starts = untouched(), .info = problem->info, .batch = problem->batch};
     return RUN_ON_BACKEND(getrf, call, problem);
 }
 
 shoal_status TYPED(getrf_batched)(shoal_queue queue, int m, int n, scalar *const *A, int lda, int *ipiv,
                                   int64_t ldipiv, int *info, int64_t batch) {
-    getrf_problem problem = {fixed(m), fixed(n), {by_pointers(A), fixed(lda)}, by_stride(ipiv, ldipiv),
-                             info,     batch};
+    getrf_problem problem = {
+        fixed(m), fixed(n), {by_pointers(A), fixed(lda)}, by_stride(ipiv, ldipiv), info, all_blocks(batch)};
     return getrf(THIS_CALL(queue), &problem);
 }
 
 shoal_status TYPED(getrf_strided)(shoal_queue queue, int m, int n, scalar *A, int lda, int64_t stridea,
                                   int *ipiv, int64_t ldipiv, int *info, int64_t batch) {
-    getrf_problem problem = {fixed(m), fixed(n), {by_stride(A, stridea), fixed(lda)}, by_stride(ipiv, ldipiv),
-                             info,     batch};
+    getrf_problem problem = {
+        fixed(m), fixed(n),         {by_stride(A, stridea), fixed(lda)}, by_stride(ipiv, ldipiv),
+        info,     all_blocks(batch)};
     return getrf(THIS_CALL(queue), &problem);
 }
 
 static shoal_status getrs(const routine_call *call, const getrs_problem *problem) {
     const int n = problem->n.bound, nrhs = problem->nrhs.bound;
-    const int64_t batch = problem->batch;
+    const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0 && nrhs > 0;
     if (!(shoal_check_queue(call) && shoal_check_trans(call, "trans", problem->trans) &&
           shoal_check_not_negative(call, "n", n) && shoal_check_not_negative(call, "nrhs", nrhs) &&
@@ -64,7 +65,7 @@ shoal_status TYPED(getrs_batched)(shoal_queue queue, shoal_trans trans, int n, i
                                    {by_pointers(A), fixed(lda)},
                                    by_stride(ipiv, ldipiv),
                                    {by_pointers(B), fixed(ldb)},
-                                   batch};
+                                   all_blocks(batch)};
     return getrs(THIS_CALL(queue), &problem);
 }
 
@@ -77,6 +78,6 @@ shoal_status TYPED(getrs_strided)(shoal_queue queue, shoal_trans trans, int n, i
                                    {by_stride(A, stridea), fixed(lda)},
                                    by_stride(ipiv, ldipiv),
                                    {by_stride(B, strideb), fixed(ldb)},
-                                   batch};
+                                   all_blocks(batch)};
     return getrs(THIS_CALL(queue), &problem);
 }

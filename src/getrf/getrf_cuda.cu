@@ -12,7 +12,7 @@ template <class T> shoal_status getrf(const routine_call *call, const getrf_prob
         GetrfClasses<T>{}, std::max(problem.m.bound, problem.n.bound),
         [&](auto tuning) {
             using Tuning = decltype(tuning);
-            return launch<
+            return launch_over_batch<
                 std::conditional_t<Tuning::size == 2, GetrfInThread<T, Tuning>, GetrfInRegisters<T, Tuning>>>(
                 call, problem);
         },
@@ -23,13 +23,10 @@ template <class T, bool Transposed>
 shoal_status getrs(const routine_call *call, const getrs_problem &problem) {
     return with_size_class(
         GetrsClasses<T>{}, problem.n.bound,
-        [&](auto tuning) { return launch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem); },
-        [&] {
-            using Kernel = GetrsGeneral<T, Transposed>;
-            return launch<Kernel>(call, problem,
-                                  divide_rounding_up(problem.batch * problem.nrhs.bound, Kernel::warps),
-                                  Kernel::shared_bytes);
-        });
+        [&](auto tuning) {
+            return launch_over_batch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem);
+        },
+        [&] { return launch_over_batch<GetrsGeneral<T, Transposed>>(call, problem, problem.nrhs.bound); });
 }
 
 } // namespace shoal

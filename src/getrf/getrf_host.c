@@ -55,8 +55,8 @@ static void factor_block(const void *context, int64_t block, void *scratch) {
 
 shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem) {
     const double m = problem->m.bound, n = problem->n.bound;
-    return shoal_host_run(call,
-                          &(const host_work){factor_block, problem, problem->batch, m * n * fmin(m, n), 0});
+    return shoal_host_run(
+        call, &(const host_work){factor_block, problem, problem->batch.count, m * n * fmin(m, n), 0});
 }
 
 static bool pivots_are_valid(const int *pivots, int n) {
@@ -67,13 +67,13 @@ static bool pivots_are_valid(const int *pivots, int n) {
 }
 
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
-static void solve(matrix_view factors, bool transposed, const int *pivots, vector_view x) {
+static void solve(matrix_view factors, bool is_transposed, const int *pivots, vector_view x) {
     const int n = factors.rows;
-    for (int k = 0; pivots && !transposed && k < n; k++)
+    for (int k = 0; pivots && !is_transposed && k < n; k++)
         swap_scalars(element(x, k), element(x, pivots[k] - 1));
-    TYPED(substitute_host)(factors, true, transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x);
-    TYPED(substitute_host)(factors, false, transposed ? SHOAL_UNIT : SHOAL_NON_UNIT, x);
-    for (int k = n - 1; pivots && transposed && k >= 0; k--)
+    TYPED(substitute_host)(factors, true, is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x);
+    TYPED(substitute_host)(factors, false, is_transposed ? SHOAL_UNIT : SHOAL_NON_UNIT, x);
+    for (int k = n - 1; pivots && is_transposed && k >= 0; k--)
         swap_scalars(element(x, k), element(x, pivots[k] - 1));
 }
 
@@ -96,5 +96,5 @@ static void solve_block(const void *context, int64_t block, void *scratch) {
 shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem) {
     const double n = problem->n.bound;
     return shoal_host_run(
-        call, &(const host_work){solve_block, problem, problem->batch, n * n * problem->nrhs.bound, 0});
+        call, &(const host_work){solve_block, problem, problem->batch.count, n * n * problem->nrhs.bound, 0});
 }

@@ -24,9 +24,10 @@ struct GetrfInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps> {
     };
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const int64_t index = cta * GetrfInThread::threads + thread_index();
-        if (index >= problem.batch)
+        const auto group = GetrfInThread::group_of(cta, problem.batch);
+        if (!group.may_store)
             return;
+        const int64_t index = group.block;
         const Matrix<T> a =
             matrix_at<T>(problem.a, index, extent_at(problem.m, index), extent_at(problem.n, index));
         int *const pivots = pivots_at(problem.pivots, index);

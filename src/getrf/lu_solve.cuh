@@ -97,9 +97,10 @@ template <class T, bool Transposed> struct GetrsGeneral : GroupKernel<warp_size,
     static constexpr size_t shared_bytes = Transposed ? warps * sizeof(Crossing) : 0;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const Group warp = group_of(cta, problem.batch * problem.nrhs.bound);
-        const int64_t block = warp.block / problem.nrhs.bound;
-        const int column = static_cast<int>(warp.block % problem.nrhs.bound);
+        int64_t part = 0;
+        const Group warp = group_of(cta, problem.batch, problem.nrhs.bound, part);
+        const int64_t block = warp.block;
+        const int column = static_cast<int>(part);
         if (warp.warp_is_idle || column >= extent_at(problem.nrhs, block))
             return;
         const int n = extent_at(problem.n, block);

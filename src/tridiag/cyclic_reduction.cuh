@@ -67,11 +67,16 @@ template <class T, int Chunk, int TeamSize, int Threads> struct CyclicReduction 
     using Members = Team<T, TeamSize, Threads>;
 
     Equation<T> equations[Chunk]; // after solve, each `right` is the unknown
-    bool is_dominant = true;      // every row is, and no pivot came of heavy cancellation
+    bool is_dominant = true;      // every row is
     bool is_in_range = true;      // no diagonal or pivot was too large to invert
+
+    // A row that ends a coupled run and is dominant only by equality, as at a Neumann boundary.
+    bool has_open_top = false, has_open_bottom = false;
 
     SHOAL_DEVICE void set(int i, T lower, T diagonal, T upper, T right) {
         is_dominant &= magnitude(diagonal) >= magnitude(lower) + magnitude(upper);
+        has_open_top |= (lower == T(0)) & (magnitude(diagonal) == magnitude(upper));
+        has_open_bottom |= (upper == T(0)) & (magnitude(diagonal) == magnitude(lower));
         equations[i] = divided({lower, upper, right}, diagonal);
     }
 
@@ -100,9 +105,6 @@ template <class T, int Chunk, int TeamSize, int Threads> struct CyclicReduction 
     }
 
 private:
-    // A pivot below this has lost half of its digits: the system may be singular.
-    static constexpr Real<T> cancelled = is_single<T> ? 0x1p-12 : 0x1p-26;
-
     SHOAL_DEVICE Equation<T> divided(const Equation<T> &equation, T diagonal) {
         const T inverse = reciprocal_in_range(diagonal);
         is_in_range &= inverse != T(0);
@@ -112,7 +114,6 @@ private:
     // Eliminates the unknowns of the two neighbours, which doubles the equation's distance.
     SHOAL_DEVICE void absorb(Equation<T> &own, const Equation<T> &above, const Equation<T> &below) {
         const T pivot = multiply_add(-own.upper, below.lower, multiply_add(-own.lower, above.upper, T(1)));
-        is_dominant &= magnitude(pivot) >= cancelled;
         Equation<T> merged = own;
         substitute(merged, above.right, below.right);
         own = divided({-own.lower * above.lower, -own.upper * below.upper, merged.right}, pivot);

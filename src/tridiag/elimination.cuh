@@ -6,14 +6,14 @@
 
 namespace shoal {
 
-// `Input` and `Array` give references by index. Rows of U, divided by their diagonal, go to `first` and
-// `second`, so that back substitution is free of divisions. Those may be the system's own upper and lower
-// diagonals: a row is written after it is read.
-template <class T, class Input, class Array> struct Elimination {
+// `Input` and `Array` give references by index. The three diagonals of U go to `pivots`, `first` and
+// `second`, which may be the system's own: a row is written after it is read. Each step depends on the one
+// before, so rows are read `Lead` steps early to hide the wait for them.
+template <class T, class Input, class Array, int Lead> struct Elimination {
     int n;
     bool may_pivot;
     Input lower, diagonal, upper;
-    Array x, first, second;
+    Array x, pivots, first, second;
 
     // Returns info, and leaves x unspecified if that is not 0.
     SHOAL_DEVICE int solve() const {
@@ -22,9 +22,6 @@ template <class T, class Input, class Array> struct Elimination {
     }
 
 private:
-    // Each step depends on the one before, so rows are read this many steps early to hide the wait for them.
-    static constexpr int lead = 4;
-
     struct Row {
         T diagonal, first, second, right;
     };
@@ -38,15 +35,15 @@ private:
     }
 
     SHOAL_DEVICE int eliminate() const {
-        Row row = {diagonal[0], n > 1 ? upper[0] : T(0), T(0), x[0]}, ahead[lead];
+        Row row = {diagonal[0], n > 1 ? upper[0] : T(0), T(0), x[0]}, ahead[Lead];
         SHOAL_UNROLL
-        for (int j = 0; j < lead; j++)
+        for (int j = 0; j < Lead; j++)
             ahead[j] = row_below(0, 1 + j);
-        for (int base = 0;; base += lead) {
+        for (int base = 0;; base += Lead) {
             SHOAL_UNROLL
-            for (int j = 0; j < lead; j++) {
+            for (int j = 0; j < Lead; j++) {
                 const Row next = ahead[j];
-                ahead[j] = row_below(base, 1 + lead + j);
+                ahead[j] = row_below(base, 1 + Lead + j);
                 if (!step(base + j, row, next))
                     return base + j + 1;
                 if (base + j + 1 == n)
@@ -62,50 +59,46 @@ private:
             row = next;
             next = displaced;
         }
-        const T inverse = reciprocal_in_range(row.diagonal), estimate = next.diagonal * inverse;
-        // Rounded as a true quotient is, so that an exactly singular system gives an exact zero, as in
-        // LAPACK.
-        Row divided = {multiply_add(multiply_add(-estimate, row.diagonal, next.diagonal), inverse, estimate),
-                       row.first * inverse, row.second * inverse, row.right * inverse};
-        if (__builtin_expect(!(magnitude(inverse) > 0), false)) {
-            if (row.diagonal == T(0) || !is_finite(row.diagonal))
-                return false;
-            divided = divide_with_care(row, next.diagonal);
-        }
-        first[i] = divided.first;
-        x[i] = divided.right;
+        const T multiplier = -quotient(next.diagonal, row.diagonal);
+        pivots[i] = row.diagonal, first[i] = row.first, x[i] = row.right;
         if (may_pivot)
-            second[i] = divided.second;
-        const T multiplier = -divided.diagonal;
+            second[i] = row.second;
+        const bool is_usable = row.diagonal != T(0) && is_finite(row.diagonal);
         row = {multiply_add(multiplier, row.first, next.first),
                multiply_add(multiplier, row.second, next.second), T(0),
                multiply_add(multiplier, row.right, next.right)};
-        return true;
+        return is_usable;
     }
 
-    // For a pivot with no usable reciprocal. The multiplier takes the diagonal's place.
-    static SHOAL_COLD Row divide_with_care(Row row, T below) {
-        return {below / row.diagonal, row.first / row.diagonal, row.second / row.diagonal,
-                row.right / row.diagonal};
+    // Rounded as a division is, so that an exactly singular system gives an exact zero, as in LAPACK. But the
+    // reciprocal need not wait for the numerator, and the full division is left for the rare extremes.
+    static SHOAL_DEVICE T quotient(T numerator, T denominator) {
+        const T inverse = reciprocal_in_range(denominator), estimate = numerator * inverse;
+        const T refined = multiply_add(multiply_add(-estimate, denominator, numerator), inverse, estimate);
+        return __builtin_expect((inverse != T(0)) & is_finite(refined), true)
+                   ? refined
+                   : divide_out_of_line(numerator, denominator);
     }
+
+    static SHOAL_COLD T divide_out_of_line(T numerator, T denominator) { return numerator / denominator; }
 
     SHOAL_DEVICE int substitute_back() const {
         int info = 0;
         T below = T(0), two_below = T(0);
-        for (int last = n - 1; last >= 0; last -= 2 * lead) {
-            Row rows[2 * lead];
+        for (int last = n - 1; last >= 0; last -= 2 * Lead) {
+            Row rows[2 * Lead];
             SHOAL_UNROLL
-            for (int j = 0; j < 2 * lead; j++) {
+            for (int j = 0; j < 2 * Lead; j++) {
                 const int i = larger(last - j, 0);
-                rows[j] = {T(1), first[i], may_pivot ? second[i] : T(0), x[i]};
+                rows[j] = {pivots[i], first[i], may_pivot ? second[i] : T(0), x[i]};
             }
             SHOAL_UNROLL
-            for (int j = 0; j < 2 * lead; j++) {
+            for (int j = 0; j < 2 * Lead; j++) {
                 if (j > last)
                     break;
                 const T rest = multiply_add(-rows[j].second, two_below, rows[j].right);
                 two_below = below;
-                x[last - j] = below = multiply_add(-rows[j].first, below, rest);
+                x[last - j] = below = quotient(multiply_add(-rows[j].first, below, rest), rows[j].diagonal);
                 info = info == 0 && !is_finite(below) ? last - j + 1 : info;
             }
         }

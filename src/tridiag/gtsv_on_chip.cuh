@@ -15,7 +15,8 @@ namespace shoal {
 template <class T, class Tuning, int Threads> struct GtsvOnChip {
     using Problem = gtsv_problem;
     static constexpr int chunk = Tuning::chunk, team_size = Tuning::size / chunk;
-    static constexpr int threads = Threads, resident_ctas = 0, blocks_per_cta = threads / team_size;
+    static constexpr int threads = Threads, resident_ctas = 0, blocks_per_cta = threads / team_size,
+                         units_per_cta = blocks_per_cta;
     using Reduction = CyclicReduction<T, chunk, team_size, threads>;
 
     // One diagonal of one system. A gap after each chunk and an odd length keep threads on different banks.
@@ -28,10 +29,19 @@ template <class T, class Tuning, int Threads> struct GtsvOnChip {
         SHOAL_DEVICE T &operator[](int i) const { return line.entries[i + static_cast<unsigned>(i) / chunk]; }
     };
 
+    // What a team's threads found. A dominant system can be singular only if it has both kinds of open end.
+    struct Verdict {
+        int has_failed, has_open_top, has_open_bottom;
+
+        SHOAL_DEVICE bool rejects(shoal_gtsv_method method) const {
+            return has_failed || (method == SHOAL_GTSV_AUTO && has_open_top && has_open_bottom);
+        }
+    };
+
     struct Shared {
         Line lower[blocks_per_cta], diagonal[blocks_per_cta], upper[blocks_per_cta], x[blocks_per_cta];
         typename Reduction::Members::Mailboxes mailboxes;
-        int doubtful_row[blocks_per_cta]; // 1-based, where reduction failed or cannot be trusted; else 0
+        Verdict verdicts[blocks_per_cta];
         int info[blocks_per_cta];
     };
 
@@ -46,7 +56,7 @@ template <class T, class Tuning, int Threads> struct GtsvOnChip {
         mover.start_load(shared.upper, mover.template vector<const T>(problem.upper), 0, 1);
         mover.start_load(shared.x, x, 0, 0);
         if (thread_index() < blocks_per_cta)
-            shared.doubtful_row[thread_index()] = 0;
+            shared.verdicts[thread_index()] = {};
         wait_for_copies();
         sync_cta();
 
@@ -54,32 +64,41 @@ template <class T, class Tuning, int Threads> struct GtsvOnChip {
         if (reduces)
             reduce(problem, cta, shared);
         if (const int slot = thread_index(); slot < blocks_per_cta) {
-            int info = shared.doubtful_row[slot];
+            int info = shared.verdicts[slot].rejects(problem.method) ? length_of(problem, cta, slot) : 0;
             if (!reduces || (info != 0 && problem.method == SHOAL_GTSV_AUTO)) {
-                const LineView lower = {shared.lower[slot]}, upper = {shared.upper[slot]};
-                info = Elimination<T, LineView, LineView>{length_of(problem, cta, slot),
-                                                          method_may_pivot(problem.method),
-                                                          lower,
-                                                          {shared.diagonal[slot]},
-                                                          upper,
-                                                          {shared.x[slot]},
-                                                          upper,
-                                                          lower}
+                const LineView lower = {shared.lower[slot]}, diagonal = {shared.diagonal[slot]},
+                               upper = {shared.upper[slot]};
+                info = Elimination<T, LineView, LineView, 1>{length_of(problem, cta, slot),
+                                                             method_may_pivot(problem.method),
+                                                             lower,
+                                                             diagonal,
+                                                             upper,
+                                                             {shared.x[slot]},
+                                                             diagonal,
+                                                             upper,
+                                                             lower}
                            .solve();
             }
             shared.info[slot] = info;
-            if (problem.info && cta * blocks_per_cta + slot < problem.batch)
-                problem.info[cta * blocks_per_cta + slot] = info;
+            if (problem.info && exists(problem, cta, slot))
+                problem.info[block_of(problem, cta, slot)] = info;
         }
         sync_cta();
         mover.store(x, shared.x, shared.info[mover.slot] != 0);
     }
 
 private:
-    // 0 past the batch's end.
+    static SHOAL_DEVICE bool exists(const Problem &problem, int64_t cta, int slot) {
+        return cta * blocks_per_cta + slot < count_of(problem.batch);
+    }
+
+    // Past the batch's end, its last block with a length of 0.
+    static SHOAL_DEVICE int64_t block_of(const Problem &problem, int64_t cta, int slot) {
+        return block_in(problem.batch, smaller(cta * blocks_per_cta + slot, count_of(problem.batch) - 1));
+    }
+
     static SHOAL_DEVICE int length_of(const Problem &problem, int64_t cta, int slot) {
-        const int64_t block = cta * blocks_per_cta + slot;
-        return block < problem.batch ? extent_at(problem.n, block) : 0;
+        return exists(problem, cta, slot) ? extent_at(problem.n, block_of(problem, cta, slot)) : 0;
     }
 
     // A thread's share of the traffic: every team_size-th entry of one system.
@@ -92,7 +111,7 @@ private:
             slot = is_interleaved ? thread_index() % blocks_per_cta : thread_index() / team_size;
             first = is_interleaved ? thread_index() / blocks_per_cta : thread_index() % team_size;
             length = length_of(problem, cta, slot);
-            block = smaller(cta * blocks_per_cta + slot, problem.batch - 1);
+            block = block_of(problem, cta, slot);
         }
 
         template <class Entry> SHOAL_DEVICE Vector<Entry> vector(const vector_operand &operand) const {
@@ -120,7 +139,7 @@ private:
         }
     };
 
-    // Leaves the solution in shared.x, or else the right-hand side as it was and a doubtful row.
+    // Leaves the solution in shared.x, or else the right-hand side as it was and a verdict that rejects it.
     static SHOAL_DEVICE void reduce(const Problem &problem, int64_t cta, Shared &shared) {
         typename Reduction::Members team(shared.mailboxes);
         const int slot = thread_index() / team_size, length = length_of(problem, cta, slot);
@@ -137,10 +156,15 @@ private:
         SHOAL_UNROLL
         for (int i = 0; i < chunk; i++)
             is_sound &= is_finite(reduction.equations[i].right);
+        Verdict &verdict = shared.verdicts[slot];
         if (!is_sound)
-            atomic_max(&shared.doubtful_row[slot], smaller(first + chunk, length));
+            atomic_max(&verdict.has_failed, 1);
+        if (reduction.has_open_top)
+            atomic_max(&verdict.has_open_top, 1);
+        if (reduction.has_open_bottom)
+            atomic_max(&verdict.has_open_bottom, 1);
         sync_cta();
-        if (shared.doubtful_row[slot] == 0) {
+        if (!verdict.rejects(problem.method)) {
             SHOAL_UNROLL
             for (int i = 0; i < chunk; i++)
                 shared.x[slot].entries[at + i] = reduction.equations[i].right;

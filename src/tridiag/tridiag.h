@@ -14,7 +14,7 @@ typedef struct {
     extent n;
     vector_operand lower, diagonal, upper, x;
     int *info;
-    int64_t batch;
+    block_set batch;
 } gtsv_problem;
 
 SHOAL_SHARED_CODE bool method_is_sequential(shoal_gtsv_method method) {

@@ -22,7 +22,7 @@ static shoal_status check_method(const routine_call *call, shoal_gtsv_method met
 
 static shoal_status gtsv(const routine_call *call, gtsv_problem *problem) {
     const int n = problem->n.bound;
-    const int64_t batch = problem->batch;
+    const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0;
     const bool is_coupled = has_work && n > 1;
     if (!shoal_check_queue(call))
@@ -56,7 +56,7 @@ shoal_status TYPED(gtsv_batched)(shoal_queue queue, shoal_gtsv_method method, in
                             {by_pointers(du), inca},
                             {by_pointers(x), incx},
                             info,
-                            batch};
+                            all_blocks(batch)};
     return gtsv(THIS_CALL(queue), &problem);
 }
 
@@ -70,6 +70,6 @@ shoal_status TYPED(gtsv_strided)(shoal_queue queue, shoal_gtsv_method method, in
                             {by_stride(du, stridea), inca},
                             {by_stride(x, stridex), incx},
                             info,
-                            batch};
+                            all_blocks(batch)};
     return gtsv(THIS_CALL(queue), &problem);
 }

@@ -7,16 +7,16 @@
 namespace shoal {
 
 template <class T> shoal_status gtsv_general(const routine_call *call, const gtsv_problem &problem) {
-    const size_t bytes_per_worker = 2 * sizeof(T) * static_cast<size_t>(problem.n.bound);
-    const int64_t workers =
-        std::clamp(static_cast<int64_t>(gtsv_scratch_bytes / bytes_per_worker), int64_t{1}, problem.batch);
+    const size_t bytes_per_worker = 3 * sizeof(T) * static_cast<size_t>(problem.n.bound);
+    const int64_t workers = std::clamp(static_cast<int64_t>(gtsv_scratch_bytes / bytes_per_worker),
+                                       int64_t{1}, problem.batch.count);
     void *scratch = nullptr;
     if (const shoal_status status =
             shoal_gpu_take_scratch(call, &scratch, bytes_per_worker * static_cast<size_t>(workers)))
         return status;
     using Kernel = GtsvGeneral<T>;
-    const shoal_status launched = launch<Kernel>(call, {problem, static_cast<T *>(scratch), workers},
-                                                 divide_rounding_up(workers, Kernel::threads), 0);
+    const shoal_status launched =
+        launch<Kernel>(call, {problem, static_cast<T *>(scratch), workers}, all_blocks(workers));
     const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
     return launched ? launched : returned;
 }
@@ -26,15 +26,14 @@ template <class Kernel>
 bool launch_if_it_fits(const routine_call *call, const gtsv_problem &problem, shoal_status &status) {
     if (Kernel::shared_bytes > call->queue->gpu.shared_bytes_per_cta)
         return false;
-    status = launch<Kernel>(call, problem, divide_rounding_up(problem.batch, Kernel::blocks_per_cta),
-                            Kernel::shared_bytes);
+    status = launch<Kernel>(call, problem, problem.batch);
     return true;
 }
 
 template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem) {
     const auto general = [&] { return gtsv_general<T>(call, problem); };
     const bool is_interleaved = lines_interleave(problem.x);
-    const int64_t systems_per_multiprocessor = problem.batch / call->queue->gpu.multiprocessors;
+    const int64_t systems_per_multiprocessor = problem.batch.count / call->queue->gpu.multiprocessors;
     if (method_is_sequential(problem.method) &&
         streams_faster(problem.n.bound, is_interleaved, systems_per_multiprocessor))
         return general();

@@ -78,6 +78,6 @@ static void solve_block(const void *context, int64_t block, void *scratch) {
 
 shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem) {
     const int n = problem->n.bound;
-    return shoal_host_run(call, &(const host_work){solve_block, problem, problem->batch, 30.0 * n,
+    return shoal_host_run(call, &(const host_work){solve_block, problem, problem->batch.count, 30.0 * n,
                                                    (size_t)n * sizeof(upper_row)});
 }

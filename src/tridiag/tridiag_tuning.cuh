@@ -26,6 +26,6 @@ constexpr bool streams_faster(int n, bool is_interleaved, int64_t systems_per_mu
 }
 
 // The most scratch that the general kernel takes, unless a single system needs more.
-constexpr size_t gtsv_scratch_bytes = size_t{256} << 20;
+constexpr size_t gtsv_scratch_bytes = size_t{512} << 20;
 
 } // namespace shoal

@@ -1,20 +1,47 @@
-// The choice of kernel for trsv.
+// The choice of kernel for trsv and trsm.
 #include "core/launch.cuh"
+#include "core/size_bins.h"
+#include "trsv/trsm_kernel.cuh"
 #include "trsv/trsv_kernels.cuh"
 #include "trsv/trsv_tuning.cuh"
 
 namespace shoal {
 
-template <class T, bool Transposed> shoal_status trsv(const routine_call *call, const trsv_problem &problem) {
+template <class T, bool Transposed>
+shoal_status launch_trsv(const routine_call *call, const trsv_problem &problem) {
     return with_size_class(
         TrsvClasses<T>{}, problem.n.bound,
-        [&](auto tuning) { return launch<TrsvInRegisters<T, decltype(tuning), Transposed>>(call, problem); },
-        [&] { return launch<TrsvGeneral<T, Transposed>>(call, problem); });
+        [&](auto tuning) {
+            return launch_over_batch<TrsvInRegisters<T, decltype(tuning), Transposed>>(call, problem);
+        },
+        [&] { return launch_over_batch<TrsvGeneral<T, Transposed>>(call, problem); });
+}
+
+template <class T> shoal_status trsv(const routine_call *call, const trsv_problem &problem) {
+    return problem.trans == SHOAL_NO_TRANS ? launch_trsv<T, false>(call, problem)
+                                           : launch_trsv<T, true>(call, problem);
+}
+
+template <class Kernel> shoal_status launch_trsm(const routine_call *call, const trsm_problem &problem) {
+    return launch_over_batch<Kernel>(call, problem, Kernel::parts_per_block(problem));
+}
+
+template <class T> shoal_status trsm(const routine_call *call, const trsm_problem &problem) {
+    return with_size_class(
+        TrsmClasses<T>{}, problem.order.bound,
+        [&](auto tuning) { return launch_trsm<Trsm<T, decltype(tuning), false>>(call, problem); },
+        [&] { return launch_trsm<Trsm<T, TrsmPanelTuning, true>>(call, problem); });
 }
 
 } // namespace shoal
 
-shoal_status TYPED(trsv_cuda)(const routine_call *call, const trsv_problem *problem) {
-    return problem->trans == SHOAL_NO_TRANS ? shoal::trsv<scalar, false>(call, *problem)
-                                            : shoal::trsv<scalar, true>(call, *problem);
+shoal_status TYPED(trsv_cuda)(const routine_call *call, const trsv_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::trsv<scalar>, &trsv_problem::n>(call, *problem, rules);
+}
+
+shoal_status TYPED(trsm_cuda)(const routine_call *call, const trsm_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::trsm<scalar>, &trsm_problem::order, &trsm_problem::right_sides>(
+        call, *problem, rules);
 }

@@ -46,7 +46,37 @@ static void solve_block(const void *context, int64_t block, void *scratch) {
      problem->diag, vector_at(problem->x, block, n));
 }
 
-shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *problem) {
+static void solve_block_for_matrix(const void *context, int64_t block, void *scratch) {
+    (void)scratch;
+    const trsm_problem *problem = context;
+    const scalar alpha = unpack_scalar(problem->alpha);
+    const bool is_left = problem->side == SHOAL_LEFT;
+    const int order = extent_at(problem->order, block);
+    const matrix_view a = matrix_at(problem->a, block, problem->trans, order, order);
+    const matrix_view b = matrix_at(problem->b, block, is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order,
+                                    extent_at(problem->right_sides, block));
+    for (int j = 0; j < b.columns; j++) {
+        for (int i = 0; alpha != 1 && i < order; i++)
+            *entry(b, i, j) = alpha == 0 ? 0 : alpha * *entry(b, i, j);
+        if (alpha != 0)
+            TYPED(substitute_host)
+        (is_left ? a : transposed(a), solves_forwards(problem->uplo, problem->trans) == is_left,
+         problem->diag, column_of(b, j));
+    }
+}
+
+shoal_status TYPED(trsm_host)(const routine_call *call, const trsm_problem *problem,
+                              const size_rules *rules) {
+    const double operations =
+        (double)problem->order.bound * problem->order.bound * problem->right_sides.bound;
+    return shoal_host_run_valid(
+        call, rules,
+        &(const host_work){solve_block_for_matrix, problem, problem->batch.count, operations, 0});
+}
+
+shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *problem,
+                              const size_rules *rules) {
     const double n = problem->n.bound;
-    return shoal_host_run(call, &(const host_work){solve_block, problem, problem->batch, n * n, 0});
+    return shoal_host_run_valid(call, rules,
+                                &(const host_work){solve_block, problem, problem->batch.count, n * n, 0});
 }

@@ -1,6 +1,7 @@
 // The trsv kernels. All eight cases are one: a lower triangle with signed steps, solved forwards.
 #pragma once
 
+#include "core/launch.cuh"
 #include "trsv/substitute.cuh"
 #include "trsv/trsv.h"
 
@@ -21,7 +22,7 @@ template <class T> struct LowerSystem {
 
 // A group of lanes holds the whole triangle in registers.
 template <class T, class Tuning, bool Transposed>
-struct TrsvInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
+struct TrsvInRegisters : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps> {
     using Problem = trsv_problem;
     using Rows = TriangularRows<T, Tuning::size, Tuning::lanes>;
     static constexpr bool crosses = Transposed && Tuning::crosses;
@@ -57,7 +58,7 @@ struct TrsvInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
 };
 
 // A warp for each triangle, of any size.
-template <class T, bool Transposed> struct TrsvGeneral : GroupKernel<warp_size, 2> {
+template <class T, bool Transposed> struct TrsvGeneral : TakesLists, GroupKernel<warp_size, 2> {
     using Problem = trsv_problem;
     using Crossing = typename WarpRows<T>::Crossing;
     static constexpr size_t shared_bytes = Transposed ? warps * sizeof(Crossing) : 0;

@@ -6,43 +6,83 @@
 
 #if defined(SHOAL_PRECISION_S)
 #define VENDOR(library, name) library##S##name
-#else
+#elif defined(SHOAL_PRECISION_D)
 #define VENDOR(library, name) library##D##name
+#elif defined(SHOAL_PRECISION_C)
+#define VENDOR(library, name) library##C##name
+#else
+#define VENDOR(library, name) library##Z##name
 #endif
 
 /* cusparse?gtsvInterleavedBatch's algorithms. */
 enum { CUSPARSE_THOMAS = 0, CUSPARSE_PIVOTED_LU = 1 };
 
-static const scalar one = 1, zero = 0;
+/* Untyped, since the vendor has complex types of its own. */
+static _Alignas(16) const scalar constants[] = {1, 0};
+static const void *const one = &constants[0], *const zero = &constants[1];
 
 static cublasOperation_t operation(const workload *work) {
-    return work->routine->trans == SHOAL_NO_TRANS ? CUBLAS_OP_N : CUBLAS_OP_T;
+    return !work->routine->is_transposed ? CUBLAS_OP_N : CUBLAS_OP_T;
+}
+
+static long long stride_of(const workload *work, array_role role) {
+    return work->arrays[role].batch < work->batch ? 0 : (long long)work->arrays[role].length;
 }
 
 static bool gemm_by_pointers(void *context) {
     const workload *work = context;
-    const int n = work->n;
-    return !VENDOR(cublas, gemmBatched)(work->bench->cublas, operation(work), CUBLAS_OP_N, n, n, n, &one,
-                                        pointers_of(work, ARRAY_A), n, pointers_of(work, ARRAY_B), n, &zero,
-                                        pointers_of(work, ARRAY_C), n, (int)work->batch);
+    const int n = work->n, m = m_of(work->routine, n), k = k_of(work->routine, n);
+    return !VENDOR(cublas, gemmBatched)(work->bench->cublas, operation(work), CUBLAS_OP_N, m, n, k, one,
+                                        pointers_of(work, ARRAY_A), work->routine->is_transposed ? k : m,
+                                        pointers_of(work, ARRAY_B), k, zero, pointers_of(work, ARRAY_C), m,
+                                        (int)work->batch);
 }
 
 static bool gemm_by_strides(void *context) {
     const workload *work = context;
-    const int n = work->n;
-    const long long stride = (long long)n * n;
+    const int n = work->n, m = m_of(work->routine, n), k = k_of(work->routine, n);
     return !VENDOR(cublas, gemmStridedBatched)(
-        work->bench->cublas, operation(work), CUBLAS_OP_N, n, n, n, &one, data_of(work, ARRAY_A), n, stride,
-        data_of(work, ARRAY_B), n, stride, &zero, data_of(work, ARRAY_C), n, stride, (int)work->batch);
+        work->bench->cublas, operation(work), CUBLAS_OP_N, m, n, k, one, data_of(work, ARRAY_A),
+        work->routine->is_transposed ? k : m, stride_of(work, ARRAY_A), data_of(work, ARRAY_B), k,
+        stride_of(work, ARRAY_B), zero, data_of(work, ARRAY_C), m, stride_of(work, ARRAY_C),
+        (int)work->batch);
 }
 
-/* cuBLAS has no batched trsv. */
+/* Packed blocks that share A are also one wide product. */
+static bool gemm_as_one(void *context) {
+    const workload *work = context;
+    const int m = work->routine->m, k = work->routine->k;
+    return work->n * work->batch <= INT32_MAX &&
+           !VENDOR(cublas, gemm_v2)(work->bench->cublas, operation(work), CUBLAS_OP_N, m,
+                                    (int)(work->n * work->batch), k, one, data_of(work, ARRAY_A),
+                                    work->routine->is_transposed ? k : m, data_of(work, ARRAY_B), k, zero,
+                                    data_of(work, ARRAY_C), m);
+}
+
+static bool gemv_by_pointers(void *context) {
+    const workload *work = context;
+    const int n = work->n;
+    return !VENDOR(cublas, gemvBatched)(work->bench->cublas, operation(work), n, n, one,
+                                        pointers_of(work, ARRAY_A), n, pointers_of(work, ARRAY_B), 1, zero,
+                                        pointers_of(work, ARRAY_C), 1, (int)work->batch);
+}
+
+static bool gemv_by_strides(void *context) {
+    const workload *work = context;
+    const int n = work->n;
+    return !VENDOR(cublas, gemvStridedBatched)(
+        work->bench->cublas, operation(work), n, n, one, data_of(work, ARRAY_A), n, stride_of(work, ARRAY_A),
+        data_of(work, ARRAY_B), 1, n, zero, data_of(work, ARRAY_C), 1, n, (int)work->batch);
+}
+
+/* It serves for trsv too, of which cuBLAS has no batched form. */
 static bool trsm(void *context) {
     const workload *work = context;
     const int n = work->n;
     return !VENDOR(cublas, trsmBatched)(
         work->bench->cublas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, operation(work), CUBLAS_DIAG_NON_UNIT,
-        n, 1, &one, pointers_of(work, ARRAY_A), n, pointers_of(work, ARRAY_C), n, (int)work->batch);
+        n, work->routine->family == TRSM ? n : 1, one, pointers_of(work, ARRAY_A), n,
+        pointers_of(work, ARRAY_C), n, (int)work->batch);
 }
 
 static bool getrf(void *context) {
@@ -78,8 +118,8 @@ static bool gtsv(void *context) {
     const int n = work->n, batch = (int)work->batch;
     const int algorithm = work->routine->method == SHOAL_GTSV_PIVOT ? CUSPARSE_PIVOTED_LU : CUSPARSE_THOMAS;
     const bool is_interleaved = work->routine->is_interleaved;
-    scalar *dl = data_of(work, ARRAY_B), *d = data_of(work, ARRAY_A), *du = data_of(work, ARRAY_UPPER),
-           *x = data_of(work, ARRAY_C);
+    void *dl = data_of(work, ARRAY_B), *d = data_of(work, ARRAY_A), *du = data_of(work, ARRAY_UPPER),
+         *x = data_of(work, ARRAY_C);
     if (!work->peer_workspace) {
         size_t bytes = 0;
         if (is_interleaved ? VENDOR(cusparse, gtsvInterleavedBatch_bufferSizeExt)(handle, algorithm, n, dl, d,
@@ -98,8 +138,12 @@ static bool gtsv(void *context) {
 
 peer_form gpu_peer(const workload *work, int form) {
     const peer_form forms[][PEER_FORMS] = {
-        [GEMM] = {{"gemmBatched", gemm_by_pointers}, {"gemmStridedBatched", gemm_by_strides}},
+        [GEMM] = {work->routine->shares_a ? (peer_form){"gemm", gemm_as_one}
+                                          : (peer_form){"gemmBatched", gemm_by_pointers},
+                  {"gemmStridedBatched", gemm_by_strides}},
+        [GEMV] = {{"gemvBatched", gemv_by_pointers}, {"gemvStridedBatched", gemv_by_strides}},
         [TRSV] = {{"trsmBatched", trsm}},
+        [TRSM] = {{"trsmBatched", trsm}},
         [GETRF] = {{"getrfBatched", getrf}},
         [GETRS] = {{"getrsBatched", getrs}},
         [GEQRF] = {{"geqrfBatched", geqrf}},

@@ -10,19 +10,30 @@ enum { QR_BLOCK_WIDTH = 32 };
 
 static void *block_of(const workload *work, array_role role, int64_t block) {
     const batch_array *array = &work->arrays[role];
-    return array->data ? (char *)array->data + (size_t)block * array->length * array->element_size : NULL;
+    return array->data
+               ? (char *)array->data + (size_t)(block % array->batch) * array->length * array->element_size
+               : NULL;
 }
 
 static void solve_block(const workload *work, int64_t block, scalar *workspace) {
-    const int n = work->n;
-    const bool is_plain = work->routine->trans == SHOAL_NO_TRANS;
+    const int n = work->n, m = m_of(work->routine, n), k = k_of(work->routine, n);
+    const bool is_plain = !work->routine->is_transposed;
     const CBLAS_TRANSPOSE trans = is_plain ? CblasNoTrans : CblasTrans;
     scalar *a = block_of(work, ARRAY_A, block), *b = block_of(work, ARRAY_B, block),
            *c = block_of(work, ARRAY_C, block);
     int *pivots = block_of(work, ARRAY_PIVOTS, block);
     switch (work->routine->family) {
     case GEMM:
-        CBLAS(gemm)(CblasColMajor, trans, CblasNoTrans, n, n, n, 1, a, n, b, n, 0, c, n);
+        CBLAS(gemm)
+        (CblasColMajor, trans, CblasNoTrans, m, n, k, CBLAS_SCALAR(1), a, is_plain ? m : k, b, k,
+         CBLAS_SCALAR(0), c, m);
+        break;
+    case GEMV:
+        CBLAS(gemv)(CblasColMajor, trans, n, n, CBLAS_SCALAR(1), a, n, b, 1, CBLAS_SCALAR(0), c, 1);
+        break;
+    case TRSM:
+        CBLAS(trsm)
+        (CblasColMajor, CblasLeft, CblasLower, trans, CblasNonUnit, n, n, CBLAS_SCALAR(1), a, n, c, n);
         break;
     case TRSV:
         CBLAS(trsv)(CblasColMajor, CblasLower, trans, CblasNonUnit, n, a, n, c, 1);

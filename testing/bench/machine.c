@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Slow cases get fewer runs. One more, which warms up, is never counted. */
-enum { RUNS = 7, SLOW_RUNS = 3, SLOW_US = 30000, VERY_SLOW_US = 400000 };
+enum { RUNS = 7, SLOW_RUNS = 3, SLOW_US = 3000, VERY_SLOW_US = 30000 };
 enum { CACHE_LINE = 64, COPY_PIECE = 1 << 20 };
 
 static double host_time_once(const machine *bench, bench_step run, void *context) {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const bench_precision *const precisions[] = {&s_precision, &d_precision};
+static const bench_precision *const precisions[] = {&s_precision, &d_precision, &c_precision, &z_precision};
 enum { PRECISION_COUNT = sizeof precisions / sizeof precisions[0] };
 
 typedef struct {
@@ -30,14 +30,15 @@ static void visit_batches(bench_run *run, const bench_routine *routine, int n, c
 
 static void visit_cases(bench_run *run, case_visitor visit) {
     const bench_options *options = run->options;
-    for (int r = 0; r < ROUTINE_COUNT; r++) {
-        if (!options->routines[r])
-            continue;
+    for (int r = 0; r < routine_count; r++) {
         const bench_routine *routine = &bench_routines[r];
-        for (int i = 0; i < options->sizes.count; i++)
+        if (!options->routines[r] || (run->precision->is_complex && routine->family > TRSM))
+            continue;
+        const int sizes = own_size(routine) ? 0 : options->sizes.count;
+        for (int i = 0; i < sizes; i++)
             visit_batches(run, routine, (int)options->sizes.values[i], visit);
         bench_case standard[MAX_STANDARD_CASES];
-        const int count = options->sizes.count ? 0 : standard_cases(routine, standard);
+        const int count = sizes ? 0 : standard_cases(routine, standard);
         for (int i = 0; i < count; i++) {
             if (options->batches.count == 0)
                 visit(run, &standard[i]);
@@ -56,6 +57,13 @@ static void run_case(bench_run *run, const bench_case *which) {
     const measurement result = run->precision->measure(run->bench, which);
     run->failures += !result.is_right;
     report_row(&run->out, run->bench, run->precision, run->flops_per_us, which, &result);
+}
+
+static const bench_precision *precision_of(char letter) {
+    int p = 0;
+    while (p + 1 < PRECISION_COUNT && precisions[p]->letter[0] != letter)
+        p++;
+    return precisions[p];
 }
 
 static void run_precision(bench_run *run, const bench_precision *precision) {
@@ -79,15 +87,19 @@ int main(int argc, char **argv) {
 
     machine bench;
     bench_run run = {.options = &options, .bench = &bench};
-    for (const char *letter = options.precisions; *letter; letter++)
+    for (const char *letter = options.precisions; *letter; letter++) {
+        run.precision = precision_of(*letter);
         visit_cases(&run, count_case);
+    }
+    if (run.cases == 0) {
+        fputs("shoal-bench: only gemm, gemv, trsv and trsm have complex precisions\n", stderr);
+        return EXIT_USAGE;
+    }
     if (!machine_open(&bench, options.backend))
         return EXIT_FAILURE;
     bool is_reported = report_open(&run.out, options.csv_path, run.cases);
     for (const char *letter = options.precisions; is_reported && *letter; letter++)
-        for (int p = 0; p < PRECISION_COUNT; p++)
-            if (letters[p] == *letter)
-                run_precision(&run, precisions[p]);
+        run_precision(&run, precision_of(*letter));
     is_reported = is_reported && report_close(&run.out);
     machine_close(&bench);
     if (run.failures)

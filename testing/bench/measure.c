@@ -1,12 +1,12 @@
 #include "measure.h"
 
+#include "mix.h"
 #include "reference/ratios.h"
-#include "workload.h"
 
 #include <math.h>
 #include <omp.h>
 
-enum { LARGE_GPU_GEMM = 4096, LARGE_HOST_GEMM = 1024 };
+enum { LARGE_GPU_GEMM = 4096, LARGE_HOST_GEMM = 1024, REAL_FLOPS_PER_FLOP = IS_COMPLEX ? 4 : 1 };
 
 static peer_form peer_of(const workload *work, int form) {
 #if BENCH_HAS_CUDA
@@ -28,41 +28,58 @@ static void time_peer(workload *work, measurement *result) {
     }
 }
 
+static void measure_fixed(const machine *bench, const bench_case *which, measurement *result) {
+    workload work;
+    if (workload_create(&work, bench, which))
+        result->time_us = median_time(bench, workload_restore, workload_run, &work);
+    if (!isnan(result->time_us)) {
+        result->error_ratio = workload_error(&work);
+        time_peer(&work, result);
+    }
+    workload_free(&work);
+}
+
+static void measure_mix(const machine *bench, const bench_case *which, measurement *result) {
+    mixed_workload mix;
+    if (mix_create(&mix, bench, which))
+        result->time_us = median_time(bench, mix_restore, mix_run, &mix);
+    if (!isnan(result->time_us)) {
+        for (int part = 0; part < mix.part_count; part++)
+            result->error_ratio = fmax(result->error_ratio, workload_error(&mix.parts[part]));
+        result->fixed_us = median_time(bench, mix_restore, mix_run_parts, &mix);
+    }
+    mix_free(&mix);
+}
+
 static measurement measure(const machine *bench, const bench_case *which) {
-    const double batch = (double)which->batch;
-    const routine_family family = which->routine->family;
-    measurement result = {.bytes = batch * least_bytes(which->routine, which->n, sizeof(scalar)),
-                          .flops = batch * least_flops(which->routine, which->n),
-                          .peer_us = NAN};
+    const bench_routine *routine = which->routine;
+    measurement result = {.time_us = NAN, .peer_us = NAN};
+    bench_case parts[MAX_MIX_PARTS] = {*which};
+    double memory = 0;
+    for (int part = routine->mix ? parts_of_mix(which, parts) : 1; part-- > 0;) {
+        const double batch = (double)parts[part].batch;
+        result.bytes += batch * least_bytes(routine, parts[part].n, sizeof(scalar));
+        result.flops += batch * least_flops(routine, parts[part].n) * REAL_FLOPS_PER_FLOP;
+        memory += workload_bytes(&parts[part]);
+    }
     /* The host would promise more memory than it has, and then kill the process. */
-    const double entries = batch * which->n *
-                           (family == GTSV   ? 4
-                            : family == GEMM ? 3.0 * which->n
-                                             : which->n + 2.0);
-    if (entries * sizeof(scalar) + 3 * batch * sizeof(void *) > 0.8 * bench->memory_bytes) {
+    if (memory > 0.8 * bench->memory_bytes) {
         result.failure = "it does not fit in memory";
         return result;
     }
-    workload work;
-    result.time_us = workload_create(&work, bench, which)
-                         ? median_time(bench, workload_restore, workload_run, &work)
-                         : NAN;
+    (routine->mix ? measure_mix : measure_fixed)(bench, which, &result);
     if (isnan(result.time_us)) {
         /* A kernel that failed has left no message yet. */
         shoal_queue_sync(bench->queue);
         result.failure = shoal_last_error();
-    } else {
-        result.error_ratio = workload_error(&work);
-        result.is_right =
-            result.error_ratio < (family == GEMM || family == TRSV ? BLAS_THRESHOLD : LAPACK_THRESHOLD);
-        time_peer(&work, &result);
     }
-    workload_free(&work);
+    result.is_right =
+        !result.failure && result.error_ratio < (routine->family <= TRSM ? BLAS_THRESHOLD : LAPACK_THRESHOLD);
     return result;
 }
 
 static double gemm_rate(const machine *bench) {
-    const bench_routine gemm = {.family = GEMM, .trans = SHOAL_NO_TRANS};
+    const bench_routine gemm = {.family = GEMM};
     const bench_case large = {&gemm, bench->is_gpu ? LARGE_GPU_GEMM : LARGE_HOST_GEMM,
                               bench->is_gpu ? 1 : omp_get_max_threads()};
     measurement result = {.peer_us = NAN};
@@ -70,7 +87,7 @@ static double gemm_rate(const machine *bench) {
     if (workload_create(&work, bench, &large))
         time_peer(&work, &result);
     workload_free(&work);
-    return (double)large.batch * least_flops(&gemm, large.n) / result.peer_us;
+    return (double)large.batch * least_flops(&gemm, large.n) * REAL_FLOPS_PER_FLOP / result.peer_us;
 }
 
-const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, measure, gemm_rate};
+const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, IS_COMPLEX, measure, gemm_rate};

@@ -10,17 +10,19 @@ typedef struct {
     double time_us, bytes, flops;
     double peer_us; /* NaN where the vendor has no such call */
     const char *peer;
+    double fixed_us; /* for a mix, a fixed-size call for each of its sizes; else 0 */
     double error_ratio;
     bool is_right;
 } measurement;
 
 typedef struct {
     const char *letter;
+    bool is_complex;
     measurement (*measure)(const machine *bench, const bench_case *which);
     /* The rate of the vendor's GEMM on large matrices, in flops per microsecond, or NaN. */
     double (*gemm_rate)(const machine *bench);
 } bench_precision;
 
-extern const bench_precision s_precision, d_precision;
+extern const bench_precision s_precision, d_precision, c_precision, z_precision;
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,22 +10,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_routines(FILE *stream, bool is_default) {
-    for (int i = 0; i < ROUTINE_COUNT; i++)
-        if (bench_routines[i].is_default == is_default)
-            fprintf(stream, " %s", bench_routines[i].name);
+static void print_routines(const char *heading, bool is_default) {
+    enum { WIDTH = 80 };
+    printf("\n%s\n ", heading);
+    for (int i = 0, column = 0; i < routine_count; i++) {
+        if (bench_routines[i].is_default != is_default)
+            continue;
+        if (column + (int)strlen(bench_routines[i].name) > WIDTH)
+            column = printf("\n ");
+        column += printf(" %s", bench_routines[i].name);
+    }
+    putchar('\n');
 }
 
 static _Noreturn void print_help(void) {
     puts("usage: shoal-bench [OPTION]...\n"
          "Times Shoal and the vendor's library, and checks Shoal's results against LAPACK.\n"
          "With no option it runs the standard cases in double precision.\n\n"
-         "  --routine LIST    routines by name, or all");
-    printf("                    default:");
-    print_routines(stdout, true);
-    printf("\n                    others: ");
-    print_routines(stdout, false);
-    puts("\n  --precision LIST  s, d, or s,d (default: d)\n"
+         "  --routine LIST    routines by name or by pattern, such as 'gemm*', or all\n"
+         "  --precision LIST  of s, d, c and z (default: d)\n"
          "  --sizes LIST      block sizes (default: the standard ones)\n"
          "  --batches LIST    batch counts (default: the standard one for each size)\n"
          "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
@@ -33,6 +37,8 @@ static _Noreturn void print_help(void) {
          "A list has commas between its items. A number may be a range:\n"
          "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
          "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
+    print_routines("Default routines:", true);
+    print_routines("Others (those with a shape or a mix of sizes ignore --sizes):", false);
     exit(EXIT_SUCCESS);
 }
 
@@ -93,19 +99,18 @@ static void parse_numbers(const char *option, const char *whole, int64_t largest
     } while (take_mark(&text, ","));
 }
 
-static bool is_item(const char *item, size_t length, const char *name) {
-    return strlen(name) == length && strncmp(item, name, length) == 0;
-}
-
-static void parse_routines(const char *text, bool chosen[ROUTINE_COUNT]) {
+static void parse_routines(const char *text, bool chosen[MAX_ROUTINES]) {
     do {
         const size_t length = strcspn(text, ",");
+        char pattern[64];
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, text);
         bool is_known = false;
-        for (int i = 0; i < ROUTINE_COUNT; i++)
-            if (is_item(text, length, bench_routines[i].name) || is_item(text, length, "all"))
+        for (int i = 0; i < routine_count; i++)
+            if (fnmatch(pattern, bench_routines[i].name, 0) == 0 || strcmp(pattern, "all") == 0)
                 is_known = chosen[i] = true;
         if (!is_known)
-            refuse("--routine: there is no routine \"%.*s\"", (int)length, text);
+            refuse("--routine: there is no routine \"%.*s\"; names have no precision letter", (int)length,
+                   text);
         text += length;
     } while (take_mark(&text, ","));
 }
@@ -152,21 +157,21 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case 'c':
             if (!*optarg)
                 refuse("--csv needs a file name");
-            options->csv_path = optarg;
+            options->csv_path = strcmp(optarg, "-") == 0 ? "/dev/stdout" : optarg;
             break;
         case 'h':
             print_help();
         case ':':
             refuse("%s needs a value", argv[optind - 1]);
         default:
-            if (optopt)
+            if (optopt && optopt != 'h')
                 refuse("there is no option -%c", optopt);
             refuse("there is no option %s", argv[optind - 1]);
         }
     }
     if (optind < argc)
         refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
-    for (int i = 0; !has_routines && i < ROUTINE_COUNT; i++)
+    for (int i = 0; !has_routines && i < routine_count; i++)
         options->routines[i] = bench_routines[i].is_default;
     if (!options->precisions[0])
         options->precisions[0] = 'd';

@@ -13,7 +13,7 @@ typedef struct {
 } number_list;
 
 typedef struct {
-    bool routines[ROUTINE_COUNT];
+    bool routines[MAX_ROUTINES];
     char precisions[8]; /* letters, in the order asked for */
     number_list sizes, batches;
     const char *backend; /* NULL leaves the choice to the library */

@@ -28,7 +28,8 @@ bool report_open(report *out, const char *csv_path, int64_t expected_rows) {
         free(out->partial_path);
         return false;
     }
-    fputs("routine,precision,n,batch,time_us,gflop_per_s,gb_per_s,floor_us,peer_us,peer,error_ratio,device\n",
+    fputs("routine,precision,n,batch,time_us,gflop_per_s,gb_per_s,floor_us,peer_us,peer,fixed_us,error_ratio,"
+          "device\n",
           out->csv);
     return true;
 }
@@ -48,7 +49,7 @@ bool report_close(report *out) {
 void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
     printf("%s: copy %.0f GB/s, large %sgemm %.0f GFLOP/s\n", bench->name, bench->copy_bytes_per_us / 1e3,
            precision->letter, flops_per_us / 1e3);
-    printf("%-9s %-17s %5s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
+    printf("%-9s %-22s %5s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
            "time/us", "GFLOP/s", "GB/s", "floor/us", "eff.", "vendor/us", "speed-up", "error");
     fflush(stdout);
 }
@@ -57,7 +58,7 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
                 const bench_case *which, const measurement *result) {
     char progress[48];
     snprintf(progress, sizeof progress, "%" PRId64 "/%" PRId64, ++out->rows, out->expected_rows);
-    printf("%-9s %s%-16s %5d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
+    printf("%-9s %s%-21s %5d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
            which->batch);
     if (result->failure) {
         printf("  NOT RUN: %s\n", result->failure);
@@ -67,19 +68,25 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
     const double floor_us = fmax(result->bytes / bench->copy_bytes_per_us, result->flops / flops_per_us);
     const double gflops = result->flops / result->time_us / 1e3,
                  gigabytes = result->bytes / result->time_us / 1e3;
-    char peer_us[32] = "", speed_up[32] = "-";
+    char peer_us[32] = "", speed_up[32] = "-", fixed_us[32] = "";
+    if (result->fixed_us > 0)
+        snprintf(fixed_us, sizeof fixed_us, "%.2f", result->fixed_us);
     if (result->peer) {
         snprintf(peer_us, sizeof peer_us, "%.2f", result->peer_us);
         snprintf(speed_up, sizeof speed_up, "%.2fx", result->peer_us / result->time_us);
     }
-    printf(" %11.2f %8.1f %7.1f %9.2f %4.0f%% %11s %8s %6.2f%s\n", result->time_us, gflops, gigabytes,
-           floor_us, 100 * floor_us / result->time_us, result->peer ? peer_us : "-", speed_up,
-           result->error_ratio, result->is_right ? "" : "  WRONG");
+    printf(" %11.2f %8.1f %7.1f %9.2f %4.0f%% %11s %8s %6.2f%s", result->time_us, gflops, gigabytes, floor_us,
+           100 * floor_us / result->time_us, result->peer ? peer_us : "-", speed_up, result->error_ratio,
+           result->is_right ? "" : "  WRONG");
+    if (result->fixed_us > 0)
+        printf("  %.2f times the fixed-size calls", result->time_us / result->fixed_us);
+    putchar('\n');
     fflush(stdout);
-    if (!out->csv)
+    /* The time of a wrong result must not be scored. */
+    if (!out->csv || !result->is_right)
         return;
-    fprintf(out->csv, "%s,%s,%d,%" PRId64 ",%.2f,%.1f,%.1f,%.6g,%s,%s,%.3g,\"%s\"\n", which->routine->name,
+    fprintf(out->csv, "%s,%s,%d,%" PRId64 ",%.2f,%.1f,%.1f,%.6g,%s,%s,%s,%.3g,\"%s\"\n", which->routine->name,
             precision->letter, which->n, which->batch, result->time_us, gflops, gigabytes, floor_us, peer_us,
-            result->peer ? result->peer : "", result->error_ratio, bench->name);
+            result->peer ? result->peer : "", fixed_us, result->error_ratio, bench->name);
     fflush(out->csv);
 }

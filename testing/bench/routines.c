@@ -1,27 +1,90 @@
 #include "routines.h"
 
-const bench_routine bench_routines[ROUTINE_COUNT] = {
-    {"gemm", GEMM, true, .trans = SHOAL_NO_TRANS},
-    {"trsv", TRSV, true, .trans = SHOAL_NO_TRANS},
-    {"getrf", GETRF, true, .trans = SHOAL_NO_TRANS},
-    {"getrs", GETRS, true, .trans = SHOAL_NO_TRANS},
-    {"geqrf", GEQRF, true, .trans = SHOAL_NO_TRANS},
-    {"gtsv", GTSV, true, .method = SHOAL_GTSV_AUTO},
-    {"gtsv-interleaved", GTSV, true, .method = SHOAL_GTSV_AUTO, .is_interleaved = true},
-    {"gtsv-pivot", GTSV, true, .method = SHOAL_GTSV_PIVOT, .is_interleaved = true},
-    {"gtsv-thomas", GTSV, true, .method = SHOAL_GTSV_THOMAS},
-    {"gtsv-cr-pcr", GTSV, true, .method = SHOAL_GTSV_CR_PCR},
-    {"gemm-tn", GEMM, false, .trans = SHOAL_TRANS},
-    {"trsv-t", TRSV, false, .trans = SHOAL_TRANS},
-    {"getrs-t", GETRS, false, .trans = SHOAL_TRANS},
-};
+#include <math.h>
 
-enum { FIRST_LARGE_SIZE = 256, LARGE_BATCH = 500, SHORT_BATCH = 10000 };
+/* clang-format off */
+#define SHARED_SHAPE(m_, n_, k_) \
+    {"gemm-shared-" #m_ "x" #n_ "x" #k_, GEMM, .shares_a = true, .m = (m_), .n = (n_), .k = (k_)}, \
+    {"gemm-shared-" #m_ "x" #n_ "x" #k_ "-t", GEMM, false, true, .shares_a = true, .m = (m_), .n = (n_), .k = (k_)}
+#define MIXES(name, family) \
+    {name "-mix-uniform", family, .mix = MIX_UNIFORM}, \
+    {name "-mix-thirds", family, .mix = MIX_THIRDS}, \
+    {name "-mix-skewed", family, .mix = MIX_SKEWED}
+/* clang-format on */
+
+const bench_routine bench_routines[] = {
+    {"gemm", GEMM, .is_default = true},
+    {"gemv", GEMV, .is_default = true},
+    {"trsv", TRSV, .is_default = true},
+    {"trsm", TRSM, .is_default = true},
+    {"getrf", GETRF, .is_default = true},
+    {"getrs", GETRS, .is_default = true},
+    {"geqrf", GEQRF, .is_default = true},
+    {"gtsv", GTSV, true, .method = SHOAL_GTSV_AUTO},
+    {"gtsv-interleaved", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_AUTO},
+    {"gtsv-pivot", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_PIVOT},
+    {"gtsv-thomas", GTSV, .method = SHOAL_GTSV_THOMAS},
+    {"gtsv-cr-pcr", GTSV, .method = SHOAL_GTSV_CR_PCR},
+    {"gemm-tn", GEMM, .is_transposed = true},
+    {"gemv-t", GEMV, .is_transposed = true},
+    {"trsv-t", TRSV, .is_transposed = true},
+    {"trsm-t", TRSM, .is_transposed = true},
+    {"getrs-t", GETRS, .is_transposed = true},
+    {"gemm-56x9x9", GEMM, .m = 56, .n = 9, .k = 9},
+    SHARED_SHAPE(56, 9, 56),
+    SHARED_SHAPE(21, 9, 56),
+    SHARED_SHAPE(56, 9, 21),
+    SHARED_SHAPE(35, 9, 35),
+    SHARED_SHAPE(11, 3, 20),
+    SHARED_SHAPE(24, 3, 35),
+    SHARED_SHAPE(43, 3, 56),
+    MIXES("gemm", GEMM),
+    MIXES("gemv", GEMV),
+    MIXES("trsv", TRSV),
+    MIXES("trsm", TRSM),
+};
+const int routine_count = sizeof bench_routines / sizeof bench_routines[0];
+_Static_assert(sizeof bench_routines / sizeof bench_routines[0] <= MAX_ROUTINES, "raise MAX_ROUTINES");
+
+enum { FIRST_LARGE_SIZE = 256, LARGE_BATCH = 500, SHORT_BATCH = 10000, STREAMING_ELEMENTS = 1 << 26 };
+
+int own_size(const bench_routine *routine) {
+    return routine->mix == MIX_UNIFORM ? MAX_MIX_PARTS : routine->mix ? 64 : routine->n;
+}
+
+/* The size of a mix's part and its share of the batch. A size of 0 ends the mix. */
+static int mix_part(size_mix mix, int part, double *share) {
+    *share = mix == MIX_UNIFORM ? 1.0 / MAX_MIX_PARTS : mix == MIX_THIRDS ? 1.0 / 3 : part == 0 ? 0.99 : 0.01;
+    if (mix == MIX_UNIFORM)
+        return part < MAX_MIX_PARTS ? part + 1 : 0;
+    return (mix == MIX_THIRDS ? (const int[]){8, 27, 64, 0} : (const int[]){3, 64, 0, 0})[part];
+}
+
+int parts_of_mix(const bench_case *mix, bench_case parts[MAX_MIX_PARTS]) {
+    int count = 0;
+    int64_t placed = 0;
+    double share = 0, shares = 0;
+    for (int part = 0, n = 0; (n = mix_part(mix->routine->mix, part, &share)) != 0; part++) {
+        shares += share;
+        const int64_t batch = llround(shares * (double)mix->batch) - placed;
+        if (batch > 0)
+            parts[count++] = (bench_case){mix->routine, n, batch};
+        placed += batch;
+    }
+    return count;
+}
 
 int64_t standard_batch(const bench_routine *routine, int n) {
     if (routine->family == GTSV)
         return n < 1 << 24 ? (1 << 24) / n : 1;
-    return n < FIRST_LARGE_SIZE ? (1 << 26) / (n * n) : LARGE_BATCH;
+    if (routine->n)
+        return 2 * STREAMING_ELEMENTS / ((routine->m + routine->k) * routine->n);
+    if (!routine->mix)
+        return n < FIRST_LARGE_SIZE ? STREAMING_ELEMENTS / (n * n) : LARGE_BATCH;
+    double share = 0, mean_square = 0;
+    for (int part = 0, size = 0; (size = mix_part(routine->mix, part, &share)) != 0; part++)
+        mean_square += share * size * size;
+    return (int64_t)(STREAMING_ELEMENTS / mean_square);
 }
 
 /* `sizes` ends with 0. A batch of 0 is the standard one. */
@@ -33,7 +96,9 @@ static bench_case *append(bench_case *next, const bench_routine *routine, const 
 
 int standard_cases(const bench_routine *routine, bench_case cases[MAX_STANDARD_CASES]) {
     bench_case *next = cases;
-    if (routine->family == GTSV) {
+    if (own_size(routine)) {
+        next = append(next, routine, (const int[]){own_size(routine), 0}, 0);
+    } else if (routine->family == GTSV) {
         next = append(next, routine, (const int[]){8, 32, 64, 100, 128, 256, 257, 512, 1024, 4096, 0}, 0);
         next = append(next, routine, (const int[]){512, 0}, 512);
     } else {
@@ -50,8 +115,14 @@ double least_bytes(const bench_routine *routine, int n, size_t element_size) {
     const double line = (double)n * (double)element_size, square = n * line;
     const double pointer = sizeof(void *), integer = sizeof(int);
     switch (routine->family) {
-    case GEMM:
-        return 3 * square + 3 * pointer;
+    case GEMM: {
+        const double m = m_of(routine, n), k = k_of(routine, n);
+        return (m + k) * line + (routine->shares_a ? 0 : m * k * (double)element_size + 3 * pointer);
+    }
+    case GEMV:
+        return square + 2 * line + 3 * pointer;
+    case TRSM:
+        return (square + line) / 2 + 2 * square + 2 * pointer;
     case TRSV:
         return (square + line) / 2 + 2 * line + 2 * pointer;
     case GETRF:
@@ -70,11 +141,14 @@ double least_flops(const bench_routine *routine, int n) {
     const double square = (double)n * n, cube = square * n;
     switch (routine->family) {
     case GEMM:
-        return 2 * cube;
+        return 2.0 * m_of(routine, n) * n * k_of(routine, n);
+    case TRSM:
+        return cube;
     case TRSV:
         return square;
     case GETRF:
         return 2 * cube / 3;
+    case GEMV:
     case GETRS:
         return 2 * square;
     case GEQRF:

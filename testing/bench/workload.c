@@ -8,27 +8,58 @@
 #include <math.h>
 
 /* The pool's size is prime, so that no block meets the same neighbours each time it recurs. */
-enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 21, SAMPLE_BLOCKS = 257, SAMPLE_FLOPS = 200000000 };
+enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 18, SAMPLE_BLOCKS = 257, SAMPLE_FLOPS = 20000000 };
 
-static bool add_array(workload *work, array_role role, size_t length) {
+/* The elements in one block of an array; 0 if the routine lacks it. */
+static double length_of(const bench_case *which, array_role role) {
+    const double line = which->n, square = line * line, m = m_of(which->routine, which->n),
+                 k = k_of(which->routine, which->n);
+    const double lengths[][ARRAY_COUNT] = {
+        [GEMM] = {[ARRAY_A] = m * k, [ARRAY_B] = k * line, [ARRAY_C] = m * line},
+        [GEMV] = {[ARRAY_A] = square, [ARRAY_B] = line, [ARRAY_C] = line},
+        [TRSV] = {[ARRAY_A] = square, [ARRAY_C] = line},
+        [TRSM] = {[ARRAY_A] = square, [ARRAY_C] = square},
+        [GETRF] = {[ARRAY_A] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
+        [GETRS] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line},
+        [GEQRF] = {[ARRAY_A] = square, [ARRAY_C] = line},
+        [GTSV] =
+            {[ARRAY_A] = line, [ARRAY_B] = line, [ARRAY_C] = line, [ARRAY_UPPER] = line, [ARRAY_INFO] = 1},
+    };
+    return lengths[which->routine->family][role];
+}
+
+static int64_t blocks_in(const bench_case *which, array_role role) {
+    return which->routine->shares_a && role == ARRAY_A ? 1 : which->batch;
+}
+
+double workload_bytes(const bench_case *which) {
+    double bytes = 0;
+    for (array_role role = 0; role < ARRAY_COUNT; role++)
+        bytes += (length_of(which, role) * sizeof(scalar) + sizeof(void *)) * (double)blocks_in(which, role);
+    return bytes;
+}
+
+static bool add_array(workload *work, const bench_case *which, array_role role) {
     const bool is_integer = role == ARRAY_PIVOTS || role == ARRAY_INFO,
                is_dense = work->routine->family != GTSV;
-    const size_t fitting = POOL_ELEMENTS / packed_count(work->n, is_dense ? work->n : 1);
+    const size_t length = (size_t)length_of(which, role),
+                 fitting = POOL_ELEMENTS / (size_t)length_of(which, ARRAY_A);
     batch_array *array = &work->arrays[role];
     *array = (batch_array){.queue = work->bench->queue,
                            .element_size = is_integer ? sizeof(int) : sizeof(scalar),
                            .length = length,
-                           .batch = work->batch,
+                           .batch = blocks_in(which, role),
                            .is_interleaved = work->routine->is_interleaved && !is_integer,
                            .pool_blocks = fitting > POOL_BLOCKS ? POOL_BLOCKS : (int64_t)fitting | 1};
-    if (!array_allocate(array, is_dense && !is_integer))
+    if (!array_allocate(array, is_dense && !is_integer && !work->routine->shares_a))
         return false;
     random_source random = {role + 1U};
     for (size_t i = 0; i < length * (size_t)array->pool_blocks; i++) {
+        const double real_part = random_real(&random);
         if (is_integer)
             ((int *)array->pool)[i] = -1;
         else
-            ((scalar *)array->pool)[i] = (scalar)random_real(&random);
+            ((scalar *)array->pool)[i] = make_scalar(real_part, IS_COMPLEX ? random_real(&random) : 0);
     }
     return true;
 }
@@ -43,7 +74,7 @@ static void shape_pools(workload *work) {
     for (size_t block = 0; block < blocks; block++, a += length) {
         if (work->routine->family == GETRS)
             oracle_getrf(n, n, a, (int *)work->arrays[ARRAY_PIVOTS].pool + block * (size_t)n);
-        for (int i = 0; work->routine->family == TRSV && i < n; i++)
+        for (int i = 0; (work->routine->family == TRSV || work->routine->family == TRSM) && i < n; i++)
             a[packed_index(n, i, i)] += (real)(n + 1);
         for (int i = 0; work->routine->family == GTSV && work->routine->method != SHOAL_GTSV_PIVOT && i < n;
              i++)
@@ -58,19 +89,8 @@ static void shape_pools(workload *work) {
 
 bool workload_create(workload *work, const machine *bench, const bench_case *which) {
     *work = (workload){.bench = bench, .routine = which->routine, .n = which->n, .batch = which->batch};
-    const size_t line = (size_t)which->n, square = line * line;
-    const size_t lengths[][ARRAY_COUNT] = {
-        [GEMM] = {[ARRAY_A] = square, [ARRAY_B] = square, [ARRAY_C] = square},
-        [TRSV] = {[ARRAY_A] = square, [ARRAY_C] = line},
-        [GETRF] = {[ARRAY_A] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
-        [GETRS] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line},
-        [GEQRF] = {[ARRAY_A] = square, [ARRAY_C] = line},
-        [GTSV] =
-            {[ARRAY_A] = line, [ARRAY_B] = line, [ARRAY_C] = line, [ARRAY_UPPER] = line, [ARRAY_INFO] = 1},
-    };
     for (array_role role = 0; role < ARRAY_COUNT; role++)
-        if (lengths[which->routine->family][role] &&
-            !add_array(work, role, lengths[which->routine->family][role]))
+        if (length_of(which, role) > 0 && !add_array(work, which, role))
             return false;
     shape_pools(work);
     return true;
@@ -83,54 +103,93 @@ void workload_free(workload *work) {
     free(work->unfactored);
 }
 
-/* Inputs too, since some peers overwrite them. */
+static bool is_output(routine_family family, array_role role) {
+    return role == ARRAY_C || role == ARRAY_PIVOTS || role == ARRAY_INFO ||
+           (role == ARRAY_A && (family == GETRF || family == GEQRF));
+}
+
+/* After the first time, only what a run may have overwritten. The peers of gtsv overwrite its diagonals. */
 bool workload_restore(void *context) {
-    const workload *work = context;
+    workload *work = context;
+    const routine_family family = work->routine->family;
     for (array_role role = 0; role < ARRAY_COUNT; role++)
-        if (data_of(work, role) && !array_restore(&work->arrays[role]))
+        if (data_of(work, role) && (!work->is_filled || family == GTSV || is_output(family, role)) &&
+            !array_restore(&work->arrays[role]))
             return false;
+    work->is_filled = true;
     return true;
 }
+
+#if !IS_COMPLEX
+static bool run_lapack_routine(const workload *work) {
+    shoal_queue queue = work->bench->queue;
+    const int n = work->n;
+    const int64_t batch = work->batch, increment = work->routine->is_interleaved ? batch : 1,
+                  stride = work->routine->is_interleaved ? 1 : n;
+    scalar **a = pointers_of(work, ARRAY_A);
+    int *pivots = data_of(work, ARRAY_PIVOTS), *info = data_of(work, ARRAY_INFO);
+    switch (work->routine->family) {
+    case GETRF:
+        return !SHOAL(getrf_batched)(queue, n, n, a, n, pivots, n, info, batch);
+    case GETRS:
+        return !SHOAL(getrs_batched)(queue, trans_of(work->routine), n, 1, a, n, pivots, n,
+                                     pointers_of(work, ARRAY_C), n, batch);
+    case GEQRF:
+        return !SHOAL(geqrf_batched)(queue, n, n, a, n, data_of(work, ARRAY_C), n, batch);
+    default:
+        return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
+                                    data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
+                                    data_of(work, ARRAY_C), increment, stride, info, batch);
+    }
+}
+#endif
 
 bool workload_run(void *context) {
     const workload *work = context;
     shoal_queue queue = work->bench->queue;
-    const int n = work->n;
+    const int n = work->n, m = m_of(work->routine, n), k = k_of(work->routine, n),
+              lda = work->routine->is_transposed ? k : m;
     const int64_t batch = work->batch;
-    const shoal_trans trans = work->routine->trans;
+    const shoal_trans trans = trans_of(work->routine);
     scalar **a = pointers_of(work, ARRAY_A), **b = pointers_of(work, ARRAY_B),
            **c = pointers_of(work, ARRAY_C);
-    int *pivots = data_of(work, ARRAY_PIVOTS), *info = data_of(work, ARRAY_INFO);
     switch (work->routine->family) {
     case GEMM:
-        return !SHOAL(gemm_batched)(queue, trans, SHOAL_NO_TRANS, n, n, n, 1, a, n, b, n, 0, c, n, batch);
+        if (work->routine->shares_a)
+            return !SHOAL(gemm_strided)(queue, trans, SHOAL_NO_TRANS, m, n, k, 1, data_of(work, ARRAY_A), lda,
+                                        0, data_of(work, ARRAY_B), k, (int64_t)k * n, 0,
+                                        data_of(work, ARRAY_C), m, (int64_t)m * n, batch);
+        return !SHOAL(gemm_batched)(queue, trans, SHOAL_NO_TRANS, m, n, k, 1, a, lda, b, k, 0, c, m, batch);
+    case GEMV:
+        return !SHOAL(gemv_batched)(queue, trans, n, n, 1, a, n, b, 1, 0, c, 1, batch);
     case TRSV:
         return !SHOAL(trsv_batched)(queue, SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, a, n, c, 1, batch);
-    case GETRF:
-        return !SHOAL(getrf_batched)(queue, n, n, a, n, pivots, n, info, batch);
-    case GETRS:
-        return !SHOAL(getrs_batched)(queue, trans, n, 1, a, n, pivots, n, c, n, batch);
-    case GEQRF:
-        return !SHOAL(geqrf_batched)(queue, n, n, a, n, data_of(work, ARRAY_C), n, batch);
-    case GTSV:
-        break;
+    case TRSM:
+        return !SHOAL(trsm_batched)(queue, SHOAL_LEFT, SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, n, 1, a, n, c,
+                                    n, batch);
+    default:
+#if IS_COMPLEX
+        return false;
+#else
+        return run_lapack_routine(work);
+#endif
     }
-    const int64_t increment = work->routine->is_interleaved ? batch : 1,
-                  stride = work->routine->is_interleaved ? 1 : n;
-    return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
-                                data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
-                                data_of(work, ARRAY_C), increment, stride, info, batch);
 }
 
 /* given[role] is a block's input. `result` is its A for a factorisation, and `c` its C. */
 static double block_error(const workload *work, int64_t block, void *const *given, const scalar *result,
                           const scalar *c, const int *pivots) {
     const int n = work->n;
-    const shoal_trans trans = work->routine->trans;
+    const shoal_trans trans = trans_of(work->routine);
     const scalar *a = given[ARRAY_A];
     switch (work->routine->family) {
     case GEMM:
-        return gemm_ratio(trans, SHOAL_NO_TRANS, n, n, n, 1, a, given[ARRAY_B], 0, given[ARRAY_C], c);
+        return gemm_ratio(trans, SHOAL_NO_TRANS, m_of(work->routine, n), n, k_of(work->routine, n), 1, a,
+                          given[ARRAY_B], 0, given[ARRAY_C], c);
+    case GEMV:
+        return gemm_ratio(trans, SHOAL_NO_TRANS, n, 1, n, 1, a, given[ARRAY_B], 0, given[ARRAY_C], c);
+    case TRSM:
+        return trsm_ratio(SHOAL_LEFT, SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, n, 1, a, given[ARRAY_C], c);
     case TRSV:
         return trsv_ratio(SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, a, given[ARRAY_C], c);
     case GETRF:
@@ -146,11 +205,6 @@ static double block_error(const workload *work, int64_t block, void *const *give
         break;
     }
     return gtsv_ratio(n, given[ARRAY_B], a, given[ARRAY_UPPER], given[ARRAY_C], c);
-}
-
-static bool is_output(routine_family family, array_role role) {
-    return role == ARRAY_C || role == ARRAY_PIVOTS || role == ARRAY_INFO ||
-           (role == ARRAY_A && (family == GETRF || family == GEQRF));
 }
 
 double workload_error(workload *work) {

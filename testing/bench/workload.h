@@ -8,6 +8,7 @@
 #include "routines.h"
 
 #define workload_create PER_PRECISION(workload_create)
+#define workload_bytes PER_PRECISION(workload_bytes)
 #define workload_free PER_PRECISION(workload_free)
 #define workload_restore PER_PRECISION(workload_restore)
 #define workload_run PER_PRECISION(workload_run)
@@ -15,7 +16,8 @@
 #define host_peer PER_PRECISION(host_peer)
 #define gpu_peer PER_PRECISION(gpu_peer)
 
-/* A, B and C are those of the routine, with x or tau in C's place. A tridiagonal matrix is B, A and UPPER. */
+/* A, B and C are those of the routine, with gemv's x in B's place and any other output in C's. A tridiagonal
+ * matrix is B, A and UPPER. */
 typedef enum { ARRAY_A, ARRAY_B, ARRAY_C, ARRAY_UPPER, ARRAY_PIVOTS, ARRAY_INFO, ARRAY_COUNT } array_role;
 
 typedef struct {
@@ -26,7 +28,11 @@ typedef struct {
     batch_array arrays[ARRAY_COUNT]; /* those that the routine lacks are all zeros */
     scalar *unfactored;              /* for getrs: the pool of A before LAPACK factored it */
     void *peer_workspace;            /* in the queue's memory */
+    bool is_filled;
 } workload;
+
+/* The memory that a case's arrays take. */
+double workload_bytes(const bench_case *which);
 
 /* workload_free must follow, even after a failure. */
 bool workload_create(workload *work, const machine *bench, const bench_case *which);

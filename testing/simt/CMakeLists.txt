@@ -11,6 +11,6 @@ target_link_libraries(shoal_simt_internals INTERFACE shoal_internals)
 
 set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
 add_library(shoal_simt STATIC runner.cpp gpu_simt.cpp ${SHOAL_CORE_SOURCES})
-shoal_add_typed_sources(shoal_simt SOURCES ${SHOAL_TYPED_SOURCES} ${SHOAL_KERNEL_SOURCES} USING shoal_simt_internals)
+shoal_add_typed_sources(shoal_simt ${SHOAL_TYPED_SOURCES} USING shoal_simt_internals)
 target_include_directories(shoal_simt SYSTEM PRIVATE ${SHOAL_BOOST_INCLUDE_DIR})
 target_link_libraries(shoal_simt PRIVATE shoal_simt_internals ${SHOAL_BOOST_CONTEXT} Threads::Threads m)

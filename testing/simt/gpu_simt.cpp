@@ -1,5 +1,6 @@
 // core/gpu.h on the SIMT runner: one device, whose memory is the host's. It is modelled on a data-centre
 // card, or with SHOAL_SIMT_CARD=small on one with 64 KiB of shared memory and no FP64 tensor cores.
+#include "core/cublas.h"
 #include "core/gpu.h"
 #include "runner.hpp"
 
@@ -10,7 +11,7 @@
 
 namespace {
 
-// Few, so that ordinary batches are split over several launches.
+// Few, so that an ordinary batch exceeds one grid.
 constexpr int64_t ctas_per_launch = 5;
 constexpr size_t memory_bytes = size_t{1} << 32;
 
@@ -85,6 +86,24 @@ shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch
     simt::run_grid(reinterpret_cast<simt::KernelEntry>(const_cast<void *>(launch->kernel)), launch->arguments,
                    launch->ctas, launch->threads, launch->shared_bytes);
     return SHOAL_SUCCESS;
+}
+
+shoal_status shoal_gpu_zero(const routine_call * /*call*/, void *memory, size_t bytes) {
+    std::memset(memory, 0, bytes);
+    return SHOAL_SUCCESS;
+}
+
+shoal_status shoal_gpu_bad_block_slot(const routine_call *call, bad_block **slot) {
+    *slot = &call->queue->unreported;
+    return SHOAL_SUCCESS;
+}
+
+bool shoal_cublas_is_usable(const routine_call * /*call*/) {
+    return false;
+}
+
+shoal_status shoal_cublas_gemm(const routine_call *call, const cublas_product * /*product*/) {
+    return shoal_fail(call, SHOAL_ERROR_DEVICE, "the SIMT runner has no cuBLAS");
 }
 
 shoal_status shoal_gpu_take_scratch(const routine_call *call, void **scratch, size_t bytes) {

@@ -68,7 +68,7 @@ public:
                   size_t shared_bytes) {
         if (thread_count == 0 || thread_count % warp_size != 0)
             reject_kernel("a CTA must be whole warps");
-        entry = kernel, arguments = kernel_arguments;
+        entry = kernel, arguments = kernel_arguments, grid = ctas;
         while (threads.size() < thread_count)
             add_thread();
         warps.resize(thread_count / warp_size);
@@ -92,7 +92,7 @@ private:
     std::minstd_rand random{seed_from_environment()};
     KernelEntry entry = nullptr;
     void **arguments = nullptr;
-    int64_t cta = 0;
+    int64_t cta = 0, grid = 0;
 
     std::vector<unsigned> shuffled(size_t count) {
         std::vector<unsigned> order(count);
@@ -109,7 +109,7 @@ private:
                                   [this, &thread](boost::context::fiber &&scheduler) {
                                       thread.scheduler = std::move(scheduler);
                                       while (entry) {
-                                          entry(arguments, cta);
+                                          entry(arguments, cta, grid);
                                           if (!thread.copies.empty())
                                               reject_kernel("a thread returned with copies under way");
                                           wait(State::returned);

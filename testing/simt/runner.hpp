@@ -11,7 +11,7 @@
 
 namespace simt {
 
-using KernelEntry = void (*)(void **arguments, int64_t cta);
+using KernelEntry = void (*)(void **arguments, int64_t cta, int64_t ctas);
 
 void run_grid(KernelEntry entry, void **arguments, unsigned ctas, unsigned threads, size_t shared_bytes);
 

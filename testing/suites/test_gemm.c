@@ -75,8 +75,8 @@ static void every_size_and_layout(void **state) {
     (void)state;
     for (int n = 0; n <= 33; n++)
         for (layout form = 0; form < LAYOUT_COUNT; form++)
-            multiply_and_check(
-                begin_products(form, N, N, n, n, n, 1.5F, form % 2 ? -0.5F : 0, ragged_batch(n)));
+            multiply_and_check(begin_products(form, N, N, n, n, n, make_scalar(1.5, -1),
+                                              form % 2 ? make_scalar(-0.5, 2) : 0, ragged_batch(n)));
 }
 
 static void every_size_transposed(void **state) {
@@ -101,15 +101,41 @@ static void rectangles(void **state) {
     }
 }
 
+static void check_shape(const int *shape, int counter, int64_t batch) {
+    multiply_and_check(begin_products(some_layout(counter), options[counter % 3], options[counter / 3 % 3],
+                                      shape[0], shape[1], shape[2], make_scalar(2, 1),
+                                      (real)(counter % 5 % 3), batch));
+}
+
 static void large_blocks(void **state) {
     (void)state;
-    const int shapes[][3] = {{48, 48, 48}, {64, 64, 64}, {65, 63, 66}, {129, 70, 35}, {56, 9, 56},
-                             {1, 1, 300},  {300, 1, 2},  {2, 200, 3},  {4100, 2, 5}};
-    for (int i = 0; i < COUNT_OF(shapes); i++)
-        for (int pair = 0; pair < 4; pair++)
-            multiply_and_check(begin_products(some_layout(i + pair), pair & 1 ? T : N, pair & 2 ? T : N,
-                                              shapes[i][0], shapes[i][1], shapes[i][2], 2, (scalar)(pair % 3),
-                                              2));
+    const int shapes[][3] = {{40, 39, 38},  {48, 48, 48}, {64, 64, 64}, {65, 63, 66},
+                             {129, 70, 35}, {56, 9, 9},   {9, 56, 20},  {1, 1, 300},
+                             {300, 1, 2},   {2, 200, 3},  {4100, 2, 5}};
+    for (int i = 0; i < 4 * COUNT_OF(shapes); i++)
+        check_shape(shapes[i / 4], i, 2);
+}
+
+/* A GPU gives these to cuBLAS, apart from complex blocks that lack its alignment. */
+static void very_large_blocks(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++)
+        check_shape((const int[]){128, 144, 130}, i, 2);
+}
+
+static void some_blocks_misaligned(void **state) {
+    (void)state;
+    enum { SIZE = 128, BATCH = 3 };
+    products p = begin_products(POINTERS_TIGHT, N, N, SIZE, SIZE, SIZE, 1, 1, BATCH);
+    operand odd = matrices(POINTERS_PADDED, SIZE, SIZE, 1);
+    odd.ld = SIZE, odd.given = given_block(&p.b, 1);
+    upload(&p.a), upload(&p.b), upload(&p.c), upload(&odd);
+    EXPECT_SUCCESS(shoal_copy(test_queue, p.b.pointers + 1, &odd.base, sizeof(void *)));
+    EXPECT_SUCCESS(SHOAL(gemm_batched)(test_queue, N, N, SIZE, SIZE, SIZE, 1, p.a.pointers, SIZE,
+                                       p.b.pointers, SIZE, 1, p.c.pointers, SIZE, BATCH));
+    download(&p.c);
+    for (int block = 0; block < BATCH; block++)
+        expect_product(&p, block);
 }
 
 static void zero_factors_skip_their_operands(void **state) {
@@ -155,28 +181,42 @@ static void identity_at_odd_addresses(void **state) {
     EXPECT(relative_difference(packed_count(16, 9), p.c.result, p.b.given) == 0, "C is not B");
 }
 
+static void check_shared(layout form, const int *shape, int counter, int64_t batch) {
+    products p = begin_products(form, options[counter % 3], options[counter / 3 % 3], shape[0], shape[1],
+                                shape[2], make_scalar(-1, 2), (real)(counter % 4 / 2), batch);
+    for (int side = 0; side < 2; side++) {
+        operand *shared = side ? &p.b : &p.a;
+        if (counter % 2 == side || counter % 7 == 0) {
+            *shared = matrices(form, shared->rows, shared->columns, 1);
+            fill_random(shared);
+        }
+    }
+    multiply_and_check(p);
+}
+
 static void shared_inputs(void **state) {
     (void)state;
-    for (int n = 1; n <= 36; n += 5)
-        for (layout form = 0; form < LAYOUT_COUNT; form++) {
-            products p = begin_products(form, N, N, n, n, n, 1, 1, 11);
-            operand *shared = n % 2 ? &p.a : &p.b;
-            *shared = matrices(form, n, n, 1);
-            fill_random(shared);
-            multiply_and_check(p);
-        }
+    for (int n = 1; n <= 66; n++)
+        check_shared(n % 5 ? (n % 3 ? STRIDED_PADDED : STRIDED_TIGHT) : POINTERS_PADDED,
+                     (const int[]){n, 1 + n * 7 % 40, n}, n, 5);
+    const int shapes[][3] = {{56, 9, 56}, {21, 9, 56}, {56, 9, 21},  {35, 9, 35}, {11, 3, 20},
+                             {24, 3, 35}, {43, 3, 56}, {128, 1, 64}, {129, 2, 7}};
+    for (int i = 0; i < 4 * COUNT_OF(shapes); i++)
+        check_shared(i % 3 ? STRIDED_TIGHT : STRIDED_PADDED, shapes[i / 4], i, 7);
+    check_shared(STRIDED_TIGHT, (const int[]){11, 3, 20}, 2, 3001);
 }
 
 static void a_bad_block_affects_only_itself(void **state) {
     (void)state;
-    for (int n = 1; n <= 33; n++) {
-        products p = begin_products(POINTERS_TIGHT, N, N, n, n, n, 1, 0, 3);
+    for (int n = 1; n <= 42; n++) {
+        products p = begin_products(n % 2 ? POINTERS_TIGHT : STRIDED_TIGHT, N, N, n, n, n, 1, 0, 3);
         for (size_t i = 0; i < packed_count(n, n); i++)
             given_block(&p.a, 1)[i] = INFINITY, given_block(&p.b, 1)[i] = NAN;
+        p.a.count = n % 4 ? p.a.count : 1;
         multiply(&p);
         expect_product(&p, 0);
         expect_product(&p, 2);
-        EXPECT(isnan(result_block(&p.c, 1)[0]), "NaN was lost");
+        EXPECT(!is_finite(result_block(&p.c, 1)[0]), "NaN was lost");
     }
 }
 
@@ -239,6 +279,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_size_transposed),
         cmocka_unit_test(rectangles),
         cmocka_unit_test(large_blocks),
+        cmocka_unit_test(very_large_blocks),
+        cmocka_unit_test(some_blocks_misaligned),
         cmocka_unit_test(zero_factors_skip_their_operands),
         cmocka_unit_test(no_terms_still_scales_c),
         cmocka_unit_test(transposed_rectangle_by_hand),

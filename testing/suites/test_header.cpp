@@ -1,5 +1,7 @@
 // The public header as C++ sees it: no macros are needed, and the functions link.
+extern "C" { // needless, but a common habit
 #include <shoal/shoal.h>
+}
 
 #include <cstdio>
 #include <type_traits>

@@ -93,6 +93,9 @@ static void run_with_leading_dimension(int n, scalar *a, int ld, scalar *rest, i
     EXPECT_SUCCESS(SHOAL(trsv_strided)(test_queue, SHOAL_UPPER, N, SHOAL_UNIT, n, a, ld, 0, rest, 1, 0, 1));
     EXPECT_SUCCESS(
         SHOAL(gemm_strided)(test_queue, T, N, n, n, n, 1, a, ld, 0, a, ld, 0, 0, rest + n, n, 0, 1));
+    EXPECT_SUCCESS(SHOAL(trsm_strided)(test_queue, SHOAL_RIGHT, SHOAL_LOWER, T, SHOAL_UNIT, n, n, 1, a, ld, 0,
+                                       rest + n, n, 0, 1));
+    EXPECT_SUCCESS(SHOAL(gemv_strided)(test_queue, N, n, n, 1, a, ld, 0, a, ld, 0, 1, rest, 1, 0, 1));
     EXPECT_SUCCESS(shoal_copy(test_queue, found, rest, column_bytes * (size_t)(n + 1)));
 }
 
@@ -115,10 +118,32 @@ static void a_huge_leading_dimension(void **state) {
     EXPECT_SUCCESS(shoal_free(test_queue, wide));
 }
 
+/* More blocks than are sorted into bins at once, all of which share their inputs. Block i is 1 + i % 5
+ * squared. */
+static void variable_sizes_in_several_rounds(void **state) {
+    (void)state;
+    enum { LARGEST = 5, BATCH = 5000011 };
+    begin_case("many sizes");
+    operand ones = matrices(POINTERS_TIGHT, LARGEST, LARGEST, 1),
+            y = vectors(POINTERS_TIGHT, LARGEST, 1, BATCH);
+    int *sizes = case_memory(BATCH, sizeof *sizes);
+    for (int block = 0; block < BATCH; block++)
+        sizes[block] = 1 + block % LARGEST;
+    const int *n = case_upload(sizes, BATCH * sizeof *sizes);
+    fill_with(&ones, 1);
+    upload_for_batch(&ones, BATCH), upload(&y);
+    EXPECT_SUCCESS(SHOAL(gemv_vbatched)(test_queue, SHOAL_NO_TRANS, n, n, LARGEST, LARGEST, 1, ones.pointers,
+                                        n, ones.pointers, 1, 1, y.pointers, 1, BATCH));
+    download(&y);
+    for (int i = 0; i < LARGEST * BATCH; i++)
+        EXPECT(y.result[i] == (scalar)(i % LARGEST < sizes[i / LARGEST] ? sizes[i / LARGEST] : 0),
+               "block %d is wrong", i / LARGEST);
+}
+
 /* More long systems than the scratch has room for at once, so that threads reuse their part. */
 static void long_tridiagonal_systems_share_bounded_scratch(void **state) {
     (void)state;
-    enum { N = 20000, BATCH = 2000 };
+    enum { N = 20000, BATCH = 2400 };
     begin_case("long systems");
     operand zeros = vectors(STRIDED_TIGHT, N, 1, 1), twos = vectors(STRIDED_TIGHT, N, 1, 1),
             x = interleaved_vectors(STRIDED_TIGHT, N, BATCH);
@@ -138,6 +163,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(more_blocks_than_a_grid_has_rows),
         cmocka_unit_test(products_past_two_billion_elements),
         cmocka_unit_test(a_huge_leading_dimension),
+        cmocka_unit_test(variable_sizes_in_several_rounds),
         cmocka_unit_test(long_tridiagonal_systems_share_bounded_scratch),
     };
     return RUN_SUITE(PRECISION_LETTER "scale", tests, argc, argv);

@@ -30,17 +30,18 @@ static void close_stream(own_stream own) {
     EXPECT_CUDA(cudaStreamDestroy(own.stream));
 }
 
-/* Operands on which every routine in turn halves x or leaves it: A is 2 I, and so is the tridiagonal matrix.
+/* Operands on which the routines together halve x: A is 2 I, and so is the tridiagonal matrix.
  */
 typedef struct {
     int n, length;
-    operand a, x, y, tau, zeros, twos, line;
-    integers pivots;
+    operand a, square, x, y, tau, zeros, twos, line;
+    integers pivots, sizes;
 } pipeline;
 
 static pipeline make_pipeline(int n, int length) {
     pipeline p = {n,
                   length,
+                  matrices(POINTERS_TIGHT, n, n, BATCH),
                   matrices(POINTERS_TIGHT, n, n, BATCH),
                   vectors(POINTERS_TIGHT, n, 1, BATCH),
                   vectors(POINTERS_TIGHT, n, 1, BATCH),
@@ -48,11 +49,12 @@ static pipeline make_pipeline(int n, int length) {
                   vectors(POINTERS_TIGHT, length, 1, BATCH),
                   vectors(POINTERS_TIGHT, length, 1, BATCH),
                   vectors(POINTERS_TIGHT, length, 1, BATCH),
-                  upload_integers(STRIDED_TIGHT, n, BATCH, NULL)};
+                  upload_integers(STRIDED_TIGHT, n, BATCH, NULL),
+                  upload_integers(STRIDED_TIGHT, 1, BATCH, (const int[BATCH]){n, n, n, n, n})};
     for (int i = 0; i < n * BATCH; i++)
         given_block(&p.a, i / n)[packed_index(n, i % n, i % n)] = 2;
     fill_with(&p.twos, 2);
-    operand *all[] = {&p.a, &p.x, &p.y, &p.tau, &p.zeros, &p.twos, &p.line};
+    operand *all[] = {&p.a, &p.square, &p.x, &p.y, &p.tau, &p.zeros, &p.twos, &p.line};
     for (int i = 0; i < COUNT_OF(all); i++)
         upload(all[i]);
     return p;
@@ -67,7 +69,7 @@ static void set_right_sides(const pipeline *p, double value) {
 }
 
 static bool enqueue_everything(shoal_queue q, const pipeline *p) {
-    const int n = p->n;
+    const int n = p->n, *sizes = p->sizes.memory;
     const shoal_trans N = SHOAL_NO_TRANS;
     return !shoal_dgeqrf_batched(q, n, n, p->a.pointers, n, p->tau.base, n, BATCH) &&
            !shoal_dgetrf_batched(q, n, n, p->a.pointers, n, p->pivots.memory, n, NULL, BATCH) &&
@@ -75,8 +77,12 @@ static bool enqueue_everything(shoal_queue q, const pipeline *p) {
                                  BATCH) &&
            !shoal_dtrsv_batched(q, SHOAL_UPPER, N, SHOAL_NON_UNIT, n, p->a.pointers, n, p->x.pointers, 1,
                                 BATCH) &&
-           !shoal_dgemm_batched(q, N, N, n, 1, n, 1, p->a.pointers, n, p->x.pointers, n, 0, p->y.pointers, n,
-                                BATCH) &&
+           !shoal_dgemm_batched(q, N, N, n, n, n, 1, p->a.pointers, n, p->a.pointers, n, 0,
+                                p->square.pointers, n, BATCH) &&
+           !shoal_dtrsm_batched(q, SHOAL_LEFT, SHOAL_LOWER, N, SHOAL_NON_UNIT, n, n, 1, p->a.pointers, n,
+                                p->square.pointers, n, BATCH) &&
+           !shoal_dgemv_vbatched(q, N, sizes, sizes, n, n, 1, p->square.pointers, sizes, p->x.pointers, 1, 0,
+                                 p->y.pointers, 1, BATCH) &&
            !shoal_dgtsv_batched(q, SHOAL_GTSV_AUTO, p->length, p->zeros.pointers, p->twos.pointers,
                                 p->zeros.pointers, 1, p->line.pointers, 1, NULL, BATCH);
 }
@@ -155,7 +161,7 @@ static void routines_only_enqueue(void **state) {
         begin_case("enqueue, n %d", regimes[i][0]);
         pipeline p = make_pipeline(regimes[i][0], regimes[i][1]);
         const own_stream own = open_stream();
-        /* CUDA itself may wait the first time that it loads a kernel. */
+        /* CUDA itself may wait the first time that it loads a kernel, and so may cuBLAS. */
         EXPECT(enqueue_everything(own.queue, &p) && !shoal_queue_sync(own.queue), "%s", shoal_last_error());
         set_right_sides(&p, 6);
         gate barrier = {false, false};

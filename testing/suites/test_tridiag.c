@@ -35,8 +35,8 @@ static void generate(const systems *s, int64_t block, system_kind kind, real sca
            *upper = given_block(&s->upper, block);
     real left = kind == NEUMANN ? 0 : 1;
     for (int i = 0; i < s->n; i++) {
-        const real right =
-            kind == NEUMANN ? (real)(i + 1 < s->n) : (real)pow(100, 1 + random_real(&test_random));
+        const real right = kind == NEUMANN ? (real)((i + 1 < s->n) << random_below(&test_random, 11))
+                                           : (real)pow(100, 1 + random_real(&test_random));
         if (kind == DIFFUSION || kind == NEUMANN)
             lower[i] = -left, upper[i] = -right, diagonal[i] = (real)(kind == DIFFUSION) + left + right;
         else if (kind == ZERO_DIAGONAL)
@@ -215,6 +215,20 @@ static void systems_that_need_pivoting(void **state) {
         }
 }
 
+/* An entry of U over its row's pivot would underflow or overflow here, though x is far from either. */
+static void badly_scaled_columns(void **state) {
+    (void)state;
+    const real huge = (real)(sizeof(real) == sizeof(float) ? 0x1p80 : 0x1p600);
+    for (int i = 0; i < 3; i++) {
+        const real scale = i == 0 ? huge : 1 / huge;
+        systems s = begin_systems(STRIDED_TIGHT, i < 2 ? SHOAL_GTSV_PIVOT : SHOAL_GTSV_AUTO, 2, 1, 1, 1);
+        s.diagonal.given[0] = scale, s.upper.given[0] = s.diagonal.given[1] = 1 / scale, s.lower.given[1] = 0;
+        set_by_rows(&s.x, 0, (const scalar[]){2, 1});
+        solve(&s);
+        expect_by_rows(&s.x, 0, (const scalar[]){1 / scale, scale});
+    }
+}
+
 static void singular_systems_have_lapacks_info(void **state) {
     (void)state;
     for (int n = 1; n < 6000; n += 1 + n / 2)
@@ -226,13 +240,10 @@ static void singular_systems_have_lapacks_info(void **state) {
                 given_block(&s.upper, 0)[row - 1] = 0;
             if (row + 1 < n)
                 given_block(&s.lower, 0)[row + 1] = 0;
-            /* Reduction meets a rounded zero here, which single precision cannot tell from a small pivot. */
-            const bool is_discernible =
-                sizeof(real) == sizeof(double) || n <= 32 || methods[i] == SHOAL_GTSV_PIVOT;
-            generate(&s, 2, is_discernible ? NEUMANN : DOMINANT, 1);
+            generate(&s, 2, NEUMANN, 1);
             solve(&s);
             expect_solved(&s, 1);
-            for (int block = 0; block <= (is_discernible ? 2 : 0); block += 2) {
+            for (int block = 0; block <= 2; block += 2) {
                 expect_failed(&s, block);
                 EXPECT(s.info.values[block] == solve_with_lapack(&s, block), "system %d has info %d", block,
                        s.info.values[block]);
@@ -312,6 +323,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(one_matrix_for_all_lines),
         cmocka_unit_test(diffusion_with_rough_coefficients),
         cmocka_unit_test(extreme_scales),
+        cmocka_unit_test(badly_scaled_columns),
         cmocka_unit_test(systems_that_need_pivoting),
         cmocka_unit_test(singular_systems_have_lapacks_info),
         cmocka_unit_test(a_breakdown_is_reported_and_contained),

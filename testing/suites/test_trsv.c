@@ -14,20 +14,6 @@ typedef struct {
     operand a, x;
 } systems;
 
-static bool is_read(const systems *s, int row, int column) {
-    return row == column ? s->diag == SHOAL_NON_UNIT : (row > column) == (s->uplo == SHOAL_LOWER);
-}
-
-/* Well-conditioned triangles. Whatever must not be read is NaN. */
-static void generate_triangles(const systems *s) {
-    for (int64_t block = 0; block < s->a.count; block++)
-        for (int j = 0; j < s->n; j++)
-            for (int i = 0; i < s->n; i++)
-                given_block(&s->a, block)[packed_index(s->n, i, j)] = !is_read(s, i, j) ? NAN
-                                                                      : i == j          ? 2 + random_scalar()
-                                                                               : random_scalar() / (real)s->n;
-}
-
 static systems begin_systems(layout form, int option, int n, int64_t increment, int64_t batch) {
     begin_case("trsv option %d, n %d, increment %d, layout %d", option, n, (int)increment, form);
     const systems s = {option & 1 ? SHOAL_UPPER : SHOAL_LOWER,
@@ -36,7 +22,7 @@ static systems begin_systems(layout form, int option, int n, int64_t increment, 
                        n,
                        matrices(form, n, n, batch),
                        vectors(form, n, increment, batch)};
-    generate_triangles(&s);
+    fill_triangles(&s.a, s.uplo, s.diag);
     fill_random(&s.x);
     return s;
 }
@@ -93,7 +79,7 @@ static void large_blocks(void **state) {
     (void)state;
     const int sizes[] = {48, 63, 64, 65, 128, 129, 200};
     for (int i = 0; i < COUNT_OF(sizes); i++)
-        for (int option = 0; option < 8; option++)
+        for (int option = 0; option < OPTION_COUNT; option++)
             solve_and_check(begin_systems(some_layout(i + option), option, sizes[i], option % 3 ? 1 : -2, 3));
 }
 
@@ -153,7 +139,7 @@ static void a_singular_block_affects_only_itself(void **state) {
         expect_solved(&s, 0);
         expect_solved(&s, 2);
         for (int i = 0; i < n; i++)
-            EXPECT(!isfinite(result_block(&s.x, 1)[i]) == (i == n - 1),
+            EXPECT(!is_finite(result_block(&s.x, 1)[i]) == (i == n - 1),
                    "only the last unknown is not finite, unlike %d", i);
     }
 }

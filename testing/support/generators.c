@@ -4,7 +4,8 @@
 #include <tgmath.h>
 
 scalar random_scalar(void) {
-    return (scalar)random_real(&test_random);
+    const double real_part = random_real(&test_random);
+    return make_scalar(real_part, IS_COMPLEX ? random_real(&test_random) : 0);
 }
 
 void fill_random(const operand *blocks) {
@@ -15,10 +16,10 @@ void fill_random(const operand *blocks) {
 /* Reflects `count` vectors of `length` entries in one random hyperplane. */
 static void reflect_randomly(scalar *a, int length, size_t along, int count, size_t across) {
     scalar *normal = case_memory((size_t)length, sizeof *normal);
-    scalar square = 0;
+    real square = 0;
     for (int i = 0; i < length; i++) {
-        normal[i] = random_scalar();
-        square += normal[i] * normal[i];
+        normal[i] = (real)random_real(&test_random);
+        square += (real)(normal[i] * normal[i]);
     }
     for (int j = 0; j < count; j++, a += across) {
         scalar dot = 0;
@@ -119,6 +120,18 @@ void fill_crowd(const operand *blocks, const scalar *member) {
         else if (block % 4 == 0)
             given_block(blocks, block)[random_below(&test_random, count)] = block % 8 ? INFINITY : NAN;
     }
+}
+
+void fill_triangles(const operand *blocks, shoal_uplo uplo, shoal_diag diag) {
+    const int n = blocks->rows;
+    for (int64_t block = 0; block < blocks->count; block++)
+        for (int j = 0; j < n; j++)
+            for (int i = 0; i < n; i++) {
+                const bool is_read = i == j ? diag == SHOAL_NON_UNIT : (i > j) == (uplo == SHOAL_LOWER);
+                given_block(blocks, block)[packed_index(n, i, j)] = !is_read ? NAN
+                                                                    : i == j ? 2 + random_scalar()
+                                                                             : random_scalar() / (real)n;
+            }
 }
 
 void fill_dominant(const operand *blocks) {

@@ -42,6 +42,9 @@ const matrix_kind *fill_with_kinds(const operand *blocks, int kinds);
 enum { CROWD_PERIOD = 3 };
 void fill_crowd(const operand *blocks, const scalar *member);
 
+/* Well-conditioned triangles. Whatever must not be read is NaN. */
+void fill_triangles(const operand *blocks, shoal_uplo uplo, shoal_diag diag);
+
 /* Random blocks that elimination without pivoting handles. */
 void fill_dominant(const operand *blocks);
 

@@ -80,9 +80,13 @@ void upload_for_batch(operand *blocks, int64_t batch) {
         for (int column = 0; column < blocks->columns; column++)
             for (int row = 0; row < blocks->rows; row++)
                 blocks->image[place_of(blocks, block, row, column)] = *value++;
-    blocks->memory = case_upload(blocks->image, blocks->image_count * sizeof(scalar));
-    if (!blocks->memory)
+    const size_t shift = IS_COMPLEX && is_padded(blocks->form) ? sizeof(real) : 0,
+                 bytes = blocks->image_count * sizeof(scalar);
+    if (bytes == 0)
         return;
+    char *shifted = case_memory(shift + bytes, 1);
+    memcpy(shifted + shift, blocks->image, bytes);
+    blocks->memory = (void *)((char *)case_upload(shifted, shift + bytes) + shift);
     blocks->base = blocks->memory + blocks->margin;
     if (!uses_pointers(blocks->form))
         return;

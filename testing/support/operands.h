@@ -8,7 +8,8 @@
 #include "support/suite.h"
 
 /* A tight layout has no guards, so that the sanitizers see a read past its end. A padded one has a longer
- * leading dimension, gaps between blocks and an odd offset, and its pointers run backwards. */
+ * leading dimension, gaps between blocks and an odd offset, and its pointers run backwards. Complex blocks in
+ * a padded layout have only their parts' alignment. */
 typedef enum { POINTERS_TIGHT, STRIDED_TIGHT, POINTERS_PADDED, STRIDED_PADDED, LAYOUT_COUNT } layout;
 
 static inline bool uses_pointers(layout form) {
@@ -64,6 +65,10 @@ void set_by_rows(const operand *blocks, int64_t block, const scalar *rows);
 void expect_by_rows(const operand *blocks, int64_t block, const scalar *rows);
 
 void fill_with(const operand *blocks, scalar value);
+
+static inline bool is_finite(scalar value) {
+    return value - value == 0;
+}
 
 /* Pivots or info: `length` ints for each block, `ld` apart, with guards between. */
 typedef struct {

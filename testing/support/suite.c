@@ -2,6 +2,7 @@
 
 #include "reference/workspace.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 
 shoal_queue test_queue;
@@ -42,11 +43,17 @@ int run_suite(const char *name, const struct CMUnitTest *tests, size_t count, in
                shoal_last_error());
         return status == SHOAL_ERROR_NO_DEVICE ? EXIT_SKIPPED : EXIT_FAILURE;
     }
-    if (argc > 1)
-        cmocka_set_test_filter(argv[1]);
+    const char *pattern = argc > 1 ? argv[1] : "*";
+    bool has_match = false;
+    for (size_t i = 0; i < count; i++)
+        has_match |= fnmatch(pattern, tests[i].name, 0) == 0;
+    if (!has_match)
+        printf("No test of %s matches %s\n", name, pattern);
+    cmocka_set_test_filter(pattern);
     const int failures = _cmocka_run_group_tests(name, tests, count, NULL, NULL);
     free_case_memory();
-    return shoal_queue_destroy(test_queue) == SHOAL_SUCCESS && failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return shoal_queue_destroy(test_queue) == SHOAL_SUCCESS && failures == 0 && has_match ? EXIT_SUCCESS
+                                                                                          : EXIT_FAILURE;
 }
 
 void begin_case(const char *format, ...) {

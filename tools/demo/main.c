@@ -89,7 +89,8 @@ int main(int argc, char **argv) {
         all_pass &= demonstrate_dense(queue, &matrix, block_sizes[i]);
     all_pass &= demonstrate_diffusion(queue, GRID_SIDE);
     if (all_pass)
-        printf("\nAll results pass LAPACK's test: a residual ratio below %d, or %d for BLAS routines.\n",
+        printf("\nEvery result that was checked passes LAPACK's test: a residual ratio below %d, or %d for "
+               "BLAS routines.\n",
                LAPACK_THRESHOLD, BLAS_THRESHOLD);
     else
         puts("\nSome results are WRONG.");

@@ -8,8 +8,10 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #define SHOAL_DEVICE inline
+#define SHOAL_HOST_DEVICE inline
 #define SHOAL_COLD inline
 #define SHOAL_UNROLL
 #define SHOAL_NO_UNROLL
@@ -19,9 +21,8 @@ namespace shoal {
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffU;
 
-template <class Kernel> void kernel_entry(void **arguments, int64_t cta) {
-    Kernel::run(*static_cast<const typename Kernel::Problem *>(arguments[0]),
-                *static_cast<const int64_t *>(arguments[1]) + cta);
+template <class Kernel> void kernel_entry(void **arguments, int64_t cta, int64_t ctas) {
+    Kernel::run(*static_cast<const typename Kernel::Arguments *>(arguments[0]), cta, ctas);
 }
 
 template <class Kernel> const void *kernel_handle() {
@@ -103,8 +104,24 @@ inline int warp_max(int value) {
     return value;
 }
 
-inline void atomic_max(int *address, int value) {
-    *address = std::max(*address, value);
+inline unsigned warp_match(int value) {
+    const Gathered values(simt::WarpOperation::vote, value);
+    unsigned peers = 0;
+    for (int lane = 0; lane < warp_size; lane++)
+        peers |= unsigned{values[lane] == value} << lane;
+    return peers;
+}
+
+inline int count_bits(unsigned bits) {
+    return __builtin_popcount(bits);
+}
+
+inline int atomic_max(int *address, int value) {
+    return std::exchange(*address, std::max(*address, value));
+}
+
+inline int atomic_add(int *address, int value) {
+    return std::exchange(*address, *address + value);
 }
 
 template <class T> void copy_or_zero_async(T *to, const T *from, bool wanted) {
@@ -125,6 +142,11 @@ inline void mma_8x8x4(double &c0, double &c1, double a, double b) {
         c0 = std::fma(lanes[4 * g + l].a, lanes[8 * t + l].b, c0);
         c1 = std::fma(lanes[4 * g + l].a, lanes[8 * t + 4 + l].b, c1);
     }
+}
+
+inline void mma_16x8x4(double &c0, double &c1, double &c2, double &c3, double a0, double a1, double b) {
+    mma_8x8x4(c0, c1, a0, b);
+    mma_8x8x4(c2, c3, a1, b);
 }
 
 template <class T> T flushed(T value) {

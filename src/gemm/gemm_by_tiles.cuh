@@ -1,25 +1,35 @@
 // Products of any size without tensor cores.
 //
-// A CTA takes a 64 x 64 tile of C and each thread 4 x 4 entries of it, spaced so that a half warp writes 16
-// neighbours. Slices of A and B pass through shared memory, fetched along whichever direction is contiguous.
+// A CTA takes a square tile of C and each thread a few rows and columns of it, spaced so that neighbouring
+// threads write neighbours. Slices of A and B pass through shared memory, fetched along whichever direction
+// is contiguous.
 #pragma once
 
 #include "gemm/product.cuh"
 
 namespace shoal {
 
-template <class T> struct GemmGeneral {
+template <class T, class Tuning> struct GemmByTiles : TakesLists {
     using Problem = gemm_problem;
-    static constexpr int tile_size = 64, depth = 16, side = 16, share = tile_size / side;
-    static constexpr int threads = side * side, resident_ctas = 0, tiles_per_cta = 1;
+    static constexpr int side = Tuning::side, share = Tuning::share, depth = Tuning::depth,
+                         tile_size = side * share;
+    static constexpr int threads = side * side, resident_ctas = 0, units_per_cta = 1;
+    using Tiles = Tiling<tile_size, tile_size>;
+    static_assert(tile_size * depth % threads == 0);
 
     using Slice = T[depth][tile_size + 1];
     static constexpr size_t shared_bytes = 2 * sizeof(Slice);
 
+    // Roughly the instructions for one block, by which the size of tile is chosen.
+    static double cost(const Problem &problem) {
+        return static_cast<double>(Tiles::per_block(problem)) * threads * share * (share + 4);
+    }
+
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const TilePlace<tile_size> place(problem, cta);
-        Product<T> product(problem, place.block);
-        product.start_at(place.row, place.column);
+        int64_t tile = 0;
+        Product<T> product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
+        if (!Tiles::narrow(problem, tile, product))
+            return;
         Slice &a = shared_memory<Slice>()[0], &b = shared_memory<Slice>()[1];
         const int row = thread_index() % side, column = thread_index() / side;
 
@@ -43,7 +53,7 @@ template <class T> struct GemmGeneral {
             sync_cta();
         }
         product.store(
-            sums, row, column, [](int i) { return i * side; }, [](int j) { return j * side; });
+            product.c, sums, row, column, [](int i) { return i * side; }, [](int j) { return j * side; });
     }
 
 private:

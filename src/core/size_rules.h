@@ -1,0 +1,57 @@
+/* What makes one block of a _vbatched call valid. Its sizes are in the queue's memory, so the back end
+ * applies these rules block by block: it leaves a bad block untouched, and the next shoal_queue_sync reports
+ * it. */
+#ifndef SHOAL_CORE_SIZE_RULES_H
+#define SHOAL_CORE_SIZE_RULES_H
+
+#include "core/operand.h"
+
+enum { MAX_RULES = 3 };
+
+typedef struct {
+    const char *name; /* NULL ends a list */
+    extent values;
+    bool may_be_zero; /* for a size: a block still has work when it is 0 */
+    int rows;         /* for a leading dimension: which of the sizes it must reach */
+} size_rule;
+
+typedef struct {
+    const char *routine;
+    size_rule sizes[MAX_RULES], leading[MAX_RULES];
+} size_rules;
+
+/* A GPU only passes the strings on; they are static, and the host reads them. */
+typedef struct {
+    int is_set;
+    int value, lowest, highest;
+    int64_t block;
+    const char *routine, *argument;
+} bad_block;
+
+enum { BLOCK_IS_EMPTY = 0, BLOCK_IS_BAD = -1 };
+
+/* Returns the block's largest size, BLOCK_IS_EMPTY if it has no work, or BLOCK_IS_BAD with the cause in *bad.
+ */
+SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_block *bad) {
+    int largest = 0;
+    bool is_empty = false;
+    bad->argument = NULL;
+    for (int i = 2 * MAX_RULES - 1; i >= 0; i--) {
+        const bool is_size = i < MAX_RULES;
+        const size_rule *rule = is_size ? &rules->sizes[i] : &rules->leading[i - MAX_RULES];
+        if (!rule->name)
+            continue;
+        const int value = rule->values.each[block];
+        const int lowest = is_size ? 0 : rules->sizes[rule->rows].values.each[block];
+        /* The last to be recorded is the first in the call. */
+        if (value < lowest || value > rule->values.bound) {
+            const bad_block found = {1, value, lowest, rule->values.bound, block, rules->routine, rule->name};
+            *bad = found;
+        }
+        largest = is_size && value > largest ? value : largest;
+        is_empty = is_empty || (is_size && value == 0 && !rule->may_be_zero);
+    }
+    return bad->argument ? BLOCK_IS_BAD : is_empty ? BLOCK_IS_EMPTY : largest;
+}
+
+#endif

@@ -1,0 +1,124 @@
+// Handing large products to cuBLAS.
+//
+// cuBLAS moves a complex number as one word, so it needs twice the alignment that Shoal asks of its callers,
+// and the host cannot see the addresses in a pointer array. A kernel therefore copies the arrays, pointing
+// the blocks that are not aligned at a dummy, and lists those for Shoal's own kernels.
+#pragma once
+
+#include "core/cublas.h"
+#include "core/launch.cuh"
+#include "gemm/gemm.h"
+
+namespace shoal {
+
+template <class T> SHOAL_HOST_DEVICE bool is_word_aligned(const void *a, const void *b, const void *c) {
+    return (reinterpret_cast<uintptr_t>(a) | reinterpret_cast<uintptr_t>(b) |
+            reinterpret_cast<uintptr_t>(c)) %
+               sizeof(T) ==
+           0;
+}
+
+template <class T> struct DivertMisaligned : GroupKernel<1, 8> {
+    struct Problem {
+        block_starts operands[3];
+        block_set batch;
+        const void **copies; // three arrays, one after another
+        void *dummy;
+        int *list, *listed;
+    };
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const Group thread = group_of(cta, problem.batch);
+        if (!thread.may_store)
+            return;
+        const void *starts[3];
+        SHOAL_UNROLL
+        for (int i = 0; i < 3; i++)
+            starts[i] = block_start(problem.operands[i], thread.block, sizeof(T));
+        const bool is_aligned = is_word_aligned<T>(starts[0], starts[1], starts[2]);
+        SHOAL_UNROLL
+        for (int i = 0; i < 3; i++)
+            problem.copies[i * problem.batch.count + thread.block] = is_aligned ? starts[i] : problem.dummy;
+        if (!is_aligned)
+            problem.list[atomic_add(problem.listed, 1)] = static_cast<int>(thread.block);
+    }
+};
+
+template <class T> class CublasRoute {
+public:
+    explicit CublasRoute(const gemm_problem &products) : problem(products) {}
+
+    bool is_open(const routine_call *call) const {
+        if (problem.m.varies || problem.batch.count > INT32_MAX)
+            return false;
+        if (needs_diverting()
+                ? scratch_entries() > max_scratch_bytes / sizeof(T)
+                : is_complex<T> && !is_word_aligned<T>(problem.a.starts.base, problem.b.starts.base,
+                                                       problem.c.starts.base))
+            return false;
+        return shoal_cublas_is_usable(call);
+    }
+
+    // `own(problem)` runs Shoal's kernels.
+    template <class Own> shoal_status run(const routine_call *call, Own own) const {
+        cublas_product product = {"sdcz"[2 * is_complex<T> + !is_single<T>],
+                                  problem.transa,
+                                  problem.transb,
+                                  problem.m.bound,
+                                  problem.n.bound,
+                                  problem.k.bound,
+                                  problem.alpha,
+                                  problem.a,
+                                  problem.b,
+                                  problem.beta,
+                                  problem.c,
+                                  static_cast<int>(problem.batch.count)};
+        if (!needs_diverting())
+            return shoal_cublas_gemm(call, &product);
+        void *scratch = nullptr;
+        shoal_status status = shoal_gpu_take_scratch(call, &scratch, scratch_entries() * sizeof(T));
+        if (status)
+            return status;
+        const int64_t count = problem.batch.count;
+        const auto copies = reinterpret_cast<const void **>(static_cast<T *>(scratch) + dummy_entries());
+        int *const listed = reinterpret_cast<int *>(copies + 3 * count);
+        product.a.starts.base = copies, product.b.starts.base = copies + count,
+        product.c.starts.base = copies + 2 * count;
+        gemm_problem rest = problem;
+        rest.batch = {count, 0, listed + 1, listed};
+        status = shoal_gpu_zero(call, listed, sizeof *listed);
+        if (!status)
+            status = launch_over_batch<DivertMisaligned<T>>(
+                call, {{problem.a.starts, problem.b.starts, problem.c.starts},
+                       problem.batch,
+                       copies,
+                       scratch,
+                       listed + 1,
+                       listed});
+        if (!status)
+            status = shoal_cublas_gemm(call, &product);
+        if (!status)
+            status = own(rest);
+        const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
+        return status ? status : returned;
+    }
+
+private:
+    static constexpr size_t max_scratch_bytes = size_t{256} << 20;
+    const gemm_problem &problem;
+
+    bool needs_diverting() const { return is_complex<T> && problem.c.starts.is_pointer_array; }
+
+    // Room for any of the three matrices, transposed or not.
+    size_t dummy_entries() const {
+        return static_cast<size_t>(std::max({problem.a.ld.bound, problem.b.ld.bound, problem.c.ld.bound})) *
+               static_cast<size_t>(std::max({problem.m.bound, problem.n.bound, problem.k.bound}));
+    }
+
+    size_t scratch_entries() const {
+        return dummy_entries() +
+               static_cast<size_t>(problem.batch.count + 1) * 4 * sizeof(void *) / sizeof(T);
+    }
+};
+
+} // namespace shoal
