@@ -17,6 +17,9 @@ namespace shoal {
 // deriving from this.
 struct TakesLists {};
 
+// A second copy of a kernel that cannot afford that price on fixed sizes.
+template <class Kernel> struct ForLists : Kernel, TakesLists {};
+
 // A kernel as it is launched.
 template <class Kernel> struct Grid {
     static constexpr int threads = Kernel::threads, resident_ctas = Kernel::resident_ctas;

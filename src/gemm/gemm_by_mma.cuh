@@ -11,7 +11,7 @@
 namespace shoal {
 
 template <class T, class Tuning>
-struct GemmByMma : TakesLists, GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
+struct GemmByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
     using Problem = gemm_problem;
     using Tiles = Tiling<Tuning::rows, Tuning::columns>;
     static constexpr int down = Tuning::rows / 8, across = Tuning::columns / 8, slices = Tuning::depth / 4;

@@ -10,6 +10,8 @@
 
 namespace shoal {
 
+template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
+
 // Kernel<T, Row> for the row of the table that does the least work on this shape.
 template <template <class, class> class Kernel, class T, class Table>
 shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem &problem, Table table) {
@@ -25,7 +27,9 @@ template <class T> shoal_status gemm_block_by_block(const routine_call *call, co
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
     if constexpr (suits_mma<T>) {
         if (call->queue->gpu.fast_fp64_mma && size >= smallest_mma_size)
-            return launch_cheapest_tiling<GemmByMma, T>(call, problem, GemmMmaShapes<T>{});
+            return problem.batch.list
+                       ? launch_cheapest_tiling<ListedGemmByMma, T>(call, problem, GemmListedMmaShapes<T>{})
+                       : launch_cheapest_tiling<GemmByMma, T>(call, problem, GemmMmaShapes<T>{});
     }
     return with_size_class(
         GemmRowClasses<T>{}, size,

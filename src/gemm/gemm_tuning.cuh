@@ -36,9 +36,13 @@ template <class T>
 using GemmMmaShapes = std::conditional_t<
     is_complex<T>,
     SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 8>, MmaTuning<32, 8, 8>>,
-    SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16, 24>, MmaTuning<24, 24, 24, 16>,
-                MmaTuning<32, 32, 16, 12>, MmaTuning<40, 40, 12>, MmaTuning<32, 16, 12, 20>,
-                MmaTuning<32, 8, 16>, MmaTuning<8, 32, 16>>>;
+    SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 24>, MmaTuning<32, 32, 16>,
+                MmaTuning<40, 40, 12>, MmaTuning<32, 16, 12>, MmaTuning<32, 8, 16>, MmaTuning<8, 32, 16>>>;
+
+template <class T>
+using GemmListedMmaShapes = std::conditional_t<
+    is_complex<T>, SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 8>>,
+    SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 24>, MmaTuning<32, 32, 16>>>;
 
 // A CTA of Side x Side threads, each with Share x Share entries.
 template <int Side, int Share, int Depth> struct TileTuning {
@@ -68,8 +72,13 @@ constexpr bool sharing_pays(int rows, int k) {
     return std::max(rows, k) > 6 && rows <= 128 && k <= 64;
 }
 
+// cuBLAS wins on large products, and in double precision on middling ones that fill its tiles. It is not
+// worth loading for a little work.
 template <class T> constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch) {
-    return std::min({m, n, k}) >= 112 && batch > 0;
+    const int least = std::min({m, n, k}), tile = is_complex<T> ? 32 : 16;
+    const bool fills_tiles = !is_single<T> && least >= 32 && m % tile == 0 && n % tile == 0;
+    const bool is_large = least > (std::is_same_v<T, double> ? 95 : 48);
+    return least >= 128 || ((fills_tiles || is_large) && static_cast<double>(batch) * m * n * k >= 0x1p26);
 }
 
 // Classed by the length of a sum.
@@ -79,10 +88,12 @@ template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int Warps = 8> 
 };
 
 template <class T>
-using GemvClasses = SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<INT_MAX, 1, 8>>;
+using GemvClasses =
+    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<6, 1, 6>, GemvTuning<INT_MAX, 1, 8>>;
 template <class T>
 using TransposedGemvClasses =
-    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<8, 2, 4>, GemvTuning<16, 4, 4>,
-                GemvTuning<32, 4, 8>, GemvTuning<128, 8, 8>, GemvTuning<INT_MAX, 32, 8>>;
+    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<6, 1, 6, 32>, GemvTuning<8, 2, 4>,
+                GemvTuning<16, 2, 8, 32>, GemvTuning<32, 4, 8, 32>, GemvTuning<128, 8, 8, 32>,
+                GemvTuning<INT_MAX, 32, 8>>;
 
 } // namespace shoal

@@ -22,7 +22,7 @@ using GtsvClasses =
 // Sequential elimination needs many systems in flight, and shared memory holds few long ones. Beyond this, it
 // is faster to stream them through scratch memory.
 constexpr bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
-    return n > (is_interleaved ? 64 : 128) && systems_per_multiprocessor >= 24;
+    return n > (is_interleaved ? 48 : 128) && systems_per_multiprocessor >= 24;
 }
 
 // The most scratch that the general kernel takes, unless a single system needs more.

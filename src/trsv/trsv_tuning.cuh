@@ -15,16 +15,16 @@ template <int Size, int Lanes, int Warps = 2> struct SubstitutionTuning {
 template <class T>
 using TrsvClasses =
     SizeClasses<SubstitutionTuning<3, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<6, 2>,
-                SubstitutionTuning<8, 8>, SubstitutionTuning<16, 16>, SubstitutionTuning<20, 20>,
-                SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
+                SubstitutionTuning<8, 8>, SubstitutionTuning<12, 6>, SubstitutionTuning<16, 16>,
+                SubstitutionTuning<20, 20>, SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
 
 // Classed by the triangle's order.
 template <int Size, int Warps = 2> struct TrsmTuning { static constexpr int size = Size, warps = Warps; };
 
 template <class T>
-using TrsmClasses = SizeClasses<TrsmTuning<2, 4>, TrsmTuning<4, 4>, TrsmTuning<6>, TrsmTuning<8>,
-                                TrsmTuning<10>, TrsmTuning<12>, TrsmTuning<16, 1>, TrsmTuning<20, 1>,
-                                TrsmTuning<24, 1>, TrsmTuning<28, 1>, TrsmTuning<32, 1>>;
+using TrsmClasses =
+    SizeClasses<TrsmTuning<2, 4>, TrsmTuning<4, 4>, TrsmTuning<6>, TrsmTuning<8>, TrsmTuning<10>,
+                TrsmTuning<12>, TrsmTuning<16, 1>, TrsmTuning<20, 1>, TrsmTuning<24, 1>, TrsmTuning<32, 1>>;
 using TrsmPanelTuning = TrsmTuning<32, 1>;
 
 } // namespace shoal

@@ -9,7 +9,8 @@ target_include_directories(shoal_simt_internals INTERFACE ${CMAKE_CURRENT_SOURCE
 target_compile_definitions(shoal_simt_internals INTERFACE SHOAL_HAS_GPU_KERNELS=1)
 target_link_libraries(shoal_simt_internals INTERFACE shoal_internals)
 
-set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
+# More optimisation costs more time in compiling than it saves in running.
+set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O1)
 add_library(shoal_simt STATIC runner.cpp gpu_simt.cpp ${SHOAL_CORE_SOURCES})
 shoal_add_typed_sources(shoal_simt ${SHOAL_TYPED_SOURCES} USING shoal_simt_internals)
 target_include_directories(shoal_simt SYSTEM PRIVATE ${SHOAL_BOOST_INCLUDE_DIR})
