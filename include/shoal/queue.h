@@ -23,7 +23,8 @@ SHOAL_API shoal_status shoal_queue_create_cuda(shoal_queue *queue, int device, v
 /* A queue on up to `threads` OpenMP threads, at most 1024; 0 is the OpenMP default. */
 SHOAL_API shoal_status shoal_queue_create_host(shoal_queue *queue, int threads);
 
-/* Waits for the queue's work and reports a failure in it. */
+/* Waits for the queue's work and reports a failure in it. That includes, once, one of the blocks that
+ * _vbatched calls have left untouched for a bad size since the last sync. */
 SHOAL_API shoal_status shoal_queue_sync(shoal_queue queue);
 
 /* Waits for the queue's work, then frees the queue even if that work failed. It never destroys the caller's

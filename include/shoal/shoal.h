@@ -5,9 +5,12 @@
  *
  *   _batched   each matrix or vector operand is an array of `batch` pointers
  *   _strided   block i of an operand starts at base + i * stride; stride 0 shares one input
+ *   _vbatched  pointer arrays, with an int array for each size and leading dimension, and a bound on each
+ * size. A block with a bad size is left untouched, and the next shoal_queue_sync reports it.
  *
- * Operands, pointer arrays, pivots, tau and info live in the queue's memory. Outputs may interleave, but must
- * share no element with another operand. An operand that a call does not read or write may be NULL. */
+ * Operands, pointer and size arrays, pivots, tau and info live in the queue's memory. Outputs may interleave,
+ * but must share no element with another operand. An operand that a call does not read or write may be NULL.
+ */
 #ifndef SHOAL_SHOAL_H
 #define SHOAL_SHOAL_H
 
