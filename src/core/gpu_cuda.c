@@ -166,6 +166,9 @@ static cudaError_t make_scratch_pool(shoal_queue queue) {
     cudaError_t error = cudaMemPoolCreate(&pool, &properties);
     if (!error)
         error = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything);
+    /* Otherwise making the slot for bad blocks could wait for scratch that the queue still uses. */
+    if (!error)
+        error = cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &(int){0});
     restore_capture(mode);
     queue->scratch_pool = pool;
     return error;

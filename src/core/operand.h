@@ -21,6 +21,10 @@ typedef struct {
     bool varies; /* as the caller says; `each` is not NULL once that is checked */
 } extent;
 
+/* The largest size in a _vbatched call. Kernels share out a block's work by its bound, so that must be
+ * finite. */
+enum { MAX_VARYING_SIZE = 16384 };
+
 /* Where the blocks start: at the pointers in the array `base`, or `stride` elements apart from `base`. */
 typedef struct {
     const void *base;
@@ -91,12 +95,12 @@ static inline extent fixed(int size) {
 }
 
 static inline extent varying(const int *each, int bound) {
-    return (extent){each, bound, true};
+    return (extent){each, bound < MAX_VARYING_SIZE ? bound : MAX_VARYING_SIZE, true};
 }
 
 /* Leading dimensions have no bound. */
 static inline extent varying_ld(const int *each) {
-    return varying(each, INT32_MAX);
+    return (extent){each, INT32_MAX, true};
 }
 
 static inline block_starts by_pointers(const void *array) {

@@ -2,20 +2,15 @@
 
 #include "core/launch.cuh"
 
-#include <climits>
-
 namespace shoal {
 namespace {
 
-constexpr int bin_count = 11;
+constexpr int bin_count = 13;
 
 // The borders follow those of the families' size classes.
 SHOAL_SHARED_CODE int bin_limit(int bin) {
-    return bin < 3               ? 4 << bin
-           : bin < 5             ? 8 * bin
-           : bin < 7             ? 16 * (bin - 2)
-           : bin < bin_count - 1 ? 1 << bin
-                                 : INT_MAX;
+    constexpr int limits[bin_count] = {4, 8, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096, MAX_VARYING_SIZE};
+    return limits[bin];
 }
 
 // Each bin has room for a whole round of blocks, so this bounds the scratch: 4 bytes for each block and bin.

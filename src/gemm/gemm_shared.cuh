@@ -65,19 +65,46 @@ template <class T, class Tuning, bool UsesMma> struct GemmShared {
                 for (int s = 0; s < slices; s++)
                     b[s][h] = conjugate_if(product.conjugates_b, own.value_or_zero(4 * s, 0));
             }
+            ColumnWriter writers[2] = {{c[0], t}, {c[1], t}};
+            // The last turn may only write what was held back.
             SHOAL_NO_UNROLL
-            for (int row = 0; row < product.c.rows; row += 8) {
-                T sums[2][1][2];
-                multiply(shared_memory<Band>()[row / 8], product.conjugates_a, b, sums);
+            for (int row = 0; row < product.c.rows + 3; row += 8) {
+                T sums[2][2] = {};
+                if (row < product.c.rows)
+                    multiply(shared_memory<Band>()[row / 8], product.conjugates_a, b, sums);
                 SHOAL_UNROLL
                 for (int h = 0; h < 2; h++)
-                    product.store(
-                        c[h], sums[h], row + t, 0, [](int r) { return 4 * r; }, [](int /*j*/) { return 0; });
+                    writers[h].write(product, row + t, sums[h]);
             }
         }
     }
 
 private:
+    // Four lanes write four neighbouring entries of a column at a time. Where those would straddle two of
+    // memory's sectors, which is slow, the lanes in the second hold each entry back for one write.
+    class ColumnWriter {
+    public:
+        SHOAL_DEVICE ColumnWriter(const Matrix<T> &target, int t)
+            : column(target), lags(target.row_step == 1 &&
+                                   reinterpret_cast<uintptr_t>(target.data) / sizeof(T) % 4 + t >= 4) {}
+
+        // `pair` belongs in rows `row` and `row` + 4.
+        SHOAL_DEVICE void write(const Product<T> &product, int row, const T (&pair)[2]) {
+            T due[1][2] = {{select(lags, held, pair[0]), select(lags, pair[0], pair[1])}};
+            held = pair[1];
+            const int first = lags ? row - 4 : row, nowhere = column.rows + 4;
+            product.store(
+                column, due, first, 0, [&](int r) { return r == 1      ? 4
+                                                           : first < 0 ? nowhere
+                                                                       : 0; },
+                [](int /*j*/) { return 0; });
+        }
+
+    private:
+        Matrix<T> column;
+        bool lags;
+        T held = T(0);
+    };
     // The tensor cores give lane t the results of lanes' rows 2t and 2t + 1, so those are A's rows t and t
     // + 4.
     static SHOAL_DEVICE void start_staging(const Matrix<const T> &a) {
@@ -91,13 +118,11 @@ private:
     }
 
     static SHOAL_DEVICE void multiply(const Band &band, bool conjugated, const T (&b)[slices][2],
-                                      T (&sums)[2][1][2]) {
-        auto &left = sums[0][0], &right = sums[1][0];
+                                      T (&sums)[2][2]) {
         if constexpr (UsesMma) {
-            left[0] = left[1] = right[0] = right[1] = T(0);
             SHOAL_UNROLL
             for (int s = 0; s < slices; s++)
-                mma_16x8x4(left[0], left[1], right[0], right[1], b[s][0], b[s][1],
+                mma_16x8x4(sums[0][0], sums[0][1], sums[1][0], sums[1][1], b[s][0], b[s][1],
                            conjugate_if(conjugated, band.entries[s][lane_index()]));
         } else {
             // Each lane sums its own terms for all 8 rows, and the four lanes of a column then trade rows.
@@ -118,7 +143,7 @@ private:
             SHOAL_UNROLL
             for (int e = 0; e < 4; e++) {
                 const T *four = &partial[e / 2][e % 2 * 4];
-                sums[e / 2][0][e % 2] = trade(trade(four[0], four[2], 2), trade(four[1], four[3], 2), 1);
+                sums[e / 2][e % 2] = trade(trade(four[0], four[2], 2), trade(four[1], four[3], 2), 1);
             }
         }
     }

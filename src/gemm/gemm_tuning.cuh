@@ -56,7 +56,7 @@ using GemmTileShapes =
                   SizeClasses<TileTuning<8, 3, 8>, TileTuning<16, 3, 16>>>;
 
 // Classed by k.
-template <int Size, int ResidentWarps = 0, int Warps = 8> struct SharedTuning {
+template <int Size, int ResidentWarps = 0, int Warps = 4> struct SharedTuning {
     static constexpr int size = Size, warps = Warps, resident_warps = ResidentWarps;
 };
 

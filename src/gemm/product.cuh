@@ -21,6 +21,8 @@ template <class T> struct Product {
         a = matrix_at<const T>(problem.a, block, problem.transa, m, k);
         b = matrix_at<const T>(problem.b, block, problem.transb, k, n);
         c = matrix_at<T>(problem.c, block, m, n);
+        // An empty sum ignores alpha, even an infinite one.
+        alpha = k > 0 ? alpha : T(0);
     }
 
     // The same product as C^T = op(B)^T op(A)^T.
@@ -50,8 +52,10 @@ template <class T> struct Product {
         const Corner<T> target(to, row, column);
         for_each([&](T &sum, int /*i*/, int /*j*/) { sum = alpha * sum; });
         if (beta != T(0))
-            for_each(
-                [&](T &sum, int i, int j) { sum = multiply_add(beta, target.value_or_zero(i, j), sum); });
+            for_each([&](T &sum, int i, int j) {
+                const T before = target.value_or_zero(i, j);
+                sum = is_complex<T> && beta == T(1) ? before + sum : multiply_add(beta, before, sum);
+            });
         for_each([&](T &sum, int i, int j) { target.store_if_inside(i, j, sum); });
     }
 };

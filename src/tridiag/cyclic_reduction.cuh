@@ -70,13 +70,13 @@ template <class T, int Chunk, int TeamSize, int Threads> struct CyclicReduction 
     bool is_dominant = true;      // every row is
     bool is_in_range = true;      // no diagonal or pivot was too large to invert
 
-    // A row that ends a coupled run and is dominant only by equality, as at a Neumann boundary.
+    // A row whose diagonal only balances its one neighbour that counts, as at a Neumann boundary.
     bool has_open_top = false, has_open_bottom = false;
 
     SHOAL_DEVICE void set(int i, T lower, T diagonal, T upper, T right) {
         is_dominant &= magnitude(diagonal) >= magnitude(lower) + magnitude(upper);
-        has_open_top |= (lower == T(0)) & (magnitude(diagonal) == magnitude(upper));
-        has_open_bottom |= (upper == T(0)) & (magnitude(diagonal) == magnitude(lower));
+        has_open_top |= magnitude(diagonal) == magnitude(upper);
+        has_open_bottom |= magnitude(diagonal) == magnitude(lower);
         equations[i] = divided({lower, upper, right}, diagonal);
     }
 

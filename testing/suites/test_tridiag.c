@@ -241,6 +241,11 @@ static void singular_systems_have_lapacks_info(void **state) {
             if (row + 1 < n)
                 given_block(&s.lower, 0)[row + 1] = 0;
             generate(&s, 2, NEUMANN, 1);
+            /* The singular part starts at row 1, whose tie to row 0 is too weak to show in its diagonal. */
+            if (n > 3) {
+                given_block(&s.upper, 2)[0] = 0, given_block(&s.lower, 2)[1] = NEAR_UNDERFLOW;
+                given_block(&s.diagonal, 2)[1] = -given_block(&s.upper, 2)[1];
+            }
             solve(&s);
             expect_solved(&s, 1);
             for (int block = 0; block <= 2; block += 2) {

@@ -2,6 +2,8 @@
 #include "reference/ratios.h"
 #include "support/generators.h"
 
+#include <math.h>
+
 enum { BATCH = 45 };
 
 static const shoal_trans N = SHOAL_NO_TRANS;
@@ -157,8 +159,8 @@ static void triangular_solves(void **state) {
  * loose. */
 static void mixed_sizes_by_hand(void **state) {
     (void)state;
-    begin_case("1, 3, 27 and 64");
-    const sizes *n = upload_sizes(&(sizes){{1, 3, 27, 64}, INT32_MAX, NULL});
+    begin_case("1, 3, 27, 64 and 1100");
+    const sizes *n = upload_sizes(&(sizes){{1, 3, 27, 64, 1100}, INT32_MAX, NULL});
     mixed *a = make_mixed(n, n, 1), *x = make_mixed(n, NULL, 1), *y = upload_mixed(make_mixed(n, NULL, 1));
     for (int i = 0; i < BATCH; i++) {
         fill_with(&a->blocks[i], 1);
@@ -177,6 +179,26 @@ static void mixed_sizes_by_hand(void **state) {
             EXPECT(ones[row] == 1 && sums[row] == (real)(n->of[i] + 1), "block %d is wrong in row %d", i,
                    row);
     }
+}
+
+static void a_loose_bound_and_a_size_past_the_limit(void **state) {
+    (void)state;
+    begin_case("loose bounds");
+    const sizes *m = upload_sizes(&(sizes){{600, 2, 16385}, 0, NULL}),
+                *n = upload_sizes(&(sizes){{3, 2, 1}, 0, NULL}),
+                *k = upload_sizes(&(sizes){{2, 0, 1}, 0, NULL});
+    mixed *a = upload_mixed(make_mixed(m, k, 1)), *b = upload_mixed(make_mixed(k, n, 1)),
+          *c = upload_mixed(make_mixed(m, n, 1));
+    EXPECT_SUCCESS(SHOAL(gemm_vbatched)(test_queue, N, N, m->each, n->each, k->each, INT32_MAX, INT32_MAX,
+                                        INT32_MAX, INFINITY, a->pointers, a->ld, b->pointers, b->ld, 1,
+                                        c->pointers, c->ld, BATCH));
+    EXPECT_REFUSED(shoal_queue_sync(test_queue), "its m is 16385, but must be at most 16384");
+    const scalar *large = fetched(c, 0);
+    for (int i = 0; i < 600 * 3; i++)
+        EXPECT(!is_finite(large[i]), "entry %d was not computed", i);
+    /* With no terms, alpha does not count. */
+    expect_unchanged(&c->blocks[1]);
+    expect_unchanged(&c->blocks[2]);
 }
 
 static void spoil(int *array, int block, int value) {
@@ -274,6 +296,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(products_with_vectors),
         cmocka_unit_test(triangular_solves),
         cmocka_unit_test(mixed_sizes_by_hand),
+        cmocka_unit_test(a_loose_bound_and_a_size_past_the_limit),
         cmocka_unit_test(a_bad_block_is_untouched_and_reported_once),
         cmocka_unit_test(every_routine_reports_a_size_above_its_bound),
         cmocka_unit_test(bad_arguments),
