@@ -27,6 +27,7 @@ shoal_status shoal_host_run(const routine_call *call, const host_work *work) {
         return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
                           share * (size_t)threads);
     /* Several runs of blocks for each thread even out a batch of mixed sizes. */
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule clause reads it */
     const int64_t run = work->batch / ((int64_t)threads * RUNS_PER_THREAD) + 1;
 #pragma omp parallel num_threads(threads) if (threads > 1)
     {

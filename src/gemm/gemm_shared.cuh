@@ -53,8 +53,10 @@ template <class T, class Tuning, bool UsesMma> struct GemmShared {
             SHOAL_UNROLL
             for (int h = 0; h < 2; h++) {
                 int64_t column = 0;
+                // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): h is 0 or 1
                 const int64_t block = divide(first + g + 8 * h, problem.columns(), column);
                 const int exists = first + g + 8 * h < total;
+                // NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
                 const Matrix<const T> source = {product.b.address(0, static_cast<int>(column)) +
                                                     block * b_stride,
                                                 product.b.rows, exists, product.b.row_step, 0};

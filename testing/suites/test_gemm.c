@@ -183,7 +183,7 @@ static void identity_at_odd_addresses(void **state) {
 
 static void check_shared(layout form, const int *shape, int counter, int64_t batch) {
     products p = begin_products(form, options[counter % 3], options[counter / 3 % 3], shape[0], shape[1],
-                                shape[2], make_scalar(-1, 2), (real)(counter % 4 / 2), batch);
+                                shape[2], make_scalar(-1, 2), (real)(counter % 4 > 1), batch);
     for (int side = 0; side < 2; side++) {
         operand *shared = side ? &p.b : &p.a;
         if (counter % 2 == side || counter % 7 == 0) {

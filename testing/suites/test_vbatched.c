@@ -40,6 +40,7 @@ static sizes *random_sizes(int bound) {
 
 /* Random matrices, or vectors if `columns` is NULL. */
 static mixed *make_mixed(const sizes *rows, const sizes *columns, int increment) {
+    EXPECT(rows != NULL, "an operand needs rows");
     mixed *blocks = case_memory(1, sizeof *blocks);
     for (int i = 0; i < BATCH; i++) {
         const layout form = i % 2 ? STRIDED_PADDED : STRIDED_TIGHT;
