@@ -16,6 +16,10 @@ struct GemmByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps>
     using Tiles = Tiling<Tuning::rows, Tuning::columns>;
     static constexpr int down = Tuning::rows / 8, across = Tuning::columns / 8, slices = Tuning::depth / 4;
 
+    // The faster 16-row instruction costs registers, and only complex products have the arithmetic to repay
+    // that.
+    static constexpr int paired = is_complex<T> ? down - down % 2 : 0;
+
     // Roughly the instructions for one block, by which the shape of tile is chosen.
     static double cost(const Problem &problem) {
         const double per_slice = 4 * (down + across) + down * across;
@@ -54,10 +58,11 @@ struct GemmByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps>
                 for (int j = 0; j < across; j++) {
                     auto &even = sums[2 * j], &odd = sums[2 * j + 1];
                     SHOAL_UNROLL
-                    for (int i = 0; i + 1 < down; i += 2)
+                    for (int i = 0; i < paired; i += 2)
                         mma_16x8x4(even[i], odd[i], even[i + 1], odd[i + 1], a[s][i], a[s][i + 1], b[s][j]);
-                    if (down % 2 == 1)
-                        mma_8x8x4(even[down - 1], odd[down - 1], a[s][down - 1], b[s][j]);
+                    SHOAL_UNROLL
+                    for (int i = paired; i < down; i++)
+                        mma_8x8x4(even[i], odd[i], a[s][i], b[s][j]);
                 }
             }
         }
