@@ -43,8 +43,8 @@ plant_fault(missing_cta_barrier FAMILY tridiag HEADER tridiag/cyclic_reduction.c
   TEST kernel_borders CAUGHT_AS "has (info|the ratio)")
 plant_fault(write_into_padding FAMILY gemm HEADER gemm/product.cuh
   REPLACE "target(to, row, column)"
-  WITH "target({to.data, to.rows + (to.rows > 0), to.columns, 1, to.column_step}, row, column)"
-  TEST no_terms_still_scales_c CAUGHT_AS "the guard at offset")
+  WITH "target({to.data, to.rows + (to.rows == 1 && to.column_step > 1), to.columns, 1, to.column_step}, row, column)"
+  TEST every_size_and_layout CAUGHT_AS "the guard at offset")
 plant_fault(zero_beta_reads_c FAMILY gemm HEADER gemm/product.cuh
   REPLACE "if (beta != T(0))" WITH ""
   TEST every_size_and_layout CAUGHT_AS "has the ratio inf")
