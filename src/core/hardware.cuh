@@ -142,6 +142,32 @@ template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bo
 #endif
 }
 
+// The same for 16 bytes, aligned to that on both sides. The first `bytes` are read, and the rest are zeros.
+SHOAL_DEVICE void copy_packet_async(void *to, const void *from, int bytes) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "r"(bytes));
+#else
+    for (int word = 0; word < 4; word++)
+        static_cast<int *>(to)[word] = 4 * word < bytes ? static_cast<const int *>(from)[word] : 0;
+#endif
+}
+
+// The thread's copies since the last call become a group, even if there were none.
+SHOAL_DEVICE void close_copy_group() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+// Waits for all groups but the last `Pending`.
+template <int Pending> SHOAL_DEVICE void wait_for_copy_groups() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
 SHOAL_DEVICE void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
@@ -175,6 +201,20 @@ SHOAL_DEVICE void mma_16x8x4(double &c0, double &c1, double &c2, double &c3, dou
 #else
     mma_8x8x4(c0, c1, a0, b);
     mma_8x8x4(c2, c3, a1, b);
+#endif
+}
+
+// Two of those in turn, the first on a[0], a[1] and b[0]. One instruction moves the sums once.
+SHOAL_DEVICE void mma_16x8x8(double &c0, double &c1, double &c2, double &c3, const double (&a)[4],
+                             const double (&b)[2]) {
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+d"(c0), "+d"(c1), "+d"(c2), "+d"(c3)
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#else
+    mma_16x8x4(c0, c1, c2, c3, a[0], a[1], b[0]);
+    mma_16x8x4(c0, c1, c2, c3, a[2], a[3], b[1]);
 #endif
 }
 

@@ -104,6 +104,27 @@ template <int Lanes, class T> SHOAL_DEVICE T sum_over_lanes(T value) {
     return value;
 }
 
+// Sums several values over each aligned run of `Lanes` lanes. Lane i gets the sum of values[i % Count]. At
+// each step two lanes split what is left between them, so all the sums cost little more than one.
+template <int Lanes, int Count, class T> SHOAL_DEVICE T sum_each_over_lanes(const T (&values)[Count]) {
+    T kept[Count];
+    SHOAL_UNROLL
+    for (int i = 0; i < Count; i++)
+        kept[i] = values[i];
+    SHOAL_UNROLL
+    for (int distance = Count / 2; distance > 0; distance /= 2) {
+        const bool is_second = (lane_index() & distance) != 0;
+        SHOAL_UNROLL
+        for (int i = 0; i < distance; i++)
+            kept[i] = select(is_second, kept[i + distance], kept[i]) +
+                      shuffle_xor(select(is_second, kept[i], kept[i + distance]), distance);
+    }
+    SHOAL_UNROLL
+    for (int distance = Count; distance < Lanes; distance *= 2)
+        kept[0] = kept[0] + shuffle_xor(kept[0], distance);
+    return kept[0];
+}
+
 // What kernels that give each block a group of lanes have in common. `ResidentWarps` is how many warps must
 // fit on a multiprocessor, which caps their registers; 0 leaves that to the compiler.
 template <int Lanes, int Warps, int ResidentWarps = 0> struct GroupKernel {

@@ -12,6 +12,19 @@
 
 namespace shoal {
 
+// Scalar arguments, as the host makes and reads them. R is the precision's real type.
+template <class R> any_scalar real_scalar(R value) {
+    any_scalar packed = {};
+    std::memcpy(&packed, &value, sizeof value);
+    return packed;
+}
+
+template <class R> bool is_zero(const any_scalar &packed) {
+    R parts[2];
+    std::memcpy(parts, &packed, sizeof parts);
+    return parts[0] == 0 && parts[1] == 0;
+}
+
 // The host does not know how long a list of blocks is, so the CTAs of a kernel that takes lists loop over the
 // work. The compiler hoists much out of that loop, at a price in registers, so a kernel asks for it by
 // deriving from this.

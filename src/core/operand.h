@@ -19,6 +19,7 @@ typedef struct {
     const int *each;
     int bound;
     bool varies; /* as the caller says; `each` is not NULL once that is checked */
+    int skipped; /* for a part of each block: what comes off each value */
 } extent;
 
 /* The largest size in a _vbatched call. Kernels share out a block's work by its bound, so that must be
@@ -30,6 +31,7 @@ typedef struct {
     const void *base;
     int64_t stride;
     bool is_pointer_array;
+    int first_row, first_column; /* for a part of each block */
 } block_starts;
 
 typedef struct {
@@ -56,6 +58,24 @@ typedef struct {
 
 SHOAL_SHARED_CODE int extent_at(extent size, int64_t block) {
     return size.each ? size.each[block] : size.bound;
+}
+
+/* The same for a size that may be that of a part. A block that ends before the part has an empty one. */
+SHOAL_SHARED_CODE int part_extent_at(extent size, int64_t block) {
+    const int rest = size.each ? size.each[block] - size.skipped : size.bound;
+    return rest < 0 ? 0 : rest < size.bound ? rest : size.bound;
+}
+
+SHOAL_SHARED_CODE extent after(extent size, int count) {
+    size.bound = size.bound > count ? size.bound - count : 0;
+    size.skipped += count;
+    return size;
+}
+
+SHOAL_SHARED_CODE matrix_operand part_from(matrix_operand matrix, int row, int column) {
+    matrix.starts.first_row += row;
+    matrix.starts.first_column += column;
+    return matrix;
 }
 
 SHOAL_SHARED_CODE extent at_most(extent size, int limit) {
@@ -95,12 +115,12 @@ static inline extent fixed(int size) {
 }
 
 static inline extent varying(const int *each, int bound) {
-    return (extent){each, bound < MAX_VARYING_SIZE ? bound : MAX_VARYING_SIZE, true};
+    return (extent){each, bound < MAX_VARYING_SIZE ? bound : MAX_VARYING_SIZE, true, 0};
 }
 
 /* Leading dimensions have no bound. */
 static inline extent varying_ld(const int *each) {
-    return (extent){each, INT32_MAX, true};
+    return (extent){each, INT32_MAX, true, 0};
 }
 
 static inline block_starts by_pointers(const void *array) {

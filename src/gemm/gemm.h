@@ -1,5 +1,6 @@
 /* Checked batches of products, as the front ends hand them to a back end. `rules` is NULL for fixed sizes,
- * and the batch and the bounds of m and n are then positive. */
+ * and the batch and the bounds of m and n are then positive. It is NULL too where a blocked algorithm
+ * calls gemm_cuda on parts of blocks that it has judged already. */
 #ifndef SHOAL_GEMM_GEMM_H
 #define SHOAL_GEMM_GEMM_H
 

@@ -49,7 +49,8 @@ public:
     explicit CublasRoute(const gemm_problem &products) : problem(products) {}
 
     bool is_open(const routine_call *call) const {
-        if (problem.m.varies || problem.batch.count > INT32_MAX)
+        if (problem.m.varies || is_part(problem.a) || is_part(problem.b) || is_part(problem.c) ||
+            problem.batch.count > INT32_MAX)
             return false;
         if (needs_diverting()
                 ? scratch_entries() > max_scratch_bytes / sizeof(T)
@@ -106,6 +107,10 @@ public:
 private:
     static constexpr size_t max_scratch_bytes = size_t{256} << 20;
     const gemm_problem &problem;
+
+    static bool is_part(const matrix_operand &matrix) {
+        return matrix.starts.first_row != 0 || matrix.starts.first_column != 0;
+    }
 
     bool needs_diverting() const { return is_complex<T> && problem.c.starts.is_pointer_array; }
 

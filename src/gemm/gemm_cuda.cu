@@ -5,12 +5,14 @@
 #include "gemm/gemm_by_rows.cuh"
 #include "gemm/gemm_by_tiles.cuh"
 #include "gemm/gemm_shared.cuh"
+#include "gemm/gemm_staged.cuh"
 #include "gemm/gemm_tuning.cuh"
 #include "gemm/gemv_kernel.cuh"
 
 namespace shoal {
 
 template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
+template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
 
 // Kernel<T, Row> for the row of the table that does the least work on this shape.
 template <template <class, class> class Kernel, class T, class Table>
@@ -23,9 +25,30 @@ shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem
         });
 }
 
+template <template <class, class> class Kernel, class T, class Table>
+shoal_status launch_cheapest_staging(const routine_call *call, const gemm_problem &problem, Table table) {
+    return with_cheapest(
+        table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
+        [&](auto tuning) {
+            using Chosen = Kernel<T, decltype(tuning)>;
+            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
+                          "every card with fast FP64 mma has this much");
+            return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
+                                  Chosen::shared_bytes_for(problem));
+        });
+}
+
 template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
     if constexpr (suits_mma<T>) {
+        if (call->queue->gpu.fast_fp64_mma &&
+            staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound)) {
+            if (!problem.batch.list)
+                return launch_cheapest_staging<GemmStaged, T>(call, problem, GemmStagedShapes<T>{});
+            if (size > largest_listed_mma_size)
+                return launch_cheapest_staging<ListedGemmStaged, T>(call, problem,
+                                                                    GemmListedStagedShapes<T>{});
+        }
         if (call->queue->gpu.fast_fp64_mma && size >= smallest_mma_size)
             return problem.batch.list
                        ? launch_cheapest_tiling<ListedGemmByMma, T>(call, problem, GemmListedMmaShapes<T>{})
@@ -58,11 +81,25 @@ shoal_status gemm_with_shared(const routine_call *call, SharedProducts shared) {
     return with_size_class(GemmSharedClasses<T>{}, shared.products.k.bound, on_chip, otherwise);
 }
 
+// Whether the blocks of B and of C each continue one matrix, to the right.
+static bool is_one_wide_product(const gemm_problem &problem) {
+    const int64_t n = problem.n.bound;
+    return problem.transb == SHOAL_NO_TRANS && problem.batch.count <= INT32_MAX / n &&
+           problem.b.starts.stride == n * problem.b.ld.bound &&
+           problem.c.starts.stride == n * problem.c.ld.bound;
+}
+
 template <class T> shoal_status gemm(const routine_call *call, const gemm_problem &problem) {
     const int m = problem.m.bound, n = problem.n.bound, k = problem.k.bound;
     const auto is_shared = [&](const matrix_operand &input) {
         return !input.starts.is_pointer_array && input.starts.stride == 0 && problem.batch.count > 1 && k > 0;
     };
+    if (suits_mma<T> && is_shared(problem.a) && std::min(m, k) > widest_kept_operand &&
+        is_one_wide_product(problem)) {
+        gemm_problem wide = problem;
+        wide.n.bound *= static_cast<int>(problem.batch.count), wide.batch.count = 1;
+        return gemm<T>(call, wide);
+    }
     if (is_shared(problem.a) || is_shared(problem.b)) {
         const SharedProducts shared = {problem, !is_shared(problem.a), 0};
         if (sharing_pays(shared.rows(), k)) {
@@ -75,15 +112,17 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     }
     const auto own = [&](const gemm_problem &part) { return gemm_block_by_block<T>(call, part); };
     const CublasRoute<T> cublas(problem);
-    return cublas_is_faster<T>(m, n, k, problem.batch.count) && cublas.is_open(call) ? cublas.run(call, own)
-                                                                                     : own(problem);
+    return cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array) &&
+                   cublas.is_open(call)
+               ? cublas.run(call, own)
+               : own(problem);
 }
 
 template <class T> shoal_status gemv(const routine_call *call, const gemv_problem &problem) {
     const auto with_table = [&](auto table, auto transposed) {
         const auto run = [&](auto tuning) {
-            return launch_over_batch<Gemv<T, decltype(tuning), decltype(transposed)::value>>(
-                call, problem, problem.outputs.bound);
+            using Kernel = Gemv<T, decltype(tuning), decltype(transposed)::value>;
+            return launch_over_batch<Kernel>(call, problem, Kernel::groups_per_block(problem));
         };
         // The last row of each table serves every size.
         return with_size_class(table, problem.terms.bound, run, [] { return SHOAL_ERROR_NOT_SUPPORTED; });

@@ -144,17 +144,11 @@ private:
             }
             SHOAL_UNROLL
             for (int e = 0; e < 4; e++) {
-                const T *four = &partial[e / 2][e % 2 * 4];
-                sums[e / 2][e % 2] = trade(trade(four[0], four[2], 2), trade(four[1], four[3], 2), 1);
+                const T *first = &partial[e / 2][e % 2 * 4];
+                const T four[4] = {first[0], first[1], first[2], first[3]};
+                sums[e / 2][e % 2] = sum_each_over_lanes<4>(four);
             }
         }
-    }
-
-    // Of two lanes `distance` apart, the first gets the sum of their `low`s and the second that of their
-    // `high`s.
-    static SHOAL_DEVICE T trade(T low, T high, int distance) {
-        const bool is_second = (lane_index() & distance) != 0;
-        return select(is_second, high, low) + shuffle_xor(select(is_second, low, high), distance);
     }
 };
 

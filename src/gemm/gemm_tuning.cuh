@@ -31,7 +31,7 @@ template <int Rows, int Columns, int Depth, int ResidentWarps = 0, int Warps = 4
                          resident_warps = ResidentWarps;
 };
 
-constexpr int smallest_mma_size = 7;
+constexpr int smallest_mma_size = 7, largest_listed_mma_size = 48;
 template <class T>
 using GemmMmaShapes = std::conditional_t<
     is_complex<T>,
@@ -43,6 +43,35 @@ template <class T>
 using GemmListedMmaShapes = std::conditional_t<
     is_complex<T>, SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 8>>,
     SizeClasses<MmaTuning<8, 8, 8>, MmaTuning<16, 16, 16>, MmaTuning<24, 24, 24>, MmaTuning<32, 32, 16>>>;
+
+// The instruction for 8 terms is faster, where there are registers to spare for it.
+template <int Rows, int Columns, int WarpsDown, int WarpsAcross, int Depth, int Stages, int ResidentCtas,
+          int TermsAtOnce = 4>
+struct StagedTuning {
+    static constexpr int rows = Rows, columns = Columns, warps_down = WarpsDown, warps_across = WarpsAcross,
+                         depth = Depth, stages = Stages, resident_ctas = ResidentCtas,
+                         terms_at_once = TermsAtOnce;
+};
+
+template <class T>
+using GemmStagedShapes = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<StagedTuning<32, 32, 1, 2, 8, 3, 5>, StagedTuning<48, 24, 3, 1, 8, 3, 4>,
+                StagedTuning<64, 64, 2, 2, 8, 3, 2>>,
+    SizeClasses<StagedTuning<32, 32, 2, 1, 16, 3, 8>, StagedTuning<48, 48, 3, 1, 16, 3, 5>,
+                StagedTuning<64, 64, 2, 2, 16, 2, 4, 8>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
+                StagedTuning<64, 128, 2, 4, 16, 3, 2, 8>>>;
+
+template <class T>
+using GemmListedStagedShapes =
+    SizeClasses<std::conditional_t<is_complex<T>, StagedTuning<32, 32, 1, 2, 8, 3, 4>,
+                                   StagedTuning<64, 64, 2, 2, 16, 3, 3>>>;
+
+// Small products fill the staged tiles badly, as do real ones a little above 32.
+template <class T> constexpr bool staging_pays(int m, int n, int k) {
+    const int least = std::min(m, n), most = std::max(m, n);
+    return k >= 16 && (is_complex<T> ? least > 24 : least >= 30 && (most <= 32 || most > 40));
+}
 
 // A CTA of Side x Side threads, each with Share x Share entries.
 template <int Side, int Share, int Depth> struct TileTuning {
@@ -72,28 +101,44 @@ constexpr bool sharing_pays(int rows, int k) {
     return std::max(rows, k) > 6 && rows <= 128 && k <= 64;
 }
 
-// cuBLAS wins on large products, and in double precision on middling ones that fill its tiles. It is not
+// Beyond this, a shared A is better staged again for each tile of one wide product.
+constexpr int widest_kept_operand = 48;
+
+// cuBLAS wins on large products, except that its real double ones are slower by pointer array. It is not
 // worth loading for a little work.
-template <class T> constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch) {
-    const int least = std::min({m, n, k}), tile = is_complex<T> ? 32 : 16;
-    const bool fills_tiles = !is_single<T> && least >= 32 && m % tile == 0 && n % tile == 0;
-    const bool is_large = least > (std::is_same_v<T, double> ? 95 : 48);
-    return least >= 128 || ((fills_tiles || is_large) && static_cast<double>(batch) * m * n * k >= 0x1p26);
+template <class T> constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch, bool by_pointers) {
+    const int least = std::min({m, n, k});
+    if (std::is_same_v<T, double>)
+        return least > 128 && !by_pointers;
+    return least >= 128 ||
+           (least > (is_single<T> ? 48 : 80) && static_cast<double>(batch) * m * n * k >= 0x1p26);
 }
 
-// Classed by the length of a sum.
-template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int Warps = 8> struct GemvTuning {
-    static constexpr int size = Size, lanes = Lanes, terms = Terms, warps = Warps,
+// Classed by the length of a sum. Without a number of resident warps, the compiler saves registers by making
+// the loads wait for each other.
+template <int Size, int Lanes, int Terms, int Outputs = 1, int ResidentWarps = 0, int Warps = 4>
+struct GemvTuning {
+    static constexpr int size = Size, lanes = Lanes, terms = Terms, outputs = Outputs, warps = Warps,
                          resident_warps = ResidentWarps;
 };
 
+template <int Size> using ShortGemv = GemvTuning<Size, 1, Size, 1, 0, 8>;
+
 template <class T>
-using GemvClasses =
-    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<6, 1, 6>, GemvTuning<INT_MAX, 1, 8>>;
+using GemvClasses = std::conditional_t<
+    sizeof(T) == 16, SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<INT_MAX, 1, 8, 1, 16>>,
+    SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
+                GemvTuning<INT_MAX, 1, 16, 1, 24, 8>>>;
+
 template <class T>
-using TransposedGemvClasses =
-    SizeClasses<GemvTuning<2, 1, 2>, GemvTuning<4, 1, 4>, GemvTuning<6, 1, 6, 32>, GemvTuning<8, 2, 4>,
-                GemvTuning<16, 2, 8, 32>, GemvTuning<32, 4, 8, 32>, GemvTuning<128, 8, 8, 32>,
-                GemvTuning<INT_MAX, 32, 8>>;
+using TransposedGemvClasses = ByElementSize<
+    T,
+    SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<8, 2, 4, 2, 48>,
+                GemvTuning<16, 2, 8, 2, 32>, GemvTuning<20, 4, 5, 4, 32>, GemvTuning<48, 4, 8, 2, 32>,
+                GemvTuning<INT_MAX, 16, 4, 2, 48>>,
+    SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 6, 1, 32, 8>, GemvTuning<8, 2, 4, 2, 32>,
+                GemvTuning<20, 4, 4, 4, 24>, GemvTuning<48, 8, 4, 4, 24>, GemvTuning<INT_MAX, 16, 4, 4, 24>>,
+    SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 6, 1, 32, 8>, GemvTuning<20, 4, 4, 4, 16>,
+                GemvTuning<48, 8, 4, 4, 16>, GemvTuning<INT_MAX, 16, 4, 4, 16>>>;
 
 } // namespace shoal

@@ -16,11 +16,11 @@ template <class T> struct Product {
     SHOAL_DEVICE Product(const gemm_problem &problem, int64_t block)
         : alpha(bits_as<T>(problem.alpha)), beta(bits_as<T>(problem.beta)),
           conjugates_a(problem.transa == SHOAL_CONJ_TRANS), conjugates_b(problem.transb == SHOAL_CONJ_TRANS) {
-        const int m = extent_at(problem.m, block), n = extent_at(problem.n, block),
-                  k = extent_at(problem.k, block);
-        a = matrix_at<const T>(problem.a, block, problem.transa, m, k);
-        b = matrix_at<const T>(problem.b, block, problem.transb, k, n);
-        c = matrix_at<T>(problem.c, block, m, n);
+        const int m = part_extent_at(problem.m, block), n = part_extent_at(problem.n, block),
+                  k = part_extent_at(problem.k, block);
+        a = part_at<const T>(problem.a, block, problem.transa, m, k);
+        b = part_at<const T>(problem.b, block, problem.transb, k, n);
+        c = part_at<T>(problem.c, block, SHOAL_NO_TRANS, m, n);
         // An empty sum ignores alpha, even an infinite one.
         alpha = k > 0 ? alpha : T(0);
     }

@@ -17,8 +17,6 @@ struct Trsm : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
     using Problem = trsm_problem;
     static constexpr int N = Tuning::size, a_ld = packet_ld<T>(N), b_ld = N | 1;
     using Group = LaneGroup<N>;
-    static_assert(!Panels || Group::per_warp == 1,
-                  "groups with different numbers of panels cannot share a warp");
 
     struct alignas(16) Tiles {
         T a[N * a_ld], b[N * b_ld];
@@ -39,12 +37,12 @@ struct Trsm : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
         Tiles &tiles = shared_memory<Tiles>()[warp_index() * Group::per_warp + group.slot];
         const T alpha = bits_as<T>(problem.alpha);
         const bool is_left = problem.side == SHOAL_LEFT, conjugated = problem.trans == SHOAL_CONJ_TRANS;
-        const int order = extent_at(problem.order, group.block);
-        Matrix<const T> a = matrix_at<const T>(
+        const int order = part_extent_at(problem.order, group.block);
+        Matrix<const T> a = part_at<const T>(
             problem.a, group.block,
             (problem.trans == SHOAL_NO_TRANS) == is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order, order);
-        Matrix<T> x = matrix_at<T>(problem.b, group.block, is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order,
-                                   extent_at(problem.right_sides, group.block));
+        Matrix<T> x = part_at<T>(problem.b, group.block, is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order,
+                                 part_extent_at(problem.right_sides, group.block));
         if (solves_forwards(problem.uplo, problem.trans) != is_left)
             a = a.reversed(), x = x.upside_down();
         x = x.from(0, static_cast<int>(part) * N);
@@ -54,7 +52,8 @@ struct Trsm : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
         if (alpha == T(0) || x.columns == 0)
             a.rows = b.rows = 0;
 
-        for (int first = 0; first == 0 || (Panels && first < order); first += N) {
+        const int common_order = Panels ? warp_max(x.columns > 0 ? order : 0) : 0;
+        for (int first = 0; first == 0 || (Panels && first < common_order); first += N) {
             const Matrix<const T> square = a.from(first, first);
             start_staging(group, tiles.b, b_ld, b.from(first, 0), false);
             if (first == 0)

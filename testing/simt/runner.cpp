@@ -24,7 +24,8 @@ enum class State { at_warp_operation, at_barrier, returned };
 struct Copy {
     void *to;
     const void *from;
-    size_t bytes;
+    size_t bytes_read, bytes;
+    int64_t group;
 };
 
 struct Thread {
@@ -32,6 +33,7 @@ struct Thread {
     State state = State::returned;
     WarpOperation operation = WarpOperation::sync;
     std::vector<Copy> copies;
+    int64_t open_group = 0;
     boost::context::fiber fibre, scheduler;
 };
 
@@ -186,16 +188,27 @@ const LaneValue *gather(WarpOperation operation, const LaneValue &value) {
     return values;
 }
 
-void start_copy(void *to, const void *from, size_t bytes) {
+void start_copy(void *to, const void *from, size_t bytes_read, size_t bytes) {
+    if ((reinterpret_cast<uintptr_t>(to) | (bytes_read ? reinterpret_cast<uintptr_t>(from) : 0)) % bytes != 0)
+        reject_kernel("an asynchronous copy is not aligned to its size");
     std::memset(to, nan_byte, bytes);
-    multiprocessor.current->copies.push_back({to, from, bytes});
+    Thread &thread = *multiprocessor.current;
+    thread.copies.push_back({to, from, bytes_read, bytes, thread.open_group});
 }
 
-void finish_copies() {
-    std::vector<Copy> &copies = multiprocessor.current->copies;
-    for (const Copy &copy : copies)
-        copy.from ? std::memcpy(copy.to, copy.from, copy.bytes) : std::memset(copy.to, 0, copy.bytes);
-    copies.clear();
+void close_copy_group() {
+    multiprocessor.current->open_group++;
+}
+
+void finish_copies(int pending_groups) {
+    Thread &thread = *multiprocessor.current;
+    auto copy = thread.copies.begin();
+    for (; copy != thread.copies.end() && copy->group < thread.open_group - pending_groups; ++copy) {
+        std::memset(copy->to, 0, copy->bytes);
+        if (copy->bytes_read > 0)
+            std::memcpy(copy->to, copy->from, copy->bytes_read);
+    }
+    thread.copies.erase(thread.copies.begin(), copy);
 }
 
 } // namespace simt

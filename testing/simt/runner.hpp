@@ -31,8 +31,10 @@ struct LaneValue {
 // the operation or some have returned.
 const LaneValue *gather(WarpOperation operation, const LaneValue &value);
 
-// The destination is spoilt at once and written only by finish_copies. A null `from` gives zeros.
-void start_copy(void *to, const void *from, size_t bytes);
-void finish_copies();
+// The destination is spoilt at once and written only by finish_copies, with zeros after `bytes_read`. The
+// process aborts unless both sides are aligned to `bytes`.
+void start_copy(void *to, const void *from, size_t bytes_read, size_t bytes);
+void close_copy_group();
+void finish_copies(int pending_groups);
 
 } // namespace simt

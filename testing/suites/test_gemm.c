@@ -109,9 +109,9 @@ static void check_shape(const int *shape, int counter, int64_t batch) {
 
 static void large_blocks(void **state) {
     (void)state;
-    const int shapes[][3] = {{40, 39, 38},  {48, 48, 48}, {64, 64, 64}, {65, 63, 66},
-                             {129, 70, 35}, {56, 9, 9},   {9, 56, 20},  {1, 1, 300},
-                             {300, 1, 2},   {2, 200, 3},  {4100, 2, 5}};
+    const int shapes[][3] = {{40, 39, 38}, {48, 48, 48},  {64, 64, 64}, {65, 63, 66}, {129, 70, 35},
+                             {56, 9, 9},   {9, 56, 20},   {1, 1, 300},  {300, 1, 2},  {2, 200, 3},
+                             {96, 95, 50}, {62, 250, 64}, {32, 32, 80}, {4100, 2, 5}};
     for (int i = 0; i < 4 * COUNT_OF(shapes); i++)
         check_shape(shapes[i / 4], i, 2);
 }
@@ -200,7 +200,7 @@ static void shared_inputs(void **state) {
         check_shared(n % 5 ? (n % 3 ? STRIDED_PADDED : STRIDED_TIGHT) : POINTERS_PADDED,
                      (const int[]){n, 1 + n * 7 % 40, n}, n, 5);
     const int shapes[][3] = {{56, 9, 56}, {21, 9, 56}, {56, 9, 21},  {35, 9, 35}, {11, 3, 20},
-                             {24, 3, 35}, {43, 3, 56}, {128, 1, 64}, {129, 2, 7}};
+                             {24, 3, 35}, {43, 3, 56}, {128, 1, 64}, {129, 2, 7}, {50, 21, 70}};
     for (int i = 0; i < 4 * COUNT_OF(shapes); i++)
         check_shared(i % 3 ? STRIDED_TIGHT : STRIDED_PADDED, shapes[i / 4], i, 7);
     check_shared(STRIDED_TIGHT, (const int[]){11, 3, 20}, 2, 3001);

@@ -72,9 +72,15 @@ static void every_option(void **state) {
                                           make_scalar(-0.75, 0.5), 3));
 }
 
+static void every_option_on_a_triangle_that_is_split(void **state) {
+    (void)state;
+    for (int option = 0; option < OPTION_COUNT; option++)
+        solve_and_check(begin_systems(some_layout(option / 3), option, 131, 17, make_scalar(-0.75, 0.5), 2));
+}
+
 static void large_blocks(void **state) {
     (void)state;
-    const int shapes[][2] = {{48, 48}, {64, 1}, {65, 33}, {129, 7}, {3, 500}, {200, 40}};
+    const int shapes[][2] = {{48, 48}, {64, 1}, {65, 33}, {129, 7}, {3, 500}, {200, 40}, {35, 34}};
     for (int i = 0; i < 8 * COUNT_OF(shapes); i++)
         solve_and_check(begin_systems(some_layout(i / 2), i * 5 % OPTION_COUNT, shapes[i / 8][0],
                                       shapes[i / 8][1], 2, 2));
@@ -164,6 +170,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_and_layout),
         cmocka_unit_test(every_option),
+        cmocka_unit_test(every_option_on_a_triangle_that_is_split),
         cmocka_unit_test(large_blocks),
         cmocka_unit_test(a_shared_triangle),
         cmocka_unit_test(zero_alpha_reads_nothing),

@@ -125,11 +125,22 @@ inline int atomic_add(int *address, int value) {
 }
 
 template <class T> void copy_or_zero_async(T *to, const T *from, bool wanted) {
-    simt::start_copy(to, wanted ? from : nullptr, sizeof(T));
+    simt::start_copy(to, from, wanted ? sizeof(T) : 0, sizeof(T));
+}
+
+inline void copy_packet_async(void *to, const void *from, int bytes) {
+    simt::start_copy(to, from, bytes, 16);
+}
+
+using simt::close_copy_group;
+
+template <int Pending> void wait_for_copy_groups() {
+    simt::finish_copies(Pending);
 }
 
 inline void wait_for_copies() {
-    simt::finish_copies();
+    close_copy_group();
+    simt::finish_copies(0);
 }
 
 inline void mma_8x8x4(double &c0, double &c1, double a, double b) {
@@ -147,6 +158,12 @@ inline void mma_8x8x4(double &c0, double &c1, double a, double b) {
 inline void mma_16x8x4(double &c0, double &c1, double &c2, double &c3, double a0, double a1, double b) {
     mma_8x8x4(c0, c1, a0, b);
     mma_8x8x4(c2, c3, a1, b);
+}
+
+inline void mma_16x8x8(double &c0, double &c1, double &c2, double &c3, const double (&a)[4],
+                       const double (&b)[2]) {
+    mma_16x8x4(c0, c1, c2, c3, a[0], a[1], b[0]);
+    mma_16x8x4(c0, c1, c2, c3, a[2], a[3], b[1]);
 }
 
 template <class T> T flushed(T value) {
