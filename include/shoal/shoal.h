@@ -6,16 +6,19 @@
  *   _batched   each matrix or vector operand is an array of `batch` pointers
  *   _strided   block i of an operand starts at base + i * stride; stride 0 shares one input
  *   _vbatched  pointer arrays, with an int array for each size and leading dimension, and a bound on each
- * size. A block with a bad size is left untouched, and the next shoal_queue_sync reports it.
+ *              size. A block with a bad size is left untouched, and its info is minus that argument's
+ *              position, counting the queue as 1. Without an info, the next shoal_queue_sync reports it.
  *
  * Operands, pointer and size arrays, pivots, tau and info live in the queue's memory. Outputs may interleave,
- * but must share no element with another operand. An operand that a call does not read or write may be NULL.
+ * but must share no element with another operand, except that geinv works in place. An operand that a call
+ * does not read or write may be NULL.
  */
 #ifndef SHOAL_SHOAL_H
 #define SHOAL_SHOAL_H
 
 #include <shoal/gemm.h>
 #include <shoal/geqrf.h>
+#include <shoal/gesv.h>
 #include <shoal/getrf.h>
 #include <shoal/queue.h>
 #include <shoal/status.h>

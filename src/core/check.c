@@ -3,6 +3,7 @@
 #include "core/gpu.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define REFUSE(call, ...) (shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, __VA_ARGS__), false)
 
@@ -87,9 +88,14 @@ static bool check_starts(const routine_call *call, const operand_role *role, blo
     return check_pointer(call, role->name, starts.base, role->alignment);
 }
 
+static bool check_varying_ld(const routine_call *call, const operand_role *role, extent ld) {
+    char name[16];
+    snprintf(name, sizeof name, "ld%s", role->suffix);
+    return check_size(call, name, ld, role->batch);
+}
+
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows) {
-    const char name[] = {'l', 'd', role->suffix[0], '\0'};
-    if (matrix.ld.varies && !check_size(call, name, matrix.ld, role->batch))
+    if (matrix.ld.varies && !check_varying_ld(call, role, matrix.ld))
         return false;
     if (matrix.ld.bound < rows)
         return REFUSE(call, "ld%s is %d, but must be at least %d, the number of rows of %s", role->suffix,

@@ -25,11 +25,21 @@
 /* The same for a routine with a _vbatched form, whose blocks must be judged even where the call has no work.
  */
 #define RUN_OR_JUDGE(routine, call, problem, rules, has_work)                                                \
-    ((has_work) ? RUN_ON_BACKEND(routine, call, problem, (rules)->sizes[0].values.varies ? (rules) : NULL)   \
+    ((has_work) ? RUN_ON_BACKEND(routine, call, problem, sizes_vary(rules) ? (rules) : NULL)                 \
                 : only_judge(call, rules, (problem)->batch.count))
 
+static inline bool sizes_vary(const size_rules *rules) {
+    return rules->sizes[0].values.varies;
+}
+
+/* Whether a call without work must reach the back end all the same, to have zeros written to its info. With
+ * variable sizes, judging the blocks does that. */
+static inline bool only_clears_info(const size_rules *rules, int64_t batch, bool has_work) {
+    return !has_work && batch > 0 && rules->info && !sizes_vary(rules);
+}
+
 static inline shoal_status only_judge(const routine_call *call, const size_rules *rules, int64_t batch) {
-    if (batch == 0 || !rules->sizes[0].values.varies)
+    if (batch == 0 || !sizes_vary(rules))
         return SHOAL_SUCCESS;
 #if SHOAL_HAS_GPU_KERNELS
     if (on_gpu(call))

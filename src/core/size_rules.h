@@ -1,6 +1,6 @@
 /* What makes one block of a _vbatched call valid. Its sizes are in the queue's memory, so the back end
- * applies these rules block by block: it leaves a bad block untouched, and the next shoal_queue_sync reports
- * it. */
+ * applies these rules block by block: it leaves a bad block untouched, and reports it in the call's info or,
+ * without one, at the next shoal_queue_sync. */
 #ifndef SHOAL_CORE_SIZE_RULES_H
 #define SHOAL_CORE_SIZE_RULES_H
 
@@ -13,11 +13,13 @@ typedef struct {
     extent values;
     bool may_be_zero; /* for a size: a block still has work when it is 0 */
     int rows;         /* for a leading dimension: which of the sizes it must reach */
+    int position;     /* among the arguments, with the queue as 1; only a routine with an info needs it */
 } size_rule;
 
 typedef struct {
     const char *routine;
     size_rule sizes[MAX_RULES], leading[MAX_RULES];
+    int *info; /* or NULL */
 } size_rules;
 
 /* A GPU only passes the strings on; they are static, and the host reads them. */
@@ -31,9 +33,10 @@ typedef struct {
 enum { BLOCK_IS_EMPTY = 0, BLOCK_IS_BAD = -1 };
 
 /* Returns the block's largest size, BLOCK_IS_EMPTY if it has no work, or BLOCK_IS_BAD with the cause in *bad.
- */
+ * Where the rules have an info, this writes it for a block that no algorithm will see. A bad block then needs
+ * no other report, and counts as empty. */
 SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_block *bad) {
-    int largest = 0;
+    int largest = 0, bad_position = 0;
     bool is_empty = false;
     bad->argument = NULL;
     for (int i = 2 * MAX_RULES - 1; i >= 0; i--) {
@@ -47,9 +50,14 @@ SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_bl
         if (value < lowest || value > rule->values.bound) {
             const bad_block found = {1, value, lowest, rule->values.bound, block, rules->routine, rule->name};
             *bad = found;
+            bad_position = rule->position;
         }
         largest = is_size && value > largest ? value : largest;
         is_empty = is_empty || (is_size && value == 0 && !rule->may_be_zero);
+    }
+    if (rules->info && (bad->argument || is_empty)) {
+        rules->info[block] = -bad_position;
+        return BLOCK_IS_EMPTY;
     }
     return bad->argument ? BLOCK_IS_BAD : is_empty ? BLOCK_IS_EMPTY : largest;
 }

@@ -9,10 +9,11 @@ static shoal_status gemm(const routine_call *call, gemm_problem *problem) {
     enum { M, N, K };
     const size_rules rules = {
         call->routine,
-        {{"m", problem->m, false, 0}, {"n", problem->n, false, 0}, {"k", problem->k, true, 0}},
+        {{"m", .values = problem->m}, {"n", .values = problem->n}, {"k", problem->k, .may_be_zero = true}},
         {{"lda", problem->a.ld, .rows = problem->transa == SHOAL_NO_TRANS ? M : K},
          {"ldb", problem->b.ld, .rows = problem->transb == SHOAL_NO_TRANS ? K : N},
-         {"ldc", problem->c.ld, .rows = M}}};
+         {"ldc", problem->c.ld, .rows = M}},
+        NULL};
     const int64_t batch = problem->batch.count;
     const bool has_output = batch > 0 && problem->m.bound > 0 && problem->n.bound > 0;
     const bool has_product = has_output && problem->k.bound > 0 && unpack_scalar(problem->alpha) != 0;
@@ -90,7 +91,7 @@ shoal_status TYPED(gemm_vbatched)(shoal_queue queue, shoal_trans transa, shoal_t
 static shoal_status gemv(const routine_call *call, gemv_problem *problem) {
     const extent m = problem->outputs, n = problem->terms;
     const size_rules rules = {
-        call->routine, {{"m", m, false, 0}, {"n", n, false, 0}}, {{"lda", problem->a.ld, .rows = 0}}};
+        call->routine, {{"m", .values = m}, {"n", .values = n}}, {{"lda", problem->a.ld, .rows = 0}}, NULL};
     if (problem->trans != SHOAL_NO_TRANS)
         problem->outputs = n, problem->terms = m;
     const int64_t batch = problem->batch.count;

@@ -1,12 +1,14 @@
-/* Checked batches of LU factorisations and solves, as the front ends hand them to a back end. */
+/* Checked batches of LU factorisations, solves and inverses, as the front ends hand them to a back end. The
+ * batch is positive. `rules` is NULL for fixed sizes; empty blocks then get here too, for their info, with
+ * every size 0 and untouched operands. With rules, judging a block writes the info of an empty or bad one. */
 #ifndef SHOAL_GETRF_GETRF_H
 #define SHOAL_GETRF_GETRF_H
 
 #include "core/call.h"
-#include "core/operand.h"
 #include "core/precision.h"
+#include "core/size_rules.h"
 
-/* The batch is positive. Empty blocks get here too, for their info. pivots.base and info may be NULL. */
+/* pivots.base and info may be NULL. */
 typedef struct {
     extent m, n;
     matrix_operand a;
@@ -15,7 +17,7 @@ typedef struct {
     block_set batch;
 } getrf_problem;
 
-/* The batch and the bounds of n and nrhs are positive. pivots.base may be NULL. */
+/* The bounds of n and nrhs are positive. pivots.base may be NULL. */
 typedef struct {
     shoal_trans trans;
     extent n, nrhs;
@@ -25,14 +27,45 @@ typedef struct {
     block_set batch;
 } getrs_problem;
 
-/* A block's pivots, or NULL where there is no pivoting. */
+/* pivots.base and info may be NULL. A block whose nrhs is 0 is still factored; where that is the bound, b is
+ * untouched. */
+typedef struct {
+    extent n, nrhs;
+    matrix_operand a;
+    block_starts pivots;
+    matrix_operand b;
+    int *info;
+    block_set batch;
+} gesv_problem;
+
+/* A block of `inverse` may be the same memory as that of `a`. info may be NULL. */
+typedef struct {
+    extent n;
+    matrix_operand a, inverse;
+    int *info;
+    block_set batch;
+} geinv_problem;
+
+/* A block's pivots, or NULL where the call has none. */
 SHOAL_SHARED_CODE int *pivots_at(block_starts pivots, int64_t block) {
     return pivots.base ? (int *)pivots.base + block * pivots.stride : NULL;
 }
 
-SHOAL_INTERNAL shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem);
-SHOAL_INTERNAL shoal_status TYPED(getrf_cuda)(const routine_call *call, const getrf_problem *problem);
-SHOAL_INTERNAL shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem);
-SHOAL_INTERNAL shoal_status TYPED(getrs_cuda)(const routine_call *call, const getrs_problem *problem);
+SHOAL_INTERNAL shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(getrf_cuda)(const routine_call *call, const getrf_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(getrs_cuda)(const routine_call *call, const getrs_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gesv_host)(const routine_call *call, const gesv_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gesv_cuda)(const routine_call *call, const gesv_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geinv_host)(const routine_call *call, const geinv_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geinv_cuda)(const routine_call *call, const geinv_problem *problem,
+                                              const size_rules *rules);
 
 #endif

@@ -1,30 +1,27 @@
-/* shoal_?getrf_ and shoal_?getrs_, batched and strided, and their front ends. */
+/* shoal_?getrf_ and shoal_?getrs_ in their three forms, and their front ends. */
 #include "core/front_end.h"
+#include "getrf/check_pivots.h"
 #include "getrf/getrf.h"
 
 #include <shoal/getrf.h>
 
-static bool check_pivots(const routine_call *call, block_starts pivots, operand_access access, bool touched,
-                         int length, int64_t batch) {
-    return shoal_check_flat(call, OPERAND_ROLE(int, "ipiv", "ipiv", access, touched &&pivots.base, batch),
-                            pivots, length);
-}
-
 static shoal_status getrf(const routine_call *call, getrf_problem *problem) {
+    const size_rules rules = {call->routine,
+                              {{"m", problem->m, .position = 2}, {"n", problem->n, .position = 3}},
+                              {{"lda", problem->a.ld, .rows = 0, .position = 7}},
+                              problem->info};
     const int m = problem->m.bound, n = problem->n.bound;
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && m > 0 && n > 0;
-    if (!(shoal_check_queue(call) && shoal_check_not_negative(call, "m", m) &&
-          shoal_check_not_negative(call, "n", n) &&
+    if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
           shoal_check_matrix(call, OUTPUT("A", "a", has_work, batch), problem->a, m) &&
           check_pivots(call, problem->pivots, OPERAND_WRITTEN, has_work, m < n ? m : n, batch) &&
           shoal_check_info(call, problem->info, batch) && shoal_check_not_negative(call, "batch", batch)))
         return SHOAL_ERROR_INVALID_ARGUMENT;
-    if (batch == 0 || (!has_work && !problem->info))
-        return SHOAL_SUCCESS;
-    if (!has_work)
+    const bool clears_info = only_clears_info(&rules, batch, has_work);
+    if (clears_info)
         *problem = (getrf_problem){.a.starts = untouched(), .info = problem->info, .batch = problem->batch};
-    return RUN_ON_BACKEND(getrf, call, problem);
+    return RUN_OR_JUDGE(getrf, call, problem, &rules, has_work || clears_info);
 }
 
 shoal_status TYPED(getrf_batched)(shoal_queue queue, int m, int n, scalar *const *A, int lda, int *ipiv,
@@ -42,18 +39,34 @@ shoal_status TYPED(getrf_strided)(shoal_queue queue, int m, int n, scalar *A, in
     return getrf(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(getrf_vbatched)(shoal_queue queue, const int *m, const int *n, int max_m, int max_n,
+                                   scalar *const *A, const int *lda, int *ipiv, int64_t ldipiv, int *info,
+                                   int64_t batch) {
+    getrf_problem problem = {varying(m, max_m),
+                             varying(n, max_n),
+                             {by_pointers(A), varying_ld(lda)},
+                             by_stride(ipiv, ldipiv),
+                             info,
+                             all_blocks(batch)};
+    return getrf(THIS_CALL(queue), &problem);
+}
+
 static shoal_status getrs(const routine_call *call, const getrs_problem *problem) {
+    const size_rules rules = {call->routine,
+                              {{"n", .values = problem->n}, {"nrhs", .values = problem->nrhs}},
+                              {{"lda", problem->a.ld, .rows = 0}, {"ldb", problem->b.ld, .rows = 0}},
+                              NULL};
     const int n = problem->n.bound, nrhs = problem->nrhs.bound;
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0 && nrhs > 0;
     if (!(shoal_check_queue(call) && shoal_check_trans(call, "trans", problem->trans) &&
-          shoal_check_not_negative(call, "n", n) && shoal_check_not_negative(call, "nrhs", nrhs) &&
+          shoal_check_sizes(call, &rules, batch) &&
           shoal_check_matrix(call, INPUT("A", "a", has_work, batch), problem->a, n) &&
           check_pivots(call, problem->pivots, OPERAND_READ, has_work, n, batch) &&
           shoal_check_matrix(call, OUTPUT("B", "b", has_work, batch), problem->b, n) &&
           shoal_check_not_negative(call, "batch", batch)))
         return SHOAL_ERROR_INVALID_ARGUMENT;
-    return has_work ? RUN_ON_BACKEND(getrs, call, problem) : SHOAL_SUCCESS;
+    return RUN_OR_JUDGE(getrs, call, problem, &rules, has_work);
 }
 
 shoal_status TYPED(getrs_batched)(shoal_queue queue, shoal_trans trans, int n, int nrhs,
@@ -78,6 +91,20 @@ shoal_status TYPED(getrs_strided)(shoal_queue queue, shoal_trans trans, int n, i
                                    {by_stride(A, stridea), fixed(lda)},
                                    by_stride(ipiv, ldipiv),
                                    {by_stride(B, strideb), fixed(ldb)},
+                                   all_blocks(batch)};
+    return getrs(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(getrs_vbatched)(shoal_queue queue, shoal_trans trans, const int *n, const int *nrhs,
+                                   int max_n, int max_nrhs, const scalar *const *A, const int *lda,
+                                   const int *ipiv, int64_t ldipiv, scalar *const *B, const int *ldb,
+                                   int64_t batch) {
+    const getrs_problem problem = {trans,
+                                   varying(n, max_n),
+                                   varying(nrhs, max_nrhs),
+                                   {by_pointers(A), varying_ld(lda)},
+                                   by_stride(ipiv, ldipiv),
+                                   {by_pointers(B), varying_ld(ldb)},
                                    all_blocks(batch)};
     return getrs(THIS_CALL(queue), &problem);
 }

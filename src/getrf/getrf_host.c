@@ -10,35 +10,37 @@ static int first_largest(const scalar *column, int from, int rows) {
     return best;
 }
 
-static void divide_below_pivot(scalar *column, int k, int rows) {
-    const scalar pivot = column[k];
+/* The reciprocal of a subnormal pivot could overflow. */
+static void divide_by_pivot(scalar *entries, scalar pivot, int count) {
     const bool can_invert = magnitude(pivot) >= REAL_MIN;
     const scalar inverse = can_invert ? 1 / pivot : 0;
-    for (int i = k + 1; i < rows; i++)
-        column[i] = can_invert ? column[i] * inverse : column[i] / pivot;
+    for (int i = 0; i < count; i++)
+        entries[i] = can_invert ? entries[i] * inverse : entries[i] / pivot;
+}
+
+static void subtract_multiple(scalar *restrict target, const scalar *source, scalar multiple, int count) {
+    for (int i = 0; i < count; i++)
+        target[i] -= source[i] * multiple;
 }
 
 /* Right-looking elimination. Returns info. */
 static int factor(matrix_view a, int *pivots) {
     int info = 0;
     for (int k = 0; k < a.rows && k < a.columns; k++) {
-        scalar *multipliers = entry(a, 0, k);
+        scalar *column = entry(a, 0, k);
         if (pivots) {
-            const int pivot_row = first_largest(multipliers, k, a.rows);
+            const int pivot_row = first_largest(column, k, a.rows);
             pivots[k] = pivot_row + 1;
             for (int j = 0; pivot_row != k && j < a.columns; j++)
                 swap_scalars(entry(a, k, j), entry(a, pivot_row, j));
         }
-        if (multipliers[k] != 0)
-            divide_below_pivot(multipliers, k, a.rows);
+        const int below = a.rows - k - 1;
+        if (column[k] != 0)
+            divide_by_pivot(column + k + 1, column[k], below);
         else if (info == 0)
             info = k + 1;
-        for (int j = k + 1; j < a.columns; j++) {
-            scalar *restrict column = entry(a, 0, j);
-            const scalar upper = column[k];
-            for (int i = k + 1; i < a.rows; i++)
-                column[i] -= multipliers[i] * upper;
-        }
+        for (int j = k + 1; j < a.columns; j++)
+            subtract_multiple(entry(a, k + 1, j), column + k + 1, *entry(a, k, j), below);
     }
     return info;
 }
@@ -53,10 +55,11 @@ static void factor_block(const void *context, int64_t block, void *scratch) {
         problem->info[block] = info;
 }
 
-shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem) {
+shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem,
+                               const size_rules *rules) {
     const double m = problem->m.bound, n = problem->n.bound;
-    return shoal_host_run(
-        call, &(const host_work){factor_block, problem, problem->batch.count, m * n * fmin(m, n), 0});
+    return shoal_host_run_valid(
+        call, rules, &(const host_work){factor_block, problem, problem->batch.count, m * n * fmin(m, n), 0});
 }
 
 static bool pivots_are_valid(const int *pivots, int n) {
@@ -93,8 +96,90 @@ static void solve_block(const void *context, int64_t block, void *scratch) {
     }
 }
 
-shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem) {
+shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem,
+                               const size_rules *rules) {
     const double n = problem->n.bound;
-    return shoal_host_run(
-        call, &(const host_work){solve_block, problem, problem->batch.count, n * n * problem->nrhs.bound, 0});
+    return shoal_host_run_valid(
+        call, rules,
+        &(const host_work){solve_block, problem, problem->batch.count, n * n * problem->nrhs.bound, 0});
+}
+
+/* Scratch follows the sizes that occur, since the caller's bound may be far above them. */
+static size_t largest_valid(extent size, int64_t batch) {
+    int largest = size.each ? 0 : size.bound;
+    for (int64_t block = 0; size.each && block < batch; block++)
+        if (size.each[block] > largest && size.each[block] <= size.bound)
+            largest = size.each[block];
+    return (size_t)largest;
+}
+
+/* The scratch holds the pivots of a call that keeps none. */
+static void factor_and_solve_block(const void *context, int64_t block, void *scratch) {
+    const gesv_problem *problem = context;
+    const int n = extent_at(problem->n, block);
+    const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, n, n);
+    const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
+    int *pivots = problem->pivots.base ? pivots_at(problem->pivots, block) : scratch;
+    const int info = factor(a, pivots);
+    for (int j = 0; info == 0 && j < b.columns; j++)
+        solve(a, false, pivots, column_of(b, j));
+    if (problem->info)
+        problem->info[block] = info;
+}
+
+shoal_status TYPED(gesv_host)(const routine_call *call, const gesv_problem *problem,
+                              const size_rules *rules) {
+    const int64_t batch = problem->batch.count;
+    const double n = problem->n.bound;
+    const size_t scratch_bytes = problem->pivots.base ? 0 : largest_valid(problem->n, batch) * sizeof(int);
+    return shoal_host_run_valid(call, rules,
+                                &(const host_work){factor_and_solve_block, problem, batch,
+                                                   n * n * (n + problem->nrhs.bound), scratch_bytes});
+}
+
+/* Solves X P L U = I from the right, as LAPACK does, which makes X A - I small. */
+static void invert_factors(matrix_view factors, const int *pivots, matrix_view x) {
+    const int n = factors.rows;
+    for (int j = 0; j < n; j++) {
+        scalar *column = entry(x, 0, j);
+        for (int i = 0; i < n; i++)
+            column[i] = i == j ? 1 : 0;
+        for (int k = 0; k < j; k++)
+            subtract_multiple(column, entry(x, 0, k), *entry(factors, k, j), k + 1);
+        divide_by_pivot(column, *entry(factors, j, j), j + 1);
+    }
+    for (int j = n - 1; j >= 0; j--)
+        for (int k = j + 1; k < n; k++)
+            subtract_multiple(entry(x, 0, j), entry(x, 0, k), *entry(factors, k, j), n);
+    for (int j = n - 1; j >= 0; j--)
+        for (int i = 0; pivots[j] - 1 != j && i < n; i++)
+            swap_scalars(entry(x, i, j), entry(x, i, pivots[j] - 1));
+}
+
+/* It factors a copy in the scratch, so that nothing is written before the block is known to be regular. */
+static void invert_block(const void *context, int64_t block, void *scratch) {
+    const geinv_problem *problem = context;
+    const int n = extent_at(problem->n, block);
+    int info = 0;
+    if (n > 0) {
+        const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, n, n);
+        const matrix_view factors = {scratch, n, n, 1, n, false};
+        int *pivots = (void *)entry(factors, 0, n);
+        for (int j = 0; j < n; j++)
+            memcpy(entry(factors, 0, j), entry(a, 0, j), (size_t)n * sizeof(scalar));
+        info = factor(factors, pivots);
+        if (info == 0)
+            invert_factors(factors, pivots, matrix_at(problem->inverse, block, SHOAL_NO_TRANS, n, n));
+    }
+    if (problem->info)
+        problem->info[block] = info;
+}
+
+shoal_status TYPED(geinv_host)(const routine_call *call, const geinv_problem *problem,
+                               const size_rules *rules) {
+    const size_t n = largest_valid(problem->n, problem->batch.count);
+    return shoal_host_run_valid(call, rules,
+                                &(const host_work){invert_block, problem, problem->batch.count,
+                                                   2 * pow((double)n, 3),
+                                                   n * (n * sizeof(scalar) + sizeof(int))});
 }

@@ -12,7 +12,7 @@ static bool check_triangle(const routine_call *call, shoal_uplo uplo, shoal_tran
 
 static shoal_status trsv(const routine_call *call, const trsv_problem *problem) {
     const size_rules rules = {
-        call->routine, {{"n", problem->n, false, 0}}, {{"lda", problem->a.ld, .rows = 0}}};
+        call->routine, {{"n", .values = problem->n}}, {{"lda", problem->a.ld, .rows = 0}}, NULL};
     const int n = problem->n.bound;
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0;
@@ -66,8 +66,9 @@ static shoal_status trsm(const routine_call *call, trsm_problem *problem) {
     const bool is_left = problem->side == SHOAL_LEFT;
     const size_rules rules = {
         call->routine,
-        {{"m", m, false, 0}, {"n", n, false, 0}},
-        {{"lda", problem->a.ld, .rows = is_left ? M : N}, {"ldb", problem->b.ld, .rows = M}}};
+        {{"m", .values = m}, {"n", .values = n}},
+        {{"lda", problem->a.ld, .rows = is_left ? M : N}, {"ldb", problem->b.ld, .rows = M}},
+        NULL};
     if (!is_left)
         problem->order = n, problem->right_sides = m;
     const int64_t batch = problem->batch.count;
