@@ -155,14 +155,24 @@ double lu_ratio(int m, int n, const scalar *a, const scalar *factors, const int 
     return ratio;
 }
 
-static double orthogonality_ratio(int m, int k, const scalar *q) {
-    scalar *defect = zeros_or_exit(packed_count(k, k), sizeof *defect);
-    for (int i = 0; i < k; i++)
-        defect[packed_index(k, i, i)] = 1;
-    oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, k, k, m, -1, q, q, 1, defect);
-    const double ratio = quotient(one_norm(k, k, defect, false), (wide)m * ROUNDOFF);
+/* |I - op(left) right|, for a product of order n with k terms. */
+static wide distance_from_identity(shoal_trans trans, int n, int k, const scalar *left, const scalar *right) {
+    scalar *defect = zeros_or_exit(packed_count(n, n), sizeof *defect);
+    for (int i = 0; i < n; i++)
+        defect[packed_index(n, i, i)] = 1;
+    oracle_gemm(trans, SHOAL_NO_TRANS, n, n, k, -1, left, right, 1, defect);
+    const wide distance = one_norm(n, n, defect, false);
     free(defect);
-    return ratio;
+    return distance;
+}
+
+double inverse_ratio(int n, const scalar *a, const scalar *inverse) {
+    return quotient(distance_from_identity(SHOAL_NO_TRANS, n, n, inverse, a),
+                    (wide)n * ROUNDOFF * one_norm(n, n, a, false) * one_norm(n, n, inverse, false));
+}
+
+static double orthogonality_ratio(int m, int k, const scalar *q) {
+    return quotient(distance_from_identity(SHOAL_CONJ_TRANS, k, m, q, q), (wide)m * ROUNDOFF);
 }
 
 double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau) {

@@ -12,6 +12,7 @@
 #define trsv_ratio PER_PRECISION(trsv_ratio)
 #define trsm_ratio PER_PRECISION(trsm_ratio)
 #define lu_ratio PER_PRECISION(lu_ratio)
+#define inverse_ratio PER_PRECISION(inverse_ratio)
 #define qr_ratio PER_PRECISION(qr_ratio)
 #define gtsv_ratio PER_PRECISION(gtsv_ratio)
 #define relative_difference PER_PRECISION(relative_difference)
@@ -36,6 +37,9 @@ double trsm_ratio(shoal_side side, shoal_uplo uplo, shoal_trans trans, shoal_dia
 
 /* |P L U - A| / (n eps |A|). It is infinite for a pivot out of range. NULL pivots mean P = I. */
 double lu_ratio(int m, int n, const scalar *a, const scalar *factors, const int *pivots);
+
+/* |I - inverse A| / (n eps |A| |inverse|). */
+double inverse_ratio(int n, const scalar *a, const scalar *inverse);
 
 /* The larger of |Q R - A| / (m eps |A|) and |Q^H Q - I| / (m eps), with Q formed by LAPACK. */
 double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau);

@@ -41,12 +41,13 @@ endfunction()
 
 shoal_add_suite(queue suites/test_queue.c)
 foreach(precision ${SHOAL_PRECISIONS})
-  add_library(shoal_operands_${precision} STATIC support/operands.c support/generators.c)
+  add_library(shoal_operands_${precision} STATIC
+    support/generators.c support/lu_checks.c support/mixed.c support/operands.c)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)
   shoal_set_precision(shoal_operands_${precision} ${precision})
-  set(suites gemm gemv trsv trsm vbatched)
+  set(suites gemm gemv trsv trsm vbatched getrf getrs gesv geinv vbatched_lu)
   if(precision MATCHES "[sd]")
-    list(APPEND suites getrf getrs geqrf tridiag)
+    list(APPEND suites geqrf tridiag)
   endif()
   foreach(suite ${suites})
     shoal_add_suite(${precision}${suite} suites/test_${suite}.c shoal_operands_${precision})
@@ -55,7 +56,7 @@ foreach(precision ${SHOAL_PRECISIONS})
 endforeach()
 
 # A card with less shared memory and no FP64 tensor cores takes other kernels.
-foreach(suite dgemm zgemm dgetrf dgeqrf dtridiag)
+foreach(suite dgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf dtridiag)
   shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
     ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
 endforeach()
@@ -79,6 +80,7 @@ if(SHOAL_WITH_CUDA)
     shoal_add_test(${precision}gemm-without-cublas gpu COMMAND test_${precision}gemm
       ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_CUBLAS=off)
   endforeach()
+  shoal_add_gpu_suite(large d)
   shoal_add_gpu_suite(scale s)
   shoal_add_gpu_suite(streams d CUDA::cudart)
 endif()

@@ -1,9 +1,9 @@
 #include "reference/oracle.h"
 #include "reference/ratios.h"
-#include "support/generators.h"
+#include "support/lu_checks.h"
 
-#include <math.h>
 #include <string.h>
+#include <tgmath.h>
 
 typedef struct {
     shoal_trans trans;
@@ -25,13 +25,8 @@ static systems begin_systems(layout form, shoal_trans trans, int n, int nrhs, in
     return s;
 }
 
-/* b = op(A) x for a random x, so that scaled matrices have solutions in range. */
-static void make_right_sides(const systems *s) {
-    const operand x = matrices(STRIDED_TIGHT, s->n, s->b.columns, s->b.count);
-    fill_random(&x);
-    for (int64_t block = 0; block < x.count; block++)
-        oracle_gemm(s->trans, SHOAL_NO_TRANS, s->n, x.columns, s->n, 1, given_block(&s->a, block),
-                    given_block(&x, block), 0, given_block(&s->b, block));
+static shoal_trans some_trans(int counter) {
+    return (shoal_trans)(SHOAL_NO_TRANS + counter % 3);
 }
 
 static void factor_with_lapack(const systems *s) {
@@ -64,16 +59,18 @@ static void expect_solved(const systems *s, int64_t block) {
 }
 
 static void solve_and_check(systems s) {
-    make_right_sides(&s);
+    fill_right_sides(s.trans, &s.a, &s.b);
     solve(&s);
     for (int64_t block = 0; block < s.b.count; block++)
         expect_solved(&s, block);
 }
 
-/* Graded columns are left out: a transposed solve with them overflows in LAPACK too. */
+/* Graded columns are left out: a transposed solve with them overflows in LAPACK too. Block 0 is random, so
+ * that even a short batch has interchanges. */
 static void check_lapacks_factors(layout form, shoal_trans trans, int n, int nrhs, int64_t batch) {
     const systems s = begin_systems(form, trans, n, nrhs, batch, batch);
     fill_with_kinds(&s.a, KIND_GRADED_COLUMNS);
+    generate_matrix(KIND_RANDOM, n, n, s.a.given);
     factor_with_lapack(&s);
     solve_and_check(s);
 }
@@ -89,27 +86,35 @@ static void transposes_and_several_right_sides(void **state) {
     (void)state;
     for (int n = 1; n <= 33; n++)
         for (int option = 0; option < 3; option++)
-            check_lapacks_factors(some_layout(n + option), (shoal_trans)(SHOAL_NO_TRANS + option), n,
+            check_lapacks_factors(some_layout(n + option), some_trans(option), n,
                                   (n + option) % 5 + (option > 0), 11);
-    check_lapacks_factors(POINTERS_PADDED, SHOAL_NO_TRANS, 6, 70, 7);
+    const int counts[] = {0, 2, 9, 70};
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++)
+        for (int j = 0; j < COUNT_OF(counts); j++)
+            check_lapacks_factors(some_layout(i + j), some_trans(i + j), regime_sizes[i], counts[j],
+                                  regime_sizes[i] <= 40 ? 7 : 2);
 }
 
-static void large_blocks(void **state) {
+static void across_the_borders(void **state) {
     (void)state;
-    const int sizes[] = {48, 64, 65, 128, 129};
-    for (int i = 0; i < 2 * COUNT_OF(sizes); i++)
-        check_lapacks_factors(some_layout(i / 2), i % 2 ? SHOAL_TRANS : SHOAL_NO_TRANS, sizes[i / 2],
-                              1 + i % 3, 3);
+    for (int i = 0; i < COUNT_OF(border_sizes); i++) {
+        check_lapacks_factors(some_layout(i), SHOAL_NO_TRANS, border_sizes[i], 1 + i % 3, 3);
+        check_lapacks_factors(some_layout(i + 2), i % 2 ? SHOAL_TRANS : SHOAL_CONJ_TRANS, border_sizes[i],
+                              1 + (i + 1) % 3, 2);
+    }
+    for (int i = 0; i < COUNT_OF(sizes_for_every_kind); i++)
+        check_lapacks_factors(some_layout(i), some_trans(i), sizes_for_every_kind[i], 1,
+                              KIND_GRADED_COLUMNS + 1);
 }
 
 static void shared_factors(void **state) {
     (void)state;
-    for (int n = 1; n <= 36; n += 5)
-        for (layout form = 0; form < LAYOUT_COUNT; form++) {
-            const systems s = begin_systems(form, n % 2 ? SHOAL_TRANS : SHOAL_NO_TRANS, n, 2, 1, 9);
-            factor_with_lapack(&s);
-            solve_and_check(s);
-        }
+    for (int i = 0; i < 2 * COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i / 2];
+        const systems s = begin_systems(some_layout(i), some_trans(i), n, 2, 1, n <= 40 ? 9 : 3);
+        factor_with_lapack(&s);
+        solve_and_check(s);
+    }
 }
 
 static void factor_with_shoal(systems *s) {
@@ -124,45 +129,56 @@ static void factor_with_shoal(systems *s) {
     s->pivots = s->pivots ? pivots.values : NULL;
 }
 
+static void check_without_pivoting(shoal_trans trans, int n, int64_t batch) {
+    systems s = begin_systems(POINTERS_PADDED, trans, n, 2, batch, batch);
+    s.pivots = NULL;
+    fill_dominant(&s.a);
+    factor_with_shoal(&s);
+    solve_and_check(s);
+}
+
 static void without_pivoting(void **state) {
     (void)state;
-    for (int n = 1; n <= 35; n++) {
-        systems s = begin_systems(POINTERS_PADDED, n % 2 ? SHOAL_TRANS : SHOAL_NO_TRANS, n, 2, 5, 5);
-        s.pivots = NULL;
-        fill_dominant(&s.a);
-        factor_with_shoal(&s);
-        solve_and_check(s);
-    }
+    for (int n = 1; n <= 35; n += 2)
+        check_without_pivoting(some_trans(n), n, 5);
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++)
+        check_without_pivoting(some_trans(i), regime_sizes[i], 2);
 }
 
 static void lapack_solves_with_shoals_factors(void **state) {
     (void)state;
-    for (int n = 1; n <= 40; n += 3) {
-        systems s = begin_systems(POINTERS_TIGHT, SHOAL_NO_TRANS, n, 1, 1, 1);
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i];
+        systems s = begin_systems(POINTERS_TIGHT, some_trans(i), n, 1, 1, 1);
         factor_with_shoal(&s);
-        make_right_sides(&s);
-        s.b.result = memcpy(case_memory((size_t)n, sizeof(scalar)), s.b.given, (size_t)n * sizeof(scalar));
+        fill_right_sides(s.trans, &s.a, &s.b);
+        s.b.result = case_copy(s.b.given, (size_t)n);
         oracle_getrs(s.trans, n, 1, s.factors.given, s.pivots, s.b.result);
         expect_solved(&s, 0);
     }
 }
 
-/* (I + ones) x = n + 1 has the condition number n + 1. */
 static void no_cliff_where_on_chip_memory_ends(void **state) {
     (void)state;
     const int sizes[] = {1, 3, 27, 33, 64, 128, 129, 200};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        const int n = sizes[i];
-        systems s = begin_systems(POINTERS_TIGHT, SHOAL_NO_TRANS, n, 1, 1, 1);
-        fill_with(&s.a, 1);
-        for (int k = 0; k < n; k++)
-            s.a.given[packed_index(n, k, k)] = 2;
-        fill_with(&s.b, (real)(n + 1));
+        systems s = begin_systems(POINTERS_TIGHT, SHOAL_NO_TRANS, sizes[i], 1, 1, 1);
+        fill_identity_plus_ones(&s.a, &s.b);
         factor_with_shoal(&s);
         solve(&s);
-        fill_with(&s.b, 1);
-        EXPECT_RATIO(relative_difference((size_t)n, s.b.result, s.b.given) / ROUNDOFF / (n + 1),
-                     LAPACK_THRESHOLD, 0);
+        expect_ones(sizes[i], s.b.result, 0);
+    }
+}
+
+/* A diagonal matrix is its own factors. */
+static void a_pivot_without_a_reciprocal(void **state) {
+    (void)state;
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++) {
+        systems s = begin_systems(some_layout(i), some_trans(i), regime_sizes[i], 1, 1, 1);
+        s.pivots = NULL;
+        fill_with_a_subnormal_pivot(&s.factors, &s.b);
+        solve(&s);
+        expect_ones(s.n, s.b.result, 0);
     }
 }
 
@@ -176,29 +192,35 @@ static void a_zero_on_the_diagonal(void **state) {
     expect_by_rows(&s.b, 0, (const scalar[]){(real)4 / 3, 0.5F});
 }
 
+/* Block 0 has a pivot out of range, block 1 is sound and block 2 is singular. */
+static void check_bad_pivots_and_singular_factors(int n, int64_t batch) {
+    const int bad_pivots[] = {0, -7, INT32_MIN, INT32_MAX, 1000};
+    systems s = begin_systems(some_layout(n), n % 3 ? SHOAL_NO_TRANS : SHOAL_TRANS, n, 2, batch, batch);
+    factor_with_lapack(&s);
+    fill_right_sides(s.trans, &s.a, &s.b);
+    s.pivots[n / 2] = n % 2 ? n + 1 : bad_pivots[n % COUNT_OF(bad_pivots)];
+    given_block(&s.factors, 2)[0] = 0;
+    solve(&s);
+    for (int block = 1; block < batch; block += 2)
+        expect_solved(&s, block);
+    for (int i = 0; i < 2 * n; i++)
+        EXPECT(isnan(creal(result_block(&s.b, 0)[i])), "a bad pivot left a number in entry %d", i);
+    EXPECT(!is_finite(result_block(&s.b, 2)[s.trans == SHOAL_NO_TRANS ? 0 : n - 1]),
+           "singular factors gave a number");
+}
+
 static void bad_pivots_and_singular_factors_affect_only_their_block(void **state) {
     (void)state;
-    const int bad_pivots[] = {0, -7, INT32_MIN, INT32_MAX, 36};
-    for (int n = 1; n <= 35; n++) {
-        systems s = begin_systems(some_layout(n), n % 3 ? SHOAL_NO_TRANS : SHOAL_TRANS, n, 2, 5, 5);
-        factor_with_lapack(&s);
-        make_right_sides(&s);
-        s.pivots[n + n / 2] = n % 2 ? n + 1 : bad_pivots[n % COUNT_OF(bad_pivots)];
-        given_block(&s.factors, 3)[0] = 0;
-        solve(&s);
-        for (int block = 0; block < 5; block += 2)
-            expect_solved(&s, block);
-        for (int i = 0; i < 2 * n; i++)
-            EXPECT(isnan(result_block(&s.b, 1)[i]), "a bad pivot left a number in entry %d", i);
-        EXPECT(!isfinite(result_block(&s.b, 3)[s.trans == SHOAL_NO_TRANS ? 0 : n - 1]),
-               "singular factors gave a number");
-    }
+    for (int n = 1; n <= 35; n++)
+        check_bad_pivots_and_singular_factors(n, 6);
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++)
+        check_bad_pivots_and_singular_factors(regime_sizes[i], 3);
 }
 
 static void bad_arguments(void **state) {
     (void)state;
     systems s = begin_systems(POINTERS_TIGHT, SHOAL_NO_TRANS, 3, 2, 2, 2);
-    make_right_sides(&s);
+    fill_right_sides(s.trans, &s.a, &s.b);
     upload(&s.a), upload(&s.b);
     const int *ipiv = upload_integers(STRIDED_TIGHT, 3, 2, NULL).memory;
     shoal_queue q = test_queue;
@@ -227,11 +249,12 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_and_layout),
         cmocka_unit_test(transposes_and_several_right_sides),
-        cmocka_unit_test(large_blocks),
+        cmocka_unit_test(across_the_borders),
         cmocka_unit_test(shared_factors),
         cmocka_unit_test(without_pivoting),
         cmocka_unit_test(lapack_solves_with_shoals_factors),
         cmocka_unit_test(no_cliff_where_on_chip_memory_ends),
+        cmocka_unit_test(a_pivot_without_a_reciprocal),
         cmocka_unit_test(a_zero_on_the_diagonal),
         cmocka_unit_test(bad_pivots_and_singular_factors_affect_only_their_block),
         cmocka_unit_test(bad_arguments),

@@ -1,5 +1,5 @@
 /* Batches large enough to show races, grid limits and 32-bit offsets. They are for a GPU. */
-#include "support/generators.h"
+#include "support/lu_checks.h"
 
 #include <string.h>
 
@@ -42,23 +42,31 @@ static void a_million_equal_blocks_give_equal_bits_every_time(void **state) {
     }
 }
 
+/* Three ways to the same inverse. */
 static void more_blocks_than_a_grid_has_rows(void **state) {
     (void)state;
     enum { BATCH = 65537 };
     begin_case("65537 blocks");
-    operand a = matrices(POINTERS_TIGHT, 2, 2, BATCH), b = matrices(POINTERS_TIGHT, 2, 2, BATCH);
+    operand a = matrices(POINTERS_TIGHT, 2, 2, BATCH), by_getrs = matrices(POINTERS_TIGHT, 2, 2, BATCH);
     for (int block = 0; block < BATCH; block++) {
         set_by_rows(&a, block, (const scalar[]){2, 1, 1, 1});
-        set_by_rows(&b, block, (const scalar[]){1, 0, 0, 1});
+        set_by_rows(&by_getrs, block, (const scalar[]){1, 0, 0, 1});
     }
-    upload(&a), upload(&b);
+    operand second_a = a, by_gesv = by_getrs, by_geinv = by_getrs;
+    upload(&a), upload(&second_a), upload(&by_getrs), upload(&by_gesv), upload(&by_geinv);
     int *pivots = upload_integers(STRIDED_TIGHT, 2, BATCH, NULL).memory;
+    EXPECT_SUCCESS(SHOAL(geinv_batched)(test_queue, 2, a.pointers, 2, by_geinv.pointers, 2, NULL, BATCH));
     EXPECT_SUCCESS(SHOAL(getrf_batched)(test_queue, 2, 2, a.pointers, 2, pivots, 2, NULL, BATCH));
     EXPECT_SUCCESS(SHOAL(getrs_batched)(test_queue, SHOAL_NO_TRANS, 2, 2, a.pointers, 2, pivots, 2,
-                                        b.pointers, 2, BATCH));
-    download(&b);
-    for (int block = 0; block < BATCH; block++)
-        expect_by_rows(&b, block, (const scalar[]){1, -1, -1, 2});
+                                        by_getrs.pointers, 2, BATCH));
+    EXPECT_SUCCESS(SHOAL(gesv_batched)(test_queue, 2, 2, second_a.pointers, 2, NULL, 0, by_gesv.pointers, 2,
+                                       NULL, BATCH));
+    operand *inverses[] = {&by_geinv, &by_getrs, &by_gesv};
+    for (int i = 0; i < COUNT_OF(inverses); i++) {
+        download(inverses[i]);
+        for (int block = 0; block < BATCH; block++)
+            expect_by_rows(inverses[i], block, (const scalar[]){1, -1, -1, 2});
+    }
 }
 
 static void products_past_two_billion_elements(void **state) {
@@ -79,14 +87,18 @@ static void products_past_two_billion_elements(void **state) {
     assert_memory_equal(last, b.given, SQUARE * sizeof *c);
 }
 
+static void copy_square(int n, scalar *to, int to_ld, const scalar *from, int from_ld) {
+    for (int j = 0; j < n; j++)
+        EXPECT_SUCCESS(shoal_copy(test_queue, to + packed_index(to_ld, 0, j),
+                                  from + packed_index(from_ld, 0, j), (size_t)n * sizeof *to));
+}
+
 /* One block whose own entries are more than 2^31 apart must give the same bits as a packed one. */
 static void run_with_leading_dimension(int n, scalar *a, int ld, scalar *rest, int *pivots,
                                        const scalar *given, scalar *found) {
     const size_t column_bytes = (size_t)n * sizeof *a;
     const shoal_trans N = SHOAL_NO_TRANS, T = SHOAL_TRANS;
-    for (int j = 0; j < n; j++)
-        EXPECT_SUCCESS(
-            shoal_copy(test_queue, a + packed_index(ld, 0, j), given + packed_index(n, 0, j), column_bytes));
+    copy_square(n, a, ld, given, n);
     EXPECT_SUCCESS(SHOAL(geqrf_strided)(test_queue, n, n, a, ld, 0, rest, 0, 1));
     EXPECT_SUCCESS(SHOAL(getrf_strided)(test_queue, n, n, a, ld, 0, pivots, 0, NULL, 1));
     EXPECT_SUCCESS(SHOAL(getrs_strided)(test_queue, T, n, 1, a, ld, 0, pivots, 0, rest, n, 0, 1));
@@ -118,6 +130,29 @@ static void a_huge_leading_dimension(void **state) {
     EXPECT_SUCCESS(shoal_free(test_queue, wide));
 }
 
+static void solves_and_inverses_with_a_huge_leading_dimension(void **state) {
+    (void)state;
+    scalar *wide = allocate_or_skip(((size_t)INT32_MAX + 4096) * sizeof *wide);
+    /* With two columns, this distance would not fit in an int. */
+    for (int i = 1; i < COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i], ld = INT32_MAX / (n - 1) + 2;
+        begin_case("gesv and geinv with a huge lda, n %d", n);
+        operand a = matrices(STRIDED_TIGHT, n, n, 1), b = matrices(STRIDED_TIGHT, n, 1, 1);
+        fill_random(&a), fill_random(&b);
+        upload(&b);
+        scalar *inverse = case_memory(packed_count(n, n), sizeof *inverse);
+        copy_square(n, wide, ld, a.given, n);
+        EXPECT_SUCCESS(SHOAL(geinv_strided)(test_queue, n, wide, ld, 0, wide, ld, 0, NULL, 1));
+        copy_square(n, inverse, n, wide, ld);
+        expect_inverse(n, a.given, a.given, inverse, 0, 0);
+        copy_square(n, wide, ld, a.given, n);
+        EXPECT_SUCCESS(SHOAL(gesv_strided)(test_queue, n, 1, wide, ld, 0, NULL, 0, b.base, n, 0, NULL, 1));
+        download(&b);
+        expect_solution(n, 1, a.given, b.given, b.result, 0, 0);
+    }
+    EXPECT_SUCCESS(shoal_free(test_queue, wide));
+}
+
 /* More blocks than are sorted into bins at once, all of which share their inputs. Block i is 1 + i % 5
  * squared. */
 static void variable_sizes_in_several_rounds(void **state) {
@@ -138,6 +173,29 @@ static void variable_sizes_in_several_rounds(void **state) {
     for (int i = 0; i < LARGEST * BATCH; i++)
         EXPECT(y.result[i] == (scalar)(i % LARGEST < sizes[i / LARGEST] ? sizes[i / LARGEST] : 0),
                "block %d is wrong", i / LARGEST);
+}
+
+/* In turn a block is regular, singular, empty, bad and regular again. */
+static void info_of_variable_sizes_in_several_rounds(void **state) {
+    (void)state;
+    enum { PERIOD = 5, BATCH = 2500009 };
+    const int sizes[PERIOD] = {1, 1, 0, -1, 1}, infos[PERIOD] = {0, 1, 0, -2, 0};
+    const scalar values[PERIOD] = {2, 0, 2, 2, 4}, inverses[PERIOD] = {0.5F, 0, 2, 2, 0.25F};
+    begin_case("many infos");
+    operand a = matrices(POINTERS_TIGHT, 1, 1, BATCH);
+    int *each = case_memory(BATCH, sizeof *each);
+    for (int block = 0; block < BATCH; block++)
+        each[block] = sizes[block % PERIOD], a.given[block] = values[block % PERIOD];
+    const int *n = case_upload(each, BATCH * sizeof *each);
+    upload(&a);
+    integers info = upload_integers(STRIDED_TIGHT, 1, BATCH, NULL);
+    EXPECT_SUCCESS(SHOAL(geinv_vbatched)(test_queue, n, 1, a.pointers, n, a.pointers, n, info.memory, BATCH));
+    download(&a);
+    download_integers(&info);
+    for (int block = 0; block < BATCH; block++) {
+        expect_info(info.values[block], infos[block % PERIOD], block);
+        expect_by_rows(&a, block, &inverses[block % PERIOD]);
+    }
 }
 
 /* More long systems than the scratch has room for at once, so that threads reuse their part. */
@@ -163,7 +221,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(more_blocks_than_a_grid_has_rows),
         cmocka_unit_test(products_past_two_billion_elements),
         cmocka_unit_test(a_huge_leading_dimension),
+        cmocka_unit_test(solves_and_inverses_with_a_huge_leading_dimension),
         cmocka_unit_test(variable_sizes_in_several_rounds),
+        cmocka_unit_test(info_of_variable_sizes_in_several_rounds),
         cmocka_unit_test(long_tridiagonal_systems_share_bounded_scratch),
     };
     return RUN_SUITE(PRECISION_LETTER "scale", tests, argc, argv);

@@ -35,7 +35,7 @@ static void close_stream(own_stream own) {
 typedef struct {
     int n, length;
     operand a, square, x, y, tau, zeros, twos, line;
-    integers pivots, sizes;
+    integers pivots, sizes, ones, info;
 } pipeline;
 
 static pipeline make_pipeline(int n, int length) {
@@ -50,7 +50,9 @@ static pipeline make_pipeline(int n, int length) {
                   vectors(POINTERS_TIGHT, length, 1, BATCH),
                   vectors(POINTERS_TIGHT, length, 1, BATCH),
                   upload_integers(STRIDED_TIGHT, n, BATCH, NULL),
-                  upload_integers(STRIDED_TIGHT, 1, BATCH, (const int[BATCH]){n, n, n, n, n})};
+                  upload_integers(STRIDED_TIGHT, 1, BATCH, (const int[BATCH]){n, n, n, n, n}),
+                  upload_integers(STRIDED_TIGHT, 1, BATCH, (const int[BATCH]){1, 1, 1, 1, 1}),
+                  upload_integers(STRIDED_TIGHT, 1, BATCH, NULL)};
     for (int i = 0; i < n * BATCH; i++)
         given_block(&p.a, i / n)[packed_index(n, i % n, i % n)] = 2;
     fill_with(&p.twos, 2);
@@ -68,6 +70,21 @@ static void set_right_sides(const pipeline *p, double value) {
         shoal_copy(test_queue, p->line.base, p->line.given, packed_count(p->length, BATCH) * sizeof value));
 }
 
+/* `square` arrives as 2 I. Two solves with its inverse and two with A leave y as it was. */
+static bool enqueue_solves_and_inverses(shoal_queue q, const pipeline *p) {
+    const int n = p->n, *sizes = p->sizes.memory, *ones = p->ones.memory;
+    double **square = p->square.pointers, **y = p->y.pointers;
+    int *pivots = p->pivots.memory, *info = p->info.memory;
+    return !shoal_dgeinv_batched(q, n, square, n, square, n, info, BATCH) &&
+           !shoal_dgesv_batched(q, n, 1, square, n, NULL, 0, y, n, NULL, BATCH) &&
+           !shoal_dgeinv_vbatched(q, sizes, n, p->a.pointers, sizes, square, sizes, NULL, BATCH) &&
+           !shoal_dgesv_vbatched(q, sizes, ones, n, 1, square, sizes, pivots, n, y, sizes, info, BATCH) &&
+           !shoal_dgetrf_vbatched(q, sizes, sizes, n, n, p->a.pointers, sizes, pivots, n, info, BATCH) &&
+           !shoal_dgetrs_vbatched(q, SHOAL_NO_TRANS, sizes, ones, n, 1, p->a.pointers, sizes, pivots, n, y,
+                                  sizes, BATCH) &&
+           !shoal_dgetrs_batched(q, SHOAL_TRANS, n, 1, p->a.pointers, n, pivots, n, y, n, BATCH);
+}
+
 static bool enqueue_everything(shoal_queue q, const pipeline *p) {
     const int n = p->n, *sizes = p->sizes.memory;
     const shoal_trans N = SHOAL_NO_TRANS;
@@ -83,6 +100,7 @@ static bool enqueue_everything(shoal_queue q, const pipeline *p) {
                                 p->square.pointers, n, BATCH) &&
            !shoal_dgemv_vbatched(q, N, sizes, sizes, n, n, 1, p->square.pointers, sizes, p->x.pointers, 1, 0,
                                  p->y.pointers, 1, BATCH) &&
+           enqueue_solves_and_inverses(q, p) &&
            !shoal_dgtsv_batched(q, SHOAL_GTSV_AUTO, p->length, p->zeros.pointers, p->twos.pointers,
                                 p->zeros.pointers, 1, p->line.pointers, 1, NULL, BATCH);
 }

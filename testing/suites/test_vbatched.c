@@ -1,82 +1,17 @@
-/* The _vbatched form of every routine that has one. */
+/* The _vbatched form of gemm, gemv, trsv and trsm. */
 #include "reference/ratios.h"
 #include "support/generators.h"
+#include "support/mixed.h"
 
 #include <math.h>
 
-enum { BATCH = 45 };
-
 static const shoal_trans N = SHOAL_NO_TRANS;
-
-/* One size for each block, on the host and in the queue's memory. */
-typedef struct {
-    int of[BATCH], bound;
-    int *each;
-} sizes;
-
-/* One operand, whose blocks each have their own allocation. */
-typedef struct {
-    operand blocks[BATCH];
-    scalar **pointers;
-    int *ld;
-} mixed;
-
-static sizes *upload_sizes(sizes *list) {
-    list->each = case_upload(list->of, sizeof list->of);
-    return list;
-}
-
-/* Mostly small, with some of 0 and a few up to the bound. */
-static sizes *random_sizes(int bound) {
-    sizes *list = case_memory(1, sizeof *list);
-    list->bound = bound;
-    for (int i = 0; i < BATCH; i++)
-        list->of[i] = random_below(&test_random, 1 + (i % 9 == 0   ? bound
-                                                      : i % 3 == 0 ? bound / 3
-                                                      : bound < 8  ? bound
-                                                                   : 8));
-    return upload_sizes(list);
-}
-
-/* Random matrices, or vectors if `columns` is NULL. */
-static mixed *make_mixed(const sizes *rows, const sizes *columns, int increment) {
-    EXPECT(rows != NULL, "an operand needs rows");
-    mixed *blocks = case_memory(1, sizeof *blocks);
-    for (int i = 0; i < BATCH; i++) {
-        const layout form = i % 2 ? STRIDED_PADDED : STRIDED_TIGHT;
-        blocks->blocks[i] = columns ? matrices(form, rows->of[i], columns->of[i], 1)
-                                    : vectors(form, rows->of[i], increment, 1);
-        fill_random(&blocks->blocks[i]);
-    }
-    return blocks;
-}
-
-static mixed *upload_mixed(mixed *blocks) {
-    scalar *pointers[BATCH];
-    int ld[BATCH];
-    for (int i = 0; i < BATCH; i++) {
-        upload(&blocks->blocks[i]);
-        pointers[i] = blocks->blocks[i].base, ld[i] = blocks->blocks[i].ld;
-    }
-    blocks->pointers = case_upload(pointers, sizeof pointers);
-    blocks->ld = case_upload(ld, sizeof ld);
-    return blocks;
-}
 
 static mixed *upload_triangles(const sizes *order, shoal_uplo uplo, shoal_diag diag) {
     mixed *a = make_mixed(order, order, 1);
     for (int i = 0; i < BATCH; i++)
         fill_triangles(&a->blocks[i], uplo, diag);
     return upload_mixed(a);
-}
-
-static const scalar *given(const mixed *blocks, int i) {
-    return blocks->blocks[i].given;
-}
-
-static const scalar *fetched(mixed *blocks, int i) {
-    download(&blocks->blocks[i]);
-    return blocks->blocks[i].result;
 }
 
 static const int bounds[] = {1, 4, 12, 33, 70, 140};
@@ -200,10 +135,6 @@ static void a_loose_bound_and_a_size_past_the_limit(void **state) {
     /* With no terms, alpha does not count. */
     expect_unchanged(&c->blocks[1]);
     expect_unchanged(&c->blocks[2]);
-}
-
-static void spoil(int *array, int block, int value) {
-    EXPECT_SUCCESS(shoal_copy(test_queue, array + block, &value, sizeof value));
 }
 
 static void a_bad_block_is_untouched_and_reported_once(void **state) {

@@ -18,13 +18,13 @@ static void reflect_randomly(scalar *a, int length, size_t along, int count, siz
     scalar *normal = case_memory((size_t)length, sizeof *normal);
     real square = 0;
     for (int i = 0; i < length; i++) {
-        normal[i] = (real)random_real(&test_random);
-        square += (real)(normal[i] * normal[i]);
+        normal[i] = random_scalar();
+        square += (real)(conj(normal[i]) * normal[i]);
     }
     for (int j = 0; j < count; j++, a += across) {
         scalar dot = 0;
         for (int i = 0; i < length; i++)
-            dot += normal[i] * a[i * along];
+            dot += (scalar)conj(normal[i]) * a[i * along];
         for (int i = 0; i < length; i++)
             a[i * along] -= 2 * dot / square * normal[i];
     }
@@ -42,8 +42,12 @@ static void generate_with_condition(double condition, int rows, int columns, sca
     }
 }
 
-/* A matrix whose columns are runs of ones has no minor but 0, 1 and -1. Shuffling and negating rows keeps
- * that. */
+static scalar unit_for_row(int row) {
+    return IS_COMPLEX && row % 4 == 1 ? make_scalar(0, 1) : make_scalar(row % 3 ? 1 : -1, 0);
+}
+
+/* A matrix whose columns are runs of ones has no minor but 0, 1 and -1. Shuffling rows and multiplying
+ * them by -1 or i keeps elimination exact. */
 static void generate_unimodular(int rows, int columns, scalar *a) {
     int *order = case_memory((size_t)rows, sizeof *order);
     for (int i = 0; i < rows; i++) {
@@ -55,7 +59,7 @@ static void generate_unimodular(int rows, int columns, scalar *a) {
         const int first = random_below(&test_random, rows),
                   last = first + random_below(&test_random, rows - first);
         for (int i = 0; i < rows; i++)
-            a[packed_index(rows, order[i], j)] = (scalar)(i < first || i > last ? 0 : i % 3 ? 1 : -1);
+            a[packed_index(rows, order[i], j)] = i < first || i > last ? 0 : unit_for_row(i);
     }
 }
 

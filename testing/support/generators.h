@@ -19,7 +19,7 @@ typedef enum {
     KIND_LAST_COLUMN_ZERO,
     KIND_LAST_HALF_ZERO,
     KIND_ONES,
-    KIND_UNIMODULAR, /* elimination meets only 0, 1 and -1: it is exact, and full of ties */
+    KIND_UNIMODULAR, /* elimination meets only 0, 1, -1, i and -i: it is exact, and full of ties */
     KIND_COUNT,
     REGULAR_KIND_COUNT = KIND_FIRST_COLUMN_ZERO
 } matrix_kind;

@@ -145,6 +145,10 @@ void fill_with(const operand *blocks, scalar value) {
         blocks->given[i] = value;
 }
 
+scalar *case_copy(const scalar *entries, size_t count) {
+    return memcpy(case_memory(count, sizeof *entries), entries, count * sizeof *entries);
+}
+
 static size_t stored_integers(const integers *array) {
     return (size_t)(array->ld * array->count) + 1;
 }

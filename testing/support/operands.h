@@ -66,6 +66,9 @@ void expect_by_rows(const operand *blocks, int64_t block, const scalar *rows);
 
 void fill_with(const operand *blocks, scalar value);
 
+/* A copy in case_memory. */
+scalar *case_copy(const scalar *entries, size_t count);
+
 static inline bool is_finite(scalar value) {
     return value - value == 0;
 }

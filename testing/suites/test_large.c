@@ -1,0 +1,150 @@
+/* Blocks too large for the SIMT runner and the sanitizers. They are for a GPU. The largest are checked by
+ * their effect on one vector, which costs the host far less than a product of the factors. */
+#include "reference/oracle.h"
+#include "reference/ratios.h"
+#include "support/lu_checks.h"
+
+enum { PROMISED_SIZE = 4096 };
+
+static operand random_blocks(int m, int n, int64_t batch) {
+    operand blocks = matrices(POINTERS_PADDED, m, n, batch);
+    fill_random(&blocks);
+    upload(&blocks);
+    return blocks;
+}
+
+typedef struct {
+    operand a;
+    integers pivots, info;
+} factors;
+
+static factors begin_factors(const char *routine, int m, int n, int64_t batch) {
+    begin_case("%s %dx%d", routine, m, n);
+    return (factors){random_blocks(m, n, batch), upload_integers(STRIDED_PADDED, m < n ? m : n, batch, NULL),
+                     upload_integers(STRIDED_TIGHT, 1, batch, NULL)};
+}
+
+static void download_factors(factors *f) {
+    download(&f->a);
+    download_integers(&f->pivots);
+    download_integers(&f->info);
+    for (int64_t block = 0; block < f->a.count; block++)
+        expect_info(f->info.values[block], 0, block);
+}
+
+static factors factor(int m, int n, int64_t batch) {
+    factors f = begin_factors("getrf", m, n, batch);
+    EXPECT_SUCCESS(SHOAL(getrf_batched)(test_queue, m, n, f.a.pointers, f.a.ld, f.pivots.memory, f.pivots.ld,
+                                        f.info.memory, batch));
+    download_factors(&f);
+    return f;
+}
+
+static void expect_factored(const factors *f, int64_t block) {
+    expect_factors(f->a.rows, f->a.columns, given_block(&f->a, block), result_block(&f->a, block),
+                   integers_of(&f->pivots, block), 0, block);
+}
+
+static void getrf_of_large_and_tall_blocks(void **state) {
+    (void)state;
+    const int shapes[][3] = {{1024, 1024, 2}, {1500, 1500, 1}, {9000, 40, 1}};
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        const factors f = factor(shapes[i][0], shapes[i][1], shapes[i][2]);
+        for (int64_t block = 0; block < f.a.count; block++)
+            expect_factored(&f, block);
+    }
+}
+
+static void gesv_of_large_blocks(void **state) {
+    (void)state;
+    enum { NRHS = 3 };
+    const int sizes[] = {1024, 1500};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        const int n = sizes[i];
+        factors f = begin_factors("gesv", n, n, 2);
+        operand b = random_blocks(n, NRHS, 2);
+        EXPECT_SUCCESS(SHOAL(gesv_batched)(test_queue, n, NRHS, f.a.pointers, f.a.ld, f.pivots.memory,
+                                           f.pivots.ld, b.pointers, b.ld, f.info.memory, 2));
+        download_factors(&f);
+        download(&b);
+        for (int block = 0; block < 2; block++)
+            expect_solution(n, NRHS, given_block(&f.a, block), given_block(&b, block),
+                            result_block(&b, block), 0, block);
+    }
+}
+
+static void geinv_of_large_blocks(void **state) {
+    (void)state;
+    enum { N = 300, BATCH = 3 };
+    begin_case("geinv");
+    operand a = random_blocks(N, N, BATCH);
+    EXPECT_SUCCESS(SHOAL(geinv_batched)(test_queue, N, a.pointers, a.ld, a.pointers, a.ld, NULL, BATCH));
+    download(&a);
+    for (int block = 0; block < BATCH; block++)
+        expect_inverse(N, given_block(&a, block), given_block(&a, block), result_block(&a, block), 0, block);
+}
+
+/* Returns U x for the upper triangle of a square block's result. */
+static scalar *times_upper_triangle(const operand *a, const scalar *x) {
+    scalar *y = case_memory((size_t)a->rows, sizeof *y);
+    for (int j = 0; j < a->rows; j++)
+        for (int i = 0; i <= j; i++)
+            y[i] += a->result[packed_index(a->rows, i, j)] * x[j];
+    return y;
+}
+
+/* `y` is the product of the factors and x. Like LAPACK's ratios for a factorisation, this allows n roundings.
+ */
+static void expect_product(const operand *a, const scalar *x, const scalar *y) {
+    const int n = a->rows;
+    scalar *expected = case_memory((size_t)n, sizeof *expected);
+    oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, n, 1, n, 1, a->given, x, 0, expected);
+    EXPECT_RATIO(relative_difference((size_t)n, y, expected) / ROUNDOFF / n, LAPACK_THRESHOLD, 0);
+}
+
+static void getrf_at_the_promised_size(void **state) {
+    (void)state;
+    const int n = PROMISED_SIZE;
+    const factors f = factor(n, n, 1);
+    const scalar *x = random_blocks(n, 1, 1).given;
+    scalar *y = times_upper_triangle(&f.a, x);
+    for (int j = n - 1; j >= 0; j--)
+        for (int i = j + 1; i < n; i++)
+            y[i] += f.a.result[packed_index(n, i, j)] * y[j];
+    for (int k = n - 1; k >= 0; k--) {
+        const int row = f.pivots.values[k] - 1;
+        EXPECT(row >= k && row < n, "the pivot of step %d is out of range", k + 1);
+        const scalar displaced = y[k];
+        y[k] = y[row], y[row] = displaced;
+    }
+    expect_product(&f.a, x, y);
+}
+
+static void geqrf_at_the_promised_size(void **state) {
+    (void)state;
+    const int n = PROMISED_SIZE;
+    begin_case("geqrf");
+    operand a = random_blocks(n, n, 1), tau = random_blocks(n, 1, 1);
+    EXPECT_SUCCESS(SHOAL(geqrf_batched)(test_queue, n, n, a.pointers, a.ld, tau.base, n, 1));
+    download(&a), download(&tau);
+    const scalar *x = random_blocks(n, 1, 1).given;
+    scalar *y = times_upper_triangle(&a, x);
+    for (int k = n - 1; k >= 0; k--) {
+        const scalar *reflector = a.result + packed_index(n, 0, k);
+        scalar projection = y[k];
+        for (int i = k + 1; i < n; i++)
+            projection += reflector[i] * y[i];
+        for (int i = k; i < n; i++)
+            y[i] -= tau.result[k] * projection * (i == k ? 1 : reflector[i]);
+    }
+    expect_product(&a, x, y);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(getrf_of_large_and_tall_blocks), cmocka_unit_test(gesv_of_large_blocks),
+        cmocka_unit_test(geinv_of_large_blocks),          cmocka_unit_test(getrf_at_the_promised_size),
+        cmocka_unit_test(geqrf_at_the_promised_size),
+    };
+    return RUN_SUITE(PRECISION_LETTER "large", tests, argc, argv);
+}
