@@ -17,6 +17,8 @@
 /* cusparse?gtsvInterleavedBatch's algorithms. */
 enum { CUSPARSE_THOMAS = 0, CUSPARSE_PIVOTED_LU = 1 };
 
+enum { LARGEST_FOR_MATINV = 32 };
+
 /* Untyped, since the vendor has complex types of its own. */
 static _Alignas(16) const scalar constants[] = {1, 0};
 static const void *const one = &constants[0], *const zero = &constants[1];
@@ -102,6 +104,27 @@ static bool getrs(void *context) {
            info == 0;
 }
 
+static bool gesv(void *context) {
+    return getrf(context) && getrs(context);
+}
+
+static bool invert_by_factors(void *context) {
+    const workload *work = context;
+    const int n = work->n;
+    return getrf(context) &&
+           !VENDOR(cublas, getriBatched)(work->bench->cublas, n, pointers_of(work, ARRAY_A), n,
+                                         data_of(work, ARRAY_PIVOTS), pointers_of(work, ARRAY_C), n,
+                                         data_of(work, ARRAY_INFO), (int)work->batch);
+}
+
+static bool invert_directly(void *context) {
+    const workload *work = context;
+    const int n = work->n;
+    return !VENDOR(cublas, matinvBatched)(work->bench->cublas, n, pointers_of(work, ARRAY_A), n,
+                                          pointers_of(work, ARRAY_C), n, data_of(work, ARRAY_INFO),
+                                          (int)work->batch);
+}
+
 static bool geqrf(void *context) {
     const workload *work = context;
     const int n = work->n;
@@ -146,6 +169,9 @@ peer_form gpu_peer(const workload *work, int form) {
         [TRSM] = {{"trsmBatched", trsm}},
         [GETRF] = {{"getrfBatched", getrf}},
         [GETRS] = {{"getrsBatched", getrs}},
+        [GESV] = {{"getrfBatched+getrsBatched", gesv}},
+        [GEINV] = {{"getrfBatched+getriBatched", invert_by_factors},
+                   {work->n <= LARGEST_FOR_MATINV ? "matinvBatched" : NULL, invert_directly}},
         [GEQRF] = {{"geqrfBatched", geqrf}},
         [GTSV] = {{work->routine->is_interleaved ? "gtsvInterleavedBatch" : "gtsv2StridedBatch", gtsv}},
     };

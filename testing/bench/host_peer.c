@@ -6,7 +6,8 @@
 #include <cblas.h>
 #include <lapacke.h>
 
-enum { QR_BLOCK_WIDTH = 32 };
+/* Columns of workspace that let geqrf and getri use their blocked code. */
+enum { BLOCK_WIDTH = 32 };
 
 static void *block_of(const workload *work, array_role role, int64_t block) {
     const batch_array *array = &work->arrays[role];
@@ -44,8 +45,16 @@ static void solve_block(const workload *work, int64_t block, scalar *workspace) 
     case GETRS:
         LAPACKE(getrs)(LAPACK_COL_MAJOR, is_plain ? 'N' : 'T', n, 1, a, n, pivots, c, n);
         break;
+    case GESV:
+        LAPACKE(gesv)(LAPACK_COL_MAJOR, n, 1, a, n, pivots, c, n);
+        break;
+    case GEINV:
+        memcpy(c, a, packed_count(n, n) * sizeof *c);
+        LAPACKE(getrf)(LAPACK_COL_MAJOR, n, n, c, n, pivots);
+        LAPACKE(getri)(LAPACK_COL_MAJOR, n, c, n, pivots, workspace, n * BLOCK_WIDTH);
+        break;
     case GEQRF:
-        LAPACKE(geqrf)(LAPACK_COL_MAJOR, n, n, a, n, c, workspace, n * QR_BLOCK_WIDTH);
+        LAPACKE(geqrf)(LAPACK_COL_MAJOR, n, n, a, n, c, workspace, n * BLOCK_WIDTH);
         break;
     case GTSV:
         LAPACKE(gtsv)(LAPACK_COL_MAJOR, n, 1, b + 1, a, block_of(work, ARRAY_UPPER, block), c, n);
@@ -55,10 +64,11 @@ static void solve_block(const workload *work, int64_t block, scalar *workspace) 
 
 static bool loop_over_blocks(void *context) {
     const workload *work = context;
+    const bool needs_workspace = work->routine->family == GEQRF || work->routine->family == GEINV;
 #pragma omp parallel
     {
-        scalar *workspace = zeros_or_exit(
-            work->routine->family == GEQRF ? packed_count(work->n, QR_BLOCK_WIDTH) : 0, sizeof *workspace);
+        scalar *workspace =
+            zeros_or_exit(needs_workspace ? packed_count(work->n, BLOCK_WIDTH) : 0, sizeof *workspace);
 #pragma omp for schedule(static)
         for (int64_t block = 0; block < work->batch; block++)
             solve_block(work, block, workspace);

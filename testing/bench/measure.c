@@ -44,8 +44,7 @@ static void measure_mix(const machine *bench, const bench_case *which, measureme
     if (mix_create(&mix, bench, which))
         result->time_us = median_time(bench, mix_restore, mix_run, &mix);
     if (!isnan(result->time_us)) {
-        for (int part = 0; part < mix.part_count; part++)
-            result->error_ratio = fmax(result->error_ratio, workload_error(&mix.parts[part]));
+        result->error_ratio = mix_error(&mix);
         result->fixed_us = median_time(bench, mix_restore, mix_run_parts, &mix);
     }
     mix_free(&mix);

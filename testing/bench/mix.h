@@ -7,6 +7,7 @@
 #define mix_create PER_PRECISION(mix_create)
 #define mix_free PER_PRECISION(mix_free)
 #define mix_restore PER_PRECISION(mix_restore)
+#define mix_error PER_PRECISION(mix_error)
 #define mix_run PER_PRECISION(mix_run)
 #define mix_run_parts PER_PRECISION(mix_run_parts)
 
@@ -15,7 +16,9 @@ typedef struct {
     bench_case whole;
     int part_count;
     workload parts[MAX_MIX_PARTS];
-    void *sizes, *pointers[ARRAY_C + 1]; /* in the queue's memory */
+    void *sizes, *ones, *pointers[ARRAY_C + 1]; /* in the queue's memory */
+    int *part_of;                               /* on the host, for each place in the batch */
+    batch_array pivots, info; /* flat, in the order of the batch; all zeros where there are none */
 } mixed_workload;
 
 /* mix_free must follow, even after a failure. */
@@ -26,5 +29,8 @@ void mix_free(mixed_workload *mix);
 bool mix_restore(void *context);
 bool mix_run(void *context);
 bool mix_run_parts(void *context);
+
+/* The worst workload_error over the parts, after mix_run. */
+double mix_error(mixed_workload *mix);
 
 #endif

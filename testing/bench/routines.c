@@ -19,6 +19,8 @@ const bench_routine bench_routines[] = {
     {"trsm", TRSM, .is_default = true},
     {"getrf", GETRF, .is_default = true},
     {"getrs", GETRS, .is_default = true},
+    {"gesv", GESV, .is_default = true},
+    {"geinv", GEINV, .is_default = true},
     {"geqrf", GEQRF, .is_default = true},
     {"gtsv", GTSV, true, .method = SHOAL_GTSV_AUTO},
     {"gtsv-interleaved", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_AUTO},
@@ -42,6 +44,10 @@ const bench_routine bench_routines[] = {
     MIXES("gemv", GEMV),
     MIXES("trsv", TRSV),
     MIXES("trsm", TRSM),
+    MIXES("getrf", GETRF),
+    MIXES("getrs", GETRS),
+    MIXES("gesv", GESV),
+    MIXES("geinv", GEINV),
 };
 const int routine_count = sizeof bench_routines / sizeof bench_routines[0];
 _Static_assert(sizeof bench_routines / sizeof bench_routines[0] <= MAX_ROUTINES, "raise MAX_ROUTINES");
@@ -106,7 +112,9 @@ int standard_cases(const bench_routine *routine, bench_case cases[MAX_STANDARD_C
                       (const int[]){2, 3, 4, 5, 6, 8, 10, 12, 16, 17, 20, 24, 27, 32, 33, 48, 64, 96, 128, 0},
                       0);
         next = append(next, routine, (const int[]){4, 8, 16, 32, 0}, SHORT_BATCH);
-        next = append(next, routine, (const int[]){64, 128, 256, 512, 1024, 0}, LARGE_BATCH);
+        next = append(next, routine, (const int[]){64, 128, 0}, LARGE_BATCH);
+        if (routine->family != GESV && routine->family != GEINV)
+            next = append(next, routine, (const int[]){256, 512, 1024, 0}, LARGE_BATCH);
     }
     return (int)(next - cases);
 }
@@ -129,6 +137,10 @@ double least_bytes(const bench_routine *routine, int n, size_t element_size) {
         return 2 * square + (n + 1.0) * integer + pointer;
     case GETRS:
         return square + 2 * line + n * integer + 2 * pointer;
+    case GESV:
+        return 2 * square + 2 * line + (n + 1.0) * integer + 2 * pointer;
+    case GEINV:
+        return 2 * square + integer + 2 * pointer;
     case GEQRF:
         return 2 * square + line + 2 * pointer;
     case GTSV:
@@ -147,7 +159,10 @@ double least_flops(const bench_routine *routine, int n) {
     case TRSV:
         return square;
     case GETRF:
+    case GESV:
         return 2 * cube / 3;
+    case GEINV:
+        return 2 * cube;
     case GEMV:
     case GETRS:
         return 2 * square;

@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* Those up to TRSM have complex precisions. */
-typedef enum { GEMM, GEMV, TRSV, TRSM, GETRF, GETRS, GEQRF, GTSV } routine_family;
+/* Those up to GEINV have complex precisions. */
+typedef enum { GEMM, GEMV, TRSV, TRSM, GETRF, GETRS, GESV, GEINV, GEQRF, GTSV } routine_family;
 
 /* Sizes for a _vbatched call. */
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;

@@ -21,6 +21,8 @@ static double length_of(const bench_case *which, array_role role) {
         [TRSM] = {[ARRAY_A] = square, [ARRAY_C] = square},
         [GETRF] = {[ARRAY_A] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
         [GETRS] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line},
+        [GESV] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
+        [GEINV] = {[ARRAY_A] = square, [ARRAY_C] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
         [GEQRF] = {[ARRAY_A] = square, [ARRAY_C] = line},
         [GTSV] =
             {[ARRAY_A] = line, [ARRAY_B] = line, [ARRAY_C] = line, [ARRAY_UPPER] = line, [ARRAY_INFO] = 1},
@@ -105,15 +107,17 @@ void workload_free(workload *work) {
 
 static bool is_output(routine_family family, array_role role) {
     return role == ARRAY_C || role == ARRAY_PIVOTS || role == ARRAY_INFO ||
-           (role == ARRAY_A && (family == GETRF || family == GEQRF));
+           (role == ARRAY_A && (family == GETRF || family == GESV || family == GEQRF));
 }
 
-/* After the first time, only what a run may have overwritten. The peers of gtsv overwrite its diagonals. */
+/* After the first time, only what a run may have overwritten. The peers of gtsv and geinv overwrite their
+ * inputs too. */
 bool workload_restore(void *context) {
     workload *work = context;
     const routine_family family = work->routine->family;
     for (array_role role = 0; role < ARRAY_COUNT; role++)
-        if (data_of(work, role) && (!work->is_filled || family == GTSV || is_output(family, role)) &&
+        if (data_of(work, role) &&
+            (!work->is_filled || family == GTSV || family == GEINV || is_output(family, role)) &&
             !array_restore(&work->arrays[role]))
             return false;
     work->is_filled = true;
@@ -121,26 +125,17 @@ bool workload_restore(void *context) {
 }
 
 #if !IS_COMPLEX
-static bool run_lapack_routine(const workload *work) {
+static bool run_real_routine(const workload *work) {
     shoal_queue queue = work->bench->queue;
     const int n = work->n;
     const int64_t batch = work->batch, increment = work->routine->is_interleaved ? batch : 1,
                   stride = work->routine->is_interleaved ? 1 : n;
-    scalar **a = pointers_of(work, ARRAY_A);
-    int *pivots = data_of(work, ARRAY_PIVOTS), *info = data_of(work, ARRAY_INFO);
-    switch (work->routine->family) {
-    case GETRF:
-        return !SHOAL(getrf_batched)(queue, n, n, a, n, pivots, n, info, batch);
-    case GETRS:
-        return !SHOAL(getrs_batched)(queue, trans_of(work->routine), n, 1, a, n, pivots, n,
-                                     pointers_of(work, ARRAY_C), n, batch);
-    case GEQRF:
-        return !SHOAL(geqrf_batched)(queue, n, n, a, n, data_of(work, ARRAY_C), n, batch);
-    default:
-        return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
-                                    data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
-                                    data_of(work, ARRAY_C), increment, stride, info, batch);
-    }
+    if (work->routine->family == GEQRF)
+        return !SHOAL(geqrf_batched)(queue, n, n, pointers_of(work, ARRAY_A), n, data_of(work, ARRAY_C), n,
+                                     batch);
+    return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
+                                data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
+                                data_of(work, ARRAY_C), increment, stride, data_of(work, ARRAY_INFO), batch);
 }
 #endif
 
@@ -153,6 +148,7 @@ bool workload_run(void *context) {
     const shoal_trans trans = trans_of(work->routine);
     scalar **a = pointers_of(work, ARRAY_A), **b = pointers_of(work, ARRAY_B),
            **c = pointers_of(work, ARRAY_C);
+    int *pivots = data_of(work, ARRAY_PIVOTS), *info = data_of(work, ARRAY_INFO);
     switch (work->routine->family) {
     case GEMM:
         if (work->routine->shares_a)
@@ -167,11 +163,19 @@ bool workload_run(void *context) {
     case TRSM:
         return !SHOAL(trsm_batched)(queue, SHOAL_LEFT, SHOAL_LOWER, trans, SHOAL_NON_UNIT, n, n, 1, a, n, c,
                                     n, batch);
+    case GETRF:
+        return !SHOAL(getrf_batched)(queue, n, n, a, n, pivots, n, info, batch);
+    case GETRS:
+        return !SHOAL(getrs_batched)(queue, trans, n, 1, a, n, pivots, n, c, n, batch);
+    case GESV:
+        return !SHOAL(gesv_batched)(queue, n, 1, a, n, pivots, n, c, n, info, batch);
+    case GEINV:
+        return !SHOAL(geinv_batched)(queue, n, a, n, c, n, info, batch);
     default:
 #if IS_COMPLEX
         return false;
 #else
-        return run_lapack_routine(work);
+        return run_real_routine(work);
 #endif
     }
 }
@@ -199,6 +203,10 @@ static double block_error(const workload *work, int64_t block, void *const *give
                            work->unfactored +
                                (size_t)(block % work->arrays[ARRAY_A].pool_blocks) * packed_count(n, n),
                            given[ARRAY_C], c);
+    case GESV:
+        return fmax(lu_ratio(n, n, a, result, pivots), solve_ratio(trans, n, 1, a, given[ARRAY_C], c));
+    case GEINV:
+        return inverse_ratio(n, a, c);
     case GEQRF:
         return qr_ratio(n, n, a, result, c);
     case GTSV:
