@@ -59,13 +59,14 @@ template <class Kernel> struct Grid {
     }
 };
 
-// The work may exceed what one grid can hold.
+// The work may exceed what one grid can hold. A kernel that allows it may get fewer threads than its most.
 template <class Kernel>
 shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem, block_set blocks,
-                    int64_t units_per_block = 1, size_t shared_bytes = Kernel::shared_bytes) {
+                    int64_t units_per_block = 1, size_t shared_bytes = Kernel::shared_bytes,
+                    int threads = Kernel::threads) {
     const gpu_properties &gpu = call->queue->gpu;
     // Enough CTAs to even out a list's work, and few enough that those with none cost little.
-    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 4096 / Kernel::threads;
+    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 4096 / threads;
     const int64_t limit =
         blocks.list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
     const int64_t needed = divide_rounding_up(blocks.count * units_per_block, Kernel::units_per_cta);
@@ -76,7 +77,7 @@ shoal_status launch(const routine_call *call, const typename Kernel::Problem &pr
     for (; arguments.first_cta < ctas && !status; arguments.first_cta += limit) {
         const gpu_launch grid = {kernel_handle<Grid<Kernel>>(), pointers,
                                  static_cast<unsigned>(std::min(limit, ctas - arguments.first_cta)),
-                                 Kernel::threads, shared_bytes};
+                                 static_cast<unsigned>(threads), shared_bytes};
         status = shoal_gpu_launch(call, &grid);
     }
     return status;

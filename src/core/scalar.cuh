@@ -95,6 +95,15 @@ template <class T> SHOAL_DEVICE T reciprocal_in_range(T x) {
     return std::fma(inverse, std::fma(-x, inverse, T(1)), inverse);
 }
 
+// Smith's method likewise. The larger part and the reciprocal of twice that must be normal numbers.
+template <class R> SHOAL_DEVICE Complex<R> reciprocal_in_range(Complex<R> value) {
+    const bool is_flat = std::fabs(value.re) >= std::fabs(value.im);
+    const R major = is_flat ? value.re : value.im, minor = is_flat ? value.im : value.re;
+    const R slope = minor * reciprocal_in_range(major),
+            size = reciprocal_in_range(std::fma(slope, minor, major));
+    return {is_flat ? size : slope * size, is_flat ? -slope * size : -size};
+}
+
 template <class R> struct SquareRoot {
     R root, inverse;
 
@@ -116,8 +125,32 @@ template <class T> struct alignas(16) Packet {
     static SHOAL_DEVICE Packet at(const T &first) { return *reinterpret_cast<const Packet *>(&first); }
 };
 
+// Moves `Count` entries, a whole number of packets, between registers and aligned memory.
+template <class T, int Count> SHOAL_DEVICE void load_packets(T (&to)[Count], const T *from) {
+    SHOAL_UNROLL
+    for (int first = 0; first < Count; first += Packet<T>::size) {
+        const Packet<T> packet = Packet<T>::at(from[first]);
+        SHOAL_UNROLL
+        for (int i = 0; i < Packet<T>::size; i++)
+            to[first + i] = packet.entries[i];
+    }
+}
+
+// Packets that end before entry `least` are left out.
+template <class T, int Count> SHOAL_DEVICE void store_packets(T *to, const T (&from)[Count], int least = 0) {
+    SHOAL_UNROLL
+    for (int first = 0; first < Count; first += Packet<T>::size) {
+        Packet<T> packet;
+        SHOAL_UNROLL
+        for (int i = 0; i < Packet<T>::size; i++)
+            packet.entries[i] = from[first + i];
+        if (first + Packet<T>::size > least)
+            *reinterpret_cast<Packet<T> *>(to + first) = packet;
+    }
+}
+
 // The room for a column that is read in packets. An odd number of them spreads columns over the banks.
-template <class T> constexpr int packet_ld(int rows) {
+template <class T> SHOAL_SHARED_CODE constexpr int packet_ld(int rows) {
     return ((rows + Packet<T>::size - 1) / Packet<T>::size | 1) * Packet<T>::size;
 }
 
@@ -139,5 +172,13 @@ private:
     Real<T> scale;
     T inverse;
 };
+
+// A single division, by anything but zero.
+template <class T> SHOAL_DEVICE T quotient(T numerator, T denominator) {
+    if constexpr (is_complex<T>)
+        return numerator / Divisor<T>(denominator);
+    else
+        return numerator / denominator;
+}
 
 } // namespace shoal

@@ -1,15 +1,17 @@
 #include "core/size_bins.h"
 
 #include "core/launch.cuh"
+#include "core/scratch.cuh"
 
 namespace shoal {
 namespace {
 
-constexpr int bin_count = 13;
+constexpr int bin_count = 14;
 
 // The borders follow those of the families' size classes.
 SHOAL_SHARED_CODE int bin_limit(int bin) {
-    constexpr int limits[bin_count] = {4, 8, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 4096, MAX_VARYING_SIZE};
+    constexpr int limits[bin_count] = {4,  8,   16,  24,  32,   48,   64,
+                                       96, 128, 256, 512, 1024, 4096, MAX_VARYING_SIZE};
     return limits[bin];
 }
 
@@ -87,24 +89,22 @@ shoal_status shoal_run_in_bins(const routine_call *call, const size_rules *rules
         while (size.name && bin_limit(bins - 1) < size.values.bound)
             bins++;
     bad_block *report = nullptr;
-    void *scratch = nullptr;
-    shoal_status status = shoal_gpu_bad_block_slot(call, &report);
-    if (!status)
-        status = shoal_gpu_take_scratch(
-            call, &scratch,
-            sizeof(int) * static_cast<size_t>(bin_count + bins * std::min(batch, blocks_per_round)));
-    if (status)
+    if (const shoal_status status = shoal_gpu_bad_block_slot(call, &report))
         return status;
-    int *const counts = static_cast<int *>(scratch), *const lists = counts + bin_count;
-    for (int64_t first = 0; first < batch && !status; first += blocks_per_round) {
-        const block_set round = {std::min(blocks_per_round, batch - first), first, nullptr, nullptr};
-        status = shoal_gpu_zero(call, counts, bin_count * sizeof(int));
-        if (!status)
-            status = launch_over_batch<SortIntoBins>(call, {*rules, round, counts, lists, report});
-        for (int bin = 0; run && bin < bins && !status; bin++)
-            status = run(call, problem, {round.count, first, lists + bin * round.count, counts + bin},
-                         bin_limit(bin));
-    }
-    const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
-    return status ? status : returned;
+    const size_t bytes =
+        sizeof(int) * static_cast<size_t>(bin_count + bins * std::min(batch, blocks_per_round));
+    return with_scratch(call, bytes, [&](void *scratch) {
+        shoal_status status = SHOAL_SUCCESS;
+        int *const counts = static_cast<int *>(scratch), *const lists = counts + bin_count;
+        for (int64_t first = 0; first < batch && !status; first += blocks_per_round) {
+            const block_set round = {std::min(blocks_per_round, batch - first), first, nullptr, nullptr};
+            status = shoal_gpu_zero(call, counts, bin_count * sizeof(int));
+            if (!status)
+                status = launch_over_batch<SortIntoBins>(call, {*rules, round, counts, lists, report});
+            for (int bin = 0; run && bin < bins && !status; bin++)
+                status = run(call, problem, {round.count, first, lists + bin * round.count, counts + bin},
+                             bin_limit(bin));
+        }
+        return status;
+    });
 }

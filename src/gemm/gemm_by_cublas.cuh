@@ -7,6 +7,7 @@
 
 #include "core/cublas.h"
 #include "core/launch.cuh"
+#include "core/scratch.cuh"
 #include "gemm/gemm.h"
 
 namespace shoal {
@@ -76,32 +77,27 @@ public:
                                   static_cast<int>(problem.batch.count)};
         if (!needs_diverting())
             return shoal_cublas_gemm(call, &product);
-        void *scratch = nullptr;
-        shoal_status status = shoal_gpu_take_scratch(call, &scratch, scratch_entries() * sizeof(T));
-        if (status)
-            return status;
-        const int64_t count = problem.batch.count;
-        const auto copies = reinterpret_cast<const void **>(static_cast<T *>(scratch) + dummy_entries());
-        int *const listed = reinterpret_cast<int *>(copies + 3 * count);
-        product.a.starts.base = copies, product.b.starts.base = copies + count,
-        product.c.starts.base = copies + 2 * count;
-        gemm_problem rest = problem;
-        rest.batch = {count, 0, listed + 1, listed};
-        status = shoal_gpu_zero(call, listed, sizeof *listed);
-        if (!status)
-            status = launch_over_batch<DivertMisaligned<T>>(
-                call, {{problem.a.starts, problem.b.starts, problem.c.starts},
-                       problem.batch,
-                       copies,
-                       scratch,
-                       listed + 1,
-                       listed});
-        if (!status)
-            status = shoal_cublas_gemm(call, &product);
-        if (!status)
-            status = own(rest);
-        const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
-        return status ? status : returned;
+        return with_scratch(call, scratch_entries() * sizeof(T), [&](void *scratch) {
+            const int64_t count = problem.batch.count;
+            const auto copies = reinterpret_cast<const void **>(static_cast<T *>(scratch) + dummy_entries());
+            int *const listed = reinterpret_cast<int *>(copies + 3 * count);
+            product.a.starts.base = copies, product.b.starts.base = copies + count,
+            product.c.starts.base = copies + 2 * count;
+            gemm_problem rest = problem;
+            rest.batch = {count, 0, listed + 1, listed};
+            shoal_status status = shoal_gpu_zero(call, listed, sizeof *listed);
+            if (!status)
+                status = launch_over_batch<DivertMisaligned<T>>(
+                    call, {{problem.a.starts, problem.b.starts, problem.c.starts},
+                           problem.batch,
+                           copies,
+                           scratch,
+                           listed + 1,
+                           listed});
+            if (!status)
+                status = shoal_cublas_gemm(call, &product);
+            return status ? status : own(rest);
+        });
     }
 
 private:

@@ -5,6 +5,12 @@
 
 #include <shoal/gesv.h>
 
+/* A GPU takes scratch for a block at the bounds, however loose they are. */
+static extent varying_within_scratch(const int *each, int bound) {
+    enum { LARGEST_SIZE = 4096 };
+    return at_most(varying(each, bound), LARGEST_SIZE);
+}
+
 static shoal_status gesv(const routine_call *call, gesv_problem *problem) {
     const size_rules rules = {
         call->routine,
@@ -56,10 +62,13 @@ shoal_status TYPED(gesv_strided)(shoal_queue queue, int n, int nrhs, scalar *A, 
 shoal_status TYPED(gesv_vbatched)(shoal_queue queue, const int *n, const int *nrhs, int max_n, int max_nrhs,
                                   scalar *const *A, const int *lda, int *ipiv, int64_t ldipiv,
                                   scalar *const *B, const int *ldb, int *info, int64_t batch) {
-    gesv_problem problem = {
-        varying(n, max_n),       varying(nrhs, max_nrhs),           {by_pointers(A), varying_ld(lda)},
-        by_stride(ipiv, ldipiv), {by_pointers(B), varying_ld(ldb)}, info,
-        all_blocks(batch)};
+    gesv_problem problem = {varying_within_scratch(n, max_n),
+                            varying_within_scratch(nrhs, max_nrhs),
+                            {by_pointers(A), varying_ld(lda)},
+                            by_stride(ipiv, ldipiv),
+                            {by_pointers(B), varying_ld(ldb)},
+                            info,
+                            all_blocks(batch)};
     return gesv(THIS_CALL(queue), &problem);
 }
 
@@ -103,7 +112,7 @@ shoal_status TYPED(geinv_strided)(shoal_queue queue, int n, const scalar *A, int
 shoal_status TYPED(geinv_vbatched)(shoal_queue queue, const int *n, int max_n, const scalar *const *A,
                                    const int *lda, scalar *const *Ainv, const int *ldainv, int *info,
                                    int64_t batch) {
-    geinv_problem problem = {varying(n, max_n),
+    geinv_problem problem = {varying_within_scratch(n, max_n),
                              {by_pointers(A), varying_ld(lda)},
                              {by_pointers(Ainv), varying_ld(ldainv)},
                              info,

@@ -1,41 +1,144 @@
-// The choice of kernel for getrf and getrs.
-#include "getrf/getrf_tuning.cuh"
-#include "getrf/lu_general.cuh"
-#include "getrf/lu_in_registers.cuh"
+// The choice of kernel for getrf, getrs, gesv and geinv.
+#include "core/size_bins.h"
+#include "getrf/lu_blocked.cuh"
 #include "getrf/lu_in_thread.cuh"
 #include "getrf/lu_solve.cuh"
 
 namespace shoal {
 
-template <class T> shoal_status getrf(const routine_call *call, const getrf_problem &problem) {
-    return with_size_class(
-        GetrfClasses<T>{}, std::max(problem.m.bound, problem.n.bound),
-        [&](auto tuning) {
-            using Tuning = decltype(tuning);
-            return launch_over_batch<
-                std::conditional_t<Tuning::size == 2, GetrfInThread<T, Tuning>, GetrfInRegisters<T, Tuning>>>(
-                call, problem);
-        },
-        [&] { return launch_cta_per_block<GetrfGeneral, T>(call, problem); });
+template <class T> shoal_status getrf(const routine_call *call, const LuProblem &problem) {
+    if (std::max(problem.m.bound, problem.n.bound) <= 2 && !problem.batch.list)
+        return launch_over_batch<GetrfInThread<T>>(call, problem);
+    return lu_in_registers_or<T, LuJob::factor>(call, problem, [&] {
+        return fits_on_chip<T, LuJob::factor>(call, problem) ? lu_on_chip<T, LuJob::factor>(call, problem)
+                                                             : BlockedLu<T>(call, problem).run();
+    });
 }
 
 template <class T, bool Transposed>
-shoal_status getrs(const routine_call *call, const getrs_problem &problem) {
+shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem) {
+    const auto larger = [&] {
+        using Kernel = GetrsGeneral<T, Transposed>;
+        static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
+        return problem.nrhs.bound >= fewest_right_sides_for_trsm
+                   ? getrs_by_trsm<T>(call, problem)
+                   : launch<Kernel>(call, problem, problem.batch, problem.nrhs.bound,
+                                    Kernel::shared_bytes_for(problem));
+    };
+    if (problem.batch.list)
+        return with_size_class(
+            ListedGetrsClasses{}, problem.n.bound,
+            [&](auto tuning) {
+                return launch_over_batch<ForLists<GetrsInRegisters<T, decltype(tuning), Transposed>>>(
+                    call, problem);
+            },
+            larger);
     return with_size_class(
         GetrsClasses<T>{}, problem.n.bound,
         [&](auto tuning) {
             return launch_over_batch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem);
         },
-        [&] { return launch_over_batch<GetrsGeneral<T, Transposed>>(call, problem, problem.nrhs.bound); });
+        larger);
+}
+
+template <class T> shoal_status getrs(const routine_call *call, const getrs_problem &problem) {
+    return problem.trans == SHOAL_NO_TRANS ? launch_getrs<T, false>(call, problem)
+                                           : launch_getrs<T, true>(call, problem);
+}
+
+// For fixed sizes. Scratch holds the list of regular blocks, and the info and pivots that the caller lacks.
+template <class T> shoal_status getrf_then_getrs(const routine_call *call, LuProblem problem) {
+    const int64_t count = problem.batch.count;
+    const int64_t integers = 1 + count * (2 + (problem.pivots.base ? 0 : int64_t{problem.n.bound}));
+    return with_scratch(call, sizeof(int) * static_cast<size_t>(integers), [&](void *scratch) {
+        int *const listed = static_cast<int *>(scratch), *const list = listed + 1;
+        problem.info = problem.info ? problem.info : list + count;
+        if (!problem.pivots.base)
+            problem.pivots.base = list + 2 * count, problem.pivots.stride = problem.n.bound;
+        const getrs_problem solve = {
+            SHOAL_NO_TRANS,          problem.n, problem.nrhs, problem.a, problem.pivots, problem.b,
+            {count, 0, list, listed}};
+        problem.nrhs.bound = 0, problem.keeps_factors = true;
+        shoal_status status = shoal_gpu_zero(call, listed, sizeof *listed);
+        if (!status)
+            status = getrf<T>(call, problem);
+        if (!status)
+            status =
+                launch_over_batch<ListRegularBlocks<T>>(call, {problem.info, problem.batch, list, listed});
+        return status || solve.nrhs.bound == 0 ? status : getrs<T>(call, solve);
+    });
+}
+
+template <class T> shoal_status gesv(const routine_call *call, const LuProblem &problem) {
+    return lu_in_registers_or<T, LuJob::factor>(call, problem, [&] {
+        if (fits_on_chip<T, LuJob::factor>(call, problem))
+            return lu_on_chip<T, LuJob::factor>(call, problem);
+        // The host cannot tell how many pivots a list would need room for.
+        return problem.batch.list ? lu_in_scratch<T, LuJob::factor>(call, problem)
+                                  : getrf_then_getrs<T>(call, problem);
+    });
+}
+
+template <class T> shoal_status geinv(const routine_call *call, const LuProblem &problem) {
+    if (problem.n.bound > MAX_VARYING_SIZE)
+        return shoal_fail(call, SHOAL_ERROR_NOT_SUPPORTED, "n is %d, but on a GPU must be at most %d",
+                          problem.n.bound, MAX_VARYING_SIZE);
+    return lu_in_registers_or<T, LuJob::invert>(call, problem, [&] {
+        return fits_on_chip<T, LuJob::invert>(call, problem) ? lu_on_chip<T, LuJob::invert>(call, problem)
+                                                             : lu_in_scratch<T, LuJob::invert>(call, problem);
+    });
+}
+
+template <auto Run>
+shoal_status run_lu(const routine_call *call, const LuProblem &problem, const size_rules *rules) {
+    return run_whole_or_in_bins<Run, &LuProblem::m, &LuProblem::n, &LuProblem::nrhs>(call, problem, rules);
 }
 
 } // namespace shoal
 
-shoal_status TYPED(getrf_cuda)(const routine_call *call, const getrf_problem *problem) {
-    return shoal::getrf<scalar>(call, *problem);
+shoal_status TYPED(getrf_cuda)(const routine_call *call, const getrf_problem *problem,
+                               const size_rules *rules) {
+    return shoal::run_lu<shoal::getrf<scalar>>(call,
+                                               {problem->m,
+                                                problem->n,
+                                                {},
+                                                problem->a,
+                                                problem->pivots,
+                                                {},
+                                                problem->info,
+                                                problem->batch,
+                                                problem->pivots.base != nullptr,
+                                                true},
+                                               rules);
 }
 
-shoal_status TYPED(getrs_cuda)(const routine_call *call, const getrs_problem *problem) {
-    return problem->trans == SHOAL_NO_TRANS ? shoal::getrs<scalar, false>(call, *problem)
-                                            : shoal::getrs<scalar, true>(call, *problem);
+shoal_status TYPED(getrs_cuda)(const routine_call *call, const getrs_problem *problem,
+                               const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::getrs<scalar>, &getrs_problem::n, &getrs_problem::nrhs>(
+        call, *problem, rules);
+}
+
+shoal_status TYPED(gesv_cuda)(const routine_call *call, const gesv_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_lu<shoal::gesv<scalar>>(call,
+                                              {problem->n, problem->n, problem->nrhs, problem->a,
+                                               problem->pivots, problem->b, problem->info, problem->batch,
+                                               true, problem->pivots.base != nullptr},
+                                              rules);
+}
+
+shoal_status TYPED(geinv_cuda)(const routine_call *call, const geinv_problem *problem,
+                               const size_rules *rules) {
+    return shoal::run_lu<shoal::geinv<scalar>>(call,
+                                               {problem->n,
+                                                problem->n,
+                                                {},
+                                                problem->a,
+                                                {},
+                                                problem->inverse,
+                                                problem->info,
+                                                problem->batch,
+                                                true,
+                                                false},
+                                               rules);
 }

@@ -1,6 +1,7 @@
-// Size classes of getrf and getrs, measured on an NVIDIA H100 80GB HBM3.
+// Size classes of the LU family, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "core/lane_group.cuh"
 #include "trsv/trsv_tuning.cuh"
 
 namespace shoal {
@@ -10,21 +11,59 @@ template <int Size, int Lanes, bool Staged = false, int ResidentWarps = 0, int W
     static constexpr bool staged = Staged;
 };
 
+// For getrf and gesv.
 template <class T>
 using GetrfClasses = std::conditional_t<
-    sizeof(T) == sizeof(float),
-    SizeClasses<LuTuning<2, 1, false, 0, 8>, LuTuning<3, 1, true>, LuTuning<4, 1, true>, LuTuning<6, 1, true>,
-                LuTuning<8, 2, true>, LuTuning<10, 5, true>, LuTuning<12, 4, true>, LuTuning<16, 16>,
-                LuTuning<20, 10, true>, LuTuning<24, 24>, LuTuning<28, 28>, LuTuning<32, 32>>,
-    SizeClasses<LuTuning<2, 1, false, 0, 8>, LuTuning<3, 1, true>, LuTuning<4, 2, true>, LuTuning<5, 1, true>,
-                LuTuning<6, 2, true>, LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<12, 4, true>,
-                LuTuning<16, 16>, LuTuning<20, 20>, LuTuning<24, 24>, LuTuning<28, 28>,
-                LuTuning<32, 32, false, 20>>>;
+    is_complex<T>,
+    SizeClasses<LuTuning<2, 1, true>, LuTuning<4, 4>, LuTuning<6, 6>, LuTuning<8, 8>, LuTuning<10, 10>,
+                LuTuning<16, 16>, LuTuning<24, 24>, LuTuning<32, 32>>,
+    std::conditional_t<
+        is_single<T>,
+        SizeClasses<LuTuning<2, 1, true>, LuTuning<3, 1, true>, LuTuning<4, 1, true>, LuTuning<6, 1, true>,
+                    LuTuning<8, 2, true>, LuTuning<10, 5, true>, LuTuning<12, 4, true>, LuTuning<16, 16>,
+                    LuTuning<20, 10, true>, LuTuning<24, 24>, LuTuning<32, 32>>,
+        SizeClasses<LuTuning<2, 1, true>, LuTuning<3, 1, true>, LuTuning<4, 2, true>, LuTuning<5, 1, true>,
+                    LuTuning<6, 2, true>, LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<12, 4, true>,
+                    LuTuning<16, 16>, LuTuning<20, 20>, LuTuning<24, 24>, LuTuning<28, 28>,
+                    LuTuning<32, 32, false, 20>>>>;
 
 template <class T>
-using GetrsClasses =
+using GeinvClasses = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<LuTuning<2, 1, true>, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>, LuTuning<24, 24>>,
+    SizeClasses<LuTuning<2, 1, true>, LuTuning<3, 1, true>, LuTuning<4, 2, true>, LuTuning<6, 2, true>,
+                LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<16, 16>, LuTuning<20, 20>, LuTuning<24, 24>,
+                LuTuning<32, 32>>>;
+
+template <class T>
+using ListedLuClasses = SizeClasses<LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>, LuTuning<32, 32>>;
+
+// A thread for each row, and more where a large tile leaves a multiprocessor few CTAs.
+inline int lu_threads(int rows, size_t tile_bytes) {
+    const int wanted = tile_bytes > size_t{64} * 1024 ? 256 : tile_bytes > size_t{40} * 1024 ? 128 : 64;
+    return std::max(wanted, divide_rounding_up(rows, warp_size) * warp_size);
+}
+
+// A blocked factorisation narrows its panels until this many fit, so that one's loads overlap another's
+// steps.
+constexpr size_t panels_per_multiprocessor = 3;
+
+// What gesv and geinv take for blocks that do not fit on chip, unless one block needs more.
+constexpr size_t lu_scratch_bytes = size_t{512} << 20;
+
+template <class T>
+using GetrsClasses = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<SubstitutionTuning<2, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<8, 8>,
+                SubstitutionTuning<10, 10>, SubstitutionTuning<16, 16>, SubstitutionTuning<24, 24>,
+                SubstitutionTuning<32, 32>>,
     SizeClasses<SubstitutionTuning<3, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<6, 2>,
                 SubstitutionTuning<8, 8>, SubstitutionTuning<12, 4>, SubstitutionTuning<16, 16>,
-                SubstitutionTuning<20, 10>, SubstitutionTuning<24, 8>, SubstitutionTuning<32, 32>>;
+                SubstitutionTuning<20, 10>, SubstitutionTuning<24, 8>, SubstitutionTuning<32, 32>>>;
+
+using ListedGetrsClasses = SizeClasses<SubstitutionTuning<4, 2>, SubstitutionTuning<8, 8>,
+                                       SubstitutionTuning<16, 16>, SubstitutionTuning<32, 32>>;
+
+constexpr int fewest_right_sides_for_trsm = 8;
 
 } // namespace shoal

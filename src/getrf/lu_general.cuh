@@ -1,9 +1,9 @@
-// LU of a block of any size, by one CTA. It is right-looking and unblocked: warps take columns and lanes take
-// rows, so every access runs down a column.
+// LU of a panel of any height, by one CTA and in place. It is right-looking and unblocked: warps take columns
+// and lanes take rows.
 #pragma once
 
 #include "core/cta.cuh"
-#include "getrf/getrf.h"
+#include "getrf/lu_problem.cuh"
 #include "getrf/pivot.cuh"
 
 namespace shoal {
@@ -25,14 +25,15 @@ template <int Threads, class T> SHOAL_DEVICE void subtract_outer_product(const M
     }
 }
 
-// Returns info.
-template <int Threads, class T> SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T> &a, int *pivots) {
+// Takes `steps` steps and returns info. The pivots, unless NULL, count the first row as `first_number`.
+template <int Threads, class T>
+SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T> &a, int steps, int *pivots, int first_number) {
     int info = 0;
-    for (int k = 0; k < a.rows && k < a.columns; k++) {
+    for (int k = 0; k < steps; k++) {
         if (pivots) {
             const int pivot_row = find_pivot_row<Threads>(a, k);
             if (thread_index() == 0)
-                pivots[k] = pivot_row + 1;
+                pivots[k] = pivot_row + first_number;
             for (int64_t column = thread_index(); pivot_row != k && column < a.columns; column += Threads) {
                 const T displaced = a(k, column);
                 a(k, column) = a(pivot_row, column);
@@ -54,20 +55,17 @@ template <int Threads, class T> SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T
     return info;
 }
 
-template <class T, int Threads, bool OnChip> struct GetrfGeneral {
-    using Problem = getrf_problem;
-    static constexpr int threads = Threads, resident_ctas = 0, units_per_cta = 1;
+template <class T> struct LuOfTallPanel : TakesLists {
+    using Problem = LuProblem;
+    static constexpr int threads = 512, resident_ctas = 0, units_per_cta = 1;
     static constexpr size_t shared_bytes = cta_header_bytes;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const int64_t block = block_in(problem.batch, cta);
-        const Matrix<T> a =
-            matrix_at<T>(problem.a, block, extent_at(problem.m, block), extent_at(problem.n, block));
-        work_on_block<Threads, OnChip>(a, [&](const Matrix<T> &near) {
-            const int info = factor_lu_by_cta<Threads>(near, pivots_at(problem.pivots, block));
-            if (problem.info && thread_index() == 0)
-                problem.info[block] = info;
-        });
+        const LuPart<T> part(problem, block_in(problem.batch, cta));
+        const int info = factor_lu_by_cta<threads>(part.a, smaller(part.a.rows, part.a.columns), part.pivots,
+                                                   part.steps_before + 1);
+        if (thread_index() == 0)
+            part.report(info);
     }
 };
 

@@ -1,213 +1,208 @@
-// LU of a small block, held in the registers of a group of lanes.
+// getrf, gesv and geinv of small blocks, each by a group of lanes. lu_rows.cuh has the algorithm.
 //
-// Each lane holds whole rows, so a step is a search over the lanes, a broadcast of the pivot row, and updates
-// that need nothing else. Rows never move: each remembers its position, and goes there when it is stored. The
-// block sits against the right edge of the N columns of registers, so a smaller one skips the first steps,
-// which are the longest, and costs little more than a kernel of its own size would.
+// Tuning::staged moves the blocks through shared memory, which pays where a group has very few lanes. In a
+// list, the blocks of one warp may differ in size.
 #pragma once
 
 #include "core/warp_tile.cuh"
-#include "getrf/getrf.h"
-#include "getrf/pivot.cuh"
+#include "getrf/lu_rows.cuh"
 
 namespace shoal {
 
-template <class T, int N, int Lanes> struct LuRows {
-    using Group = LaneGroup<Lanes>;
-    static constexpr int R = divide_rounding_up(N, Lanes);
-
-    T entries[R][N];
-    int position[R];     // the row's number plus the margin, or -1 where the block has no such row
-    int swapped_from[R]; // where the row was when it became the pivot
-    int first_zero = N;  // the step of the first zero pivot
-
-    // Step k of the registers. The pivot is among the `reach` positions from k.
-    SHOAL_DEVICE void eliminate(const Group &group, int k, int reach) {
-        int keys[R];
-        int top = -1;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            keys[r] = is_within(position[r] - k, reach)
-                          ? Key::of(entries[r][k], r, group.warp_lane(group.lane))
-                          : -1;
-            top = larger(top, keys[r]);
-        }
-        top = group.max(top);
-        bool is_delicate = !Key::template is_invertible<T>(top);
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            is_delicate |= Key::is_near_tie(keys[r], top);
-        T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
-        if (__builtin_expect(warp_any(is_delicate), false)) {
-            Column column;
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                column.entries[r] = entries[r][k], column.position[r] = position[r], column.keys[r] = keys[r];
-            column = choose_with_care(k, column);
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                entries[r][k] = column.entries[r];
-            top = column.top, pivot = column.pivot;
-            first_zero = smaller(first_zero, column.zero_step);
-        }
-        const int pivot_position = of_pivot_row(top, [&](int r) { return position[r]; });
-        const T inverse = reciprocal_in_range(pivot);
-        T multipliers[R];
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            if (position[r] == pivot_position)
-                swapped_from[r] = pivot_position, position[r] = pivot_position < 0 ? -1 : k;
-            else if (position[r] == k)
-                position[r] = pivot_position;
-            multipliers[r] = position[r] > k ? entries[r][k] * inverse : T(0);
-            entries[r][k] = position[r] > k ? multipliers[r] : entries[r][k];
-        }
-        SHOAL_UNROLL
-        for (int j = k + 1; j < N; j++) {
-            const T upper = of_pivot_row(top, [&](int r) { return entries[r][j]; });
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                entries[r][j] = multiply_add(-multipliers[r], upper, entries[r][j]);
-        }
-    }
-
-private:
-    using Key = PivotKey<R>;
-
-    template <class Field> static SHOAL_DEVICE auto of_pivot_row(int top, Field field) {
-        auto value = field(0);
-        SHOAL_UNROLL
-        for (int r = 1; r < R; r++)
-            value = select(Key::row_of(top) == r, field(r), value);
-        if constexpr (Lanes == 1)
-            return value;
-        else
-            return shuffle(value, Key::lane_of(top));
-    }
-
-    struct Column {
-        T entries[R];
-        int position[R], keys[R];
-        int top = -1;
-        T pivot =
-            T(1); // stays 1 where the column is done with: divided already, or left alone for a zero pivot
-        int zero_step = N; // k, if the pivot is zero
-    };
-
-    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. A
-    // group that is here only because of a neighbour gets the same bits as it would have got otherwise. It is
-    // out of line, or the unrolled kernel would hold a copy for every step.
-    static SHOAL_COLD Column choose_with_care(int k, Column column) {
-        const Group group;
-        // With no candidate, as in the padding of a smaller block, no row has the best position.
-        PivotCandidate<Real<T>> best = {-1, N};
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            if (column.keys[r] >= 0)
-                best = better_pivot(best, {magnitude(column.entries[r]), column.position[r]});
-        SHOAL_NO_UNROLL
-        for (int distance = 1; distance < Lanes; distance *= 2)
-            best =
-                better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            column.top = select(column.position[r] == best.row, column.keys[r], column.top);
-        column.top = group.max(column.top);
-        const T pivot = of_pivot_row(column.top, [&](int r) { return column.entries[r]; });
-        if (Key::template is_invertible<T>(column.top)) {
-            column.pivot = pivot;
-            return column;
-        }
-        column.zero_step = pivot == T(0) ? k : N;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            if (pivot != T(0) && column.position[r] >= k && column.position[r] != best.row)
-                column.entries[r] = column.entries[r] / pivot;
-        return column;
-    }
-};
-
-// Tuning::staged moves the blocks through shared memory, which pays where a group has very few lanes.
-template <class T, class Tuning>
-struct GetrfInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps> {
-    using Problem = getrf_problem;
+template <class T, class Tuning, LuJob Job, bool IsListed>
+struct LuInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps> {
+    using Problem = LuProblem;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
-    using Rows = LuRows<T, N, Lanes>;
+    using Rows = LuRows<T, N, Lanes, Job>;
+    using Group = LaneGroup<Lanes>;
+    static constexpr int R = Rows::R;
 
     struct Tiles {
         typename TileFor<T, N, N, Lanes, 1>::type block;
         VectorTile<int, N, Lanes> pivots;
     };
 
-    static constexpr size_t shared_bytes = Tuning::staged ? Tuning::warps * sizeof(Tiles) : 0;
+    // A group's vectors. Their odd length spreads the groups over the banks.
+    struct SolveRoom {
+        T exchange[N], incoming[R * Lanes + (R * Lanes + N + 1) % 2];
+    };
+    using Origins = int[N | 1];
+    using Room = std::conditional_t<Rows::inverts, Origins, SolveRoom>;
+
+    static constexpr size_t tiles_bytes = Tuning::staged ? Tuning::warps * sizeof(Tiles) : 0;
+    static constexpr size_t shared_bytes = tiles_bytes + LuInRegisters::units_per_cta * sizeof(Room);
+
+    static size_t shared_bytes_for(const Problem &problem) {
+        return Rows::inverts || problem.nrhs.bound > 0 ? shared_bytes : tiles_bytes;
+    }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const auto group = GetrfInRegisters::group_of(cta, problem.batch);
+        const Group group = LuInRegisters::group_of(cta, problem.batch);
         if (group.warp_is_idle)
             return;
-        const Matrix<T> a = matrix_at<T>(problem.a, group.block, extent_at(problem.m, group.block),
-                                         extent_at(problem.n, group.block));
-        int *const pivots = pivots_at(problem.pivots, group.block);
+        const Matrix<T> a =
+            matrix_at<T>(problem.a, group.block, size_at(problem.m, group), size_at(problem.n, group));
         const int steps = smaller(a.rows, a.columns);
         const int margin = N - larger(problem.m.bound, problem.n.bound);
-        const int steps_of_any_block = smaller(problem.m.bound, problem.n.bound);
-        const int reach = pivots ? N : 1;
-        Tiles &tiles = shared_memory<Tiles>()[Tuning::staged ? warp_index() : 0];
+        const bool solves = !Rows::inverts && problem.nrhs.bound > 0;
+        if (solves)
+            start_fetching(group, right_sides(problem, group), 0);
+        Rows rows;
+        load(group, a, margin, rows);
 
+        SHOAL_UNROLL
+        for (int k = 0; k < N; k++)
+            if (is_within(k - margin, smaller(problem.m.bound, problem.n.bound)))
+                rows.eliminate(group, k, problem.is_pivoted ? N : 1, !IsListed || k - margin < steps);
+
+        sync_warp();
+        const int info = rows.first_zero - margin < steps ? rows.first_zero - margin + 1 : 0;
+        if (problem.info && group.may_store && group.lane == 0)
+            problem.info[group.block] = info;
+        if constexpr (Rows::inverts) {
+            store_inverse(group, matrix_at<T>(problem.b, group.block, info == 0 ? steps : 0, steps), margin,
+                          rows);
+        } else {
+            if (problem.keeps_factors)
+                store_factors(group, a, pivots_at(problem.pivots, group.block), margin, rows);
+            if (solves)
+                solve(group, right_sides(problem, group), problem.nrhs.bound, info == 0, margin, rows);
+        }
+    }
+
+private:
+    static SHOAL_DEVICE int size_at(const extent &size, const Group &group) {
+        return IsListed ? extent_at(size, group.block) : size.bound;
+    }
+
+    static SHOAL_DEVICE Matrix<T> right_sides(const Problem &problem, const Group &group) {
+        return matrix_at<T>(problem.b, group.block, size_at(problem.n, group), size_at(problem.nrhs, group));
+    }
+
+    static SHOAL_DEVICE Tiles &tiles() { return shared_memory<Tiles>()[warp_index()]; }
+
+    static SHOAL_DEVICE Room &room(const Group &group) {
+        return reinterpret_cast<Room *>(shared_memory<char>() +
+                                        tiles_bytes)[warp_index() * Group::per_warp + group.slot];
+    }
+
+    static SHOAL_DEVICE void load(const Group &group, const Matrix<T> &a, int margin, Rows &rows) {
         if constexpr (Tuning::staged) {
-            tiles.block.attach(group, a);
-            tiles.pivots.attach(group, Matrix<int>{pivots, pivots ? steps : 0, 1, 1, 0});
+            tiles().block.attach(group, a);
             sync_warp();
-            tiles.block.start_load(margin);
+            tiles().block.start_load(margin);
             wait_for_tiles();
         }
-        Rows rows;
         SHOAL_UNROLL
-        for (int r = 0; r < Rows::R; r++) {
+        for (int r = 0; r < R; r++) {
             const int row = group.lane + r * Lanes;
             rows.position[r] = row < a.rows ? row + margin : -1;
             rows.swapped_from[r] = -1;
+            rows.own_pivot[r] = T(1);
             const Corner<T> source(a, row, -margin);
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
                 if constexpr (Tuning::staged)
-                    rows.entries[r][j] = tiles.block(group.slot, smaller(row + margin, N - 1), j);
+                    rows.entries[r][j] = tiles().block(group.slot, smaller(row + margin, N - 1), j);
                 else
                     rows.entries[r][j] =
                         source.load_if((row < a.rows) & is_within(j - margin, a.columns), 0, j);
             }
         }
+    }
 
+    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int margin,
+                                           const Rows &rows) {
+        const int pivot_count = pivots ? smaller(a.rows, a.columns) : 0;
         SHOAL_UNROLL
-        for (int k = 0; k < N; k++)
-            if (is_within(k - margin, steps_of_any_block))
-                rows.eliminate(group, k, reach);
-
-        sync_warp();
-        SHOAL_UNROLL
-        for (int r = 0; r < Rows::R; r++) {
+        for (int r = 0; r < R; r++) {
             if (rows.position[r] < 0 || !group.may_store)
                 continue;
             const int row = rows.position[r] - margin, pivot = rows.swapped_from[r] - margin + 1;
             const Corner<T> target(a, row, -margin);
             if constexpr (Tuning::staged)
-                tiles.pivots(group.slot, row, 0) = pivot;
-            else if (pivots && row < steps)
+                tiles().pivots(group.slot, row, 0) = pivot;
+            else if (row < pivot_count)
                 pivots[row] = pivot;
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
                 if constexpr (Tuning::staged)
-                    tiles.block(group.slot, rows.position[r], j) = rows.entries[r][j];
+                    tiles().block(group.slot, rows.position[r], j) = rows.entries[r][j];
                 else
                     target.store_if(is_within(j - margin, a.columns), 0, j, rows.entries[r][j]);
             }
         }
-        if (problem.info && group.may_store && group.lane == 0)
-            problem.info[group.block] = rows.first_zero - margin < steps ? rows.first_zero - margin + 1 : 0;
+        if constexpr (Tuning::staged) {
+            tiles().pivots.attach(group, Matrix<int>{pivots, pivot_count, 1, 1, 0});
+            sync_warp();
+            tiles().block.store(margin, margin);
+            tiles().pivots.store(0, 0);
+        }
+    }
+
+    // Column j of the registers belongs where the j-th pivot row came from.
+    static SHOAL_DEVICE void store_inverse(const Group &group, const Matrix<T> &inverse, int margin,
+                                           const Rows &rows) {
+        Origins &origins = room(group);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            if (rows.position[r] >= 0 && !group.is_spare)
+                origins[rows.position[r]] = group.lane + r * Lanes;
+        if constexpr (Tuning::staged)
+            tiles().block.attach(group, inverse);
+        sync_warp();
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const Divisor<T> pivot(rows.own_pivot[r]);
+            const int row = rows.position[r] - margin;
+            const int columns = group.may_store && is_within(row, inverse.rows) ? inverse.columns : 0;
+            const Corner<T> target(inverse, row, 0);
+            SHOAL_UNROLL
+            for (int j = 0; j < N; j++) {
+                const T value = rows.entries[r][j] / pivot;
+                if constexpr (!Tuning::staged)
+                    target.store_if(is_within(j - margin, columns), 0, origins[j], value);
+                else if (is_within(j - margin, columns))
+                    tiles().block(group.slot, row, origins[j]) = value;
+            }
+        }
         if constexpr (Tuning::staged) {
             sync_warp();
-            tiles.block.store(margin, margin);
-            tiles.pivots.store(0, 0);
+            tiles().block.store(0, 0);
+        }
+    }
+
+    // A column of B travels to shared memory while the lanes are busy.
+    static SHOAL_DEVICE void start_fetching(const Group &group, const Matrix<T> &b, int column) {
+        if constexpr (!Rows::inverts) {
+            SHOAL_UNROLL
+            for (int row = group.lane, r = 0; r < R; r++, row += Lanes)
+                if (!group.is_spare)
+                    copy_or_zero_async(&room(group).incoming[row], b.address(row, column),
+                                       b.contains(row, column));
+        }
+    }
+
+    static SHOAL_DEVICE void solve(const Group &group, const Matrix<T> &b, int most_columns, bool is_regular,
+                                   int margin, const Rows &rows) {
+        Divisor<T> diagonal[R];
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            diagonal[r] = Divisor<T>(rows.diagonal_entry(r));
+        SHOAL_NO_UNROLL
+        for (int column = 0; column < most_columns; column++) {
+            wait_for_copies();
+            T x[R];
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                x[r] = group.is_spare ? T(0) : room(group).incoming[group.lane + r * Lanes];
+            if (column + 1 < most_columns)
+                start_fetching(group, b, column + 1);
+            rows.solve(group, diagonal, margin, margin + b.rows, room(group).exchange, x);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                if (group.may_store && is_regular && b.contains(rows.position[r] - margin, column))
+                    b(rows.position[r] - margin, column) = x[r];
         }
     }
 };

@@ -6,14 +6,12 @@
 #pragma once
 
 #include "core/lane_group.cuh"
-#include "core/view.cuh"
-#include "getrf/getrf.h"
+#include "getrf/lu_problem.cuh"
 
 namespace shoal {
 
-template <class T, class Tuning>
-struct GetrfInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps> {
-    using Problem = getrf_problem;
+template <class T> struct GetrfInThread : GroupKernel<1, 8> {
+    using Problem = LuProblem;
 
     struct alignas(16) Block {
         T entries[2][2]; // by columns
@@ -40,7 +38,7 @@ struct GetrfInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps> {
             for_each_entry([&](int i, int j) { block.entries[j][i] = a.contains(i, j) ? a(i, j) : T(0); });
 
         auto &[left, right] = block.entries;
-        const bool swaps = pivots && magnitude(left[1]) > magnitude(left[0]);
+        const bool swaps = problem.is_pivoted && magnitude(left[1]) > magnitude(left[0]);
         if (swaps)
             block = {{{left[1], left[0]}, {right[1], right[0]}}};
         if (left[0] != T(0))

@@ -1,6 +1,7 @@
 // The getrs kernels: row interchanges and two triangular solves, fused so that the factors are read once.
 #pragma once
 
+#include "core/launch.cuh"
 #include "getrf/getrf.h"
 #include "trsv/substitute.cuh"
 
@@ -90,11 +91,19 @@ private:
     }
 };
 
-// A warp for each right-hand side of each block, of any size.
-template <class T, bool Transposed> struct GetrsGeneral : GroupKernel<warp_size, 2> {
+// A warp for each right-hand side of each block, of any size. Each interchange waits for the one before, so
+// the right-hand side is kept in shared memory where it fits.
+template <class T, bool Transposed> struct GetrsGeneral : TakesLists, GroupKernel<warp_size, 2> {
     using Problem = getrs_problem;
     using Crossing = typename WarpRows<T>::Crossing;
-    static constexpr size_t shared_bytes = Transposed ? warps * sizeof(Crossing) : 0;
+    static constexpr int longest_copy = 12 * 1024 / sizeof(T);
+    static constexpr size_t crossings_bytes = Transposed ? warps * sizeof(Crossing) : 0;
+    static constexpr size_t shared_bytes = crossings_bytes + sizeof(T) * warps * longest_copy;
+
+    static size_t shared_bytes_for(const Problem &problem) {
+        return crossings_bytes +
+               sizeof(T) * warps * static_cast<size_t>(std::min(problem.n.bound, longest_copy));
+    }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         int64_t part = 0;
@@ -105,22 +114,26 @@ template <class T, bool Transposed> struct GetrsGeneral : GroupKernel<warp_size,
             return;
         const int n = extent_at(problem.n, block);
         const auto a = matrix_at<const T>(problem.a, block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
-        const Vector<T> x = column_of(matrix_at<T>(problem.b, block, n, column + 1), column);
+        T *const b = matrix_at<T>(problem.b, block, n, column + 1).address(0, column);
         const int *const pivots = pivots_at(problem.pivots, block);
-        if (pivots && !are_in_range(pivots, n)) {
-            for (int row = warp.lane; row < n; row += warp_size)
-                x[row] = T(not_a_number<T>);
-            return;
-        }
-        if (pivots && !Transposed)
+        T *const copies = reinterpret_cast<T *>(shared_memory<char>() + crossings_bytes);
+        const Vector<T> x = {
+            n <= longest_copy ? copies + warp_index() * smaller(problem.n.bound, longest_copy) : b, n, 1};
+        for (int row = warp.lane; row < n; row += warp_size)
+            x[row] = b[row];
+        const bool is_solvable = !pivots || are_in_range(pivots, n);
+        sync_warp();
+        if (is_solvable && pivots && !Transposed)
             interchange(pivots, x);
         SHOAL_NO_UNROLL
         for (int sweep = 0; sweep < 2; sweep++)
             substitute_by_warp<Transposed>(warp, sweep ? a.reversed() : a, problem.trans == SHOAL_CONJ_TRANS,
                                            (sweep == 1) == Transposed, sweep ? x.reversed() : x,
                                            shared_memory<Crossing>()[Transposed ? warp_index() : 0]);
-        if (pivots && Transposed)
+        if (is_solvable && pivots && Transposed)
             interchange(pivots, x);
+        for (int row = warp.lane; row < n; row += warp_size)
+            b[row] = is_solvable ? x[row] : T(not_a_number<T>);
     }
 
 private:
@@ -131,7 +144,6 @@ private:
         return !warp_any(is_out_of_range);
     }
 
-    // Each interchange depends on the one before, so one lane makes them all.
     static SHOAL_DEVICE void interchange(const int *pivots, const Vector<T> &x) {
         for (int done = 0; lane_index() == 0 && done < x.length; done++) {
             const int row = Transposed ? x.length - 1 - done : done, partner = load_input(pivots + row) - 1;

@@ -23,6 +23,19 @@ template <class R> SHOAL_DEVICE PivotCandidate<R> better_pivot(PivotCandidate<R>
     return a.size > b.size || (!(b.size > a.size) && a.row < b.row) ? a : b;
 }
 
+// What pivots are compared by. Its sign does not count.
+template <class T> SHOAL_DEVICE Real<T> pivot_size(T entry) {
+    return is_complex<T> ? magnitude(entry) : real_part(entry);
+}
+
+// Whether reciprocal_in_range can take an entry whose size has these leading bits. The last few do not
+// matter.
+template <class T> SHOAL_DEVICE bool is_invertible(int bits) {
+    const Real<T> least = smallest_normal<T> * (is_complex<T> ? 4 : 1);
+    const int lowest = leading_bits(least), highest = leading_bits(1 / least);
+    return static_cast<unsigned>(bits - lowest) < static_cast<unsigned>(highest - lowest);
+}
+
 // The leading bits of an entry's magnitude, with the last few replaced by who holds it: a lane of the warp,
 // and one of that lane's `Rows` rows. One integer maximum then finds the pivot and its holder, unless two
 // keys agree in all the bits that are left.
@@ -31,8 +44,7 @@ template <int Rows> struct PivotKey {
     static_assert(Rows <= 16);
 
     template <class T> static SHOAL_DEVICE int of(T entry, int row, int warp_lane) {
-        return (leading_bits(is_complex<T> ? magnitude(entry) : real_part(entry)) & -holders) |
-               (row * warp_size + warp_lane);
+        return (leading_bits(pivot_size(entry)) & -holders) | (row * warp_size + warp_lane);
     }
 
     static SHOAL_DEVICE int lane_of(int key) { return key; } // a shuffle ignores the higher bits
@@ -40,12 +52,6 @@ template <int Rows> struct PivotKey {
 
     static SHOAL_DEVICE bool is_near_tie(int key, int top) {
         return static_cast<unsigned>((key ^ top) - 1) < holders - 1;
-    }
-
-    // Whether reciprocal_in_range can take the entry.
-    template <class T> static SHOAL_DEVICE bool is_invertible(int key) {
-        const int lowest = leading_bits(smallest_normal<T>), highest = leading_bits(1 / smallest_normal<T>);
-        return static_cast<unsigned>(key - lowest) < static_cast<unsigned>(highest - lowest);
     }
 };
 

@@ -1,5 +1,6 @@
 // The choice of kernel for gtsv.
 #include "core/launch.cuh"
+#include "core/scratch.cuh"
 #include "tridiag/gtsv_general.cuh"
 #include "tridiag/gtsv_on_chip.cuh"
 #include "tridiag/tridiag_tuning.cuh"
@@ -10,15 +11,10 @@ template <class T> shoal_status gtsv_general(const routine_call *call, const gts
     const size_t bytes_per_worker = 3 * sizeof(T) * static_cast<size_t>(problem.n.bound);
     const int64_t workers = std::clamp(static_cast<int64_t>(gtsv_scratch_bytes / bytes_per_worker),
                                        int64_t{1}, problem.batch.count);
-    void *scratch = nullptr;
-    if (const shoal_status status =
-            shoal_gpu_take_scratch(call, &scratch, bytes_per_worker * static_cast<size_t>(workers)))
-        return status;
-    using Kernel = GtsvGeneral<T>;
-    const shoal_status launched =
-        launch<Kernel>(call, {problem, static_cast<T *>(scratch), workers}, all_blocks(workers));
-    const shoal_status returned = shoal_gpu_return_scratch(call, scratch);
-    return launched ? launched : returned;
+    return with_scratch(call, bytes_per_worker * static_cast<size_t>(workers), [&](void *scratch) {
+        return launch<GtsvGeneral<T>>(call, {problem, static_cast<T *>(scratch), workers},
+                                      all_blocks(workers));
+    });
 }
 
 // False, with nothing launched, if the device lacks the shared memory.

@@ -29,7 +29,7 @@ endfunction()
 plant_fault(last_of_tied_pivots FAMILY getrf HEADER getrf/pivot.cuh
   REPLACE "a.row < b.row" WITH "a.row > b.row"
   TEST every_size_and_layout CAUGHT_AS "has the pivot")
-plant_fault(nearly_largest_pivot FAMILY getrf HEADER getrf/lu_in_registers.cuh
+plant_fault(nearly_largest_pivot FAMILY getrf HEADER getrf/lu_rows.cuh
   REPLACE "is_delicate |= Key::is_near_tie(keys[r], top)" WITH "(void)0"
   TEST the_last_bit_decides_a_pivot CAUGHT_AS "chose row")
 plant_fault(ignored_lda FAMILY getrf HEADER core/view.cuh

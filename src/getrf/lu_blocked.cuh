@@ -1,0 +1,133 @@
+// LU of blocks that do not fit on chip, as a sequence of launches over the whole batch.
+//
+// The columns are halved until a panel fits on chip. Between two halves come the interchanges, a trsm and a
+// gemm, so most of the arithmetic is in a few large products.
+#pragma once
+
+#include "gemm/gemm.h"
+#include "getrf/interchange.cuh"
+#include "getrf/lu_launch.cuh"
+#include "trsv/trsv.h"
+
+namespace shoal {
+
+template <class T> class BlockedLu {
+public:
+    BlockedLu(const routine_call *caller, const LuProblem &blocks) : call(caller), whole(blocks) {}
+
+    shoal_status run() const {
+        const int steps = std::min(whole.m.bound, whole.n.bound);
+        const shoal_status status = factor(0, steps);
+        return status || steps == whole.n.bound ? status : eliminate(0, steps, whole.n.bound);
+    }
+
+private:
+    static extent range(extent size, int first, int end) { return at_most(after(size, first), end - first); }
+
+    // The columns from `first` to before `end`, from the diagonal down.
+    shoal_status factor(int first, int end) const {
+        LuProblem panel = whole;
+        panel.m = after(whole.m, first), panel.n = range(whole.n, first, end),
+        panel.a = part_from(whole.a, first, first);
+        const size_t bytes = OnChipNeeds<T, LuJob::factor>(panel).bytes,
+                     limit = call->queue->gpu.shared_bytes_per_cta;
+        if (bytes <= (end - first <= 2 * panel_width ? limit : limit / panels_per_multiprocessor))
+            return lu_on_chip<T, LuJob::factor>(call, panel);
+        if (end - first <= panel_width)
+            return launch_over_batch<LuOfTallPanel<T>>(call, panel);
+        const int unit = end - first > 64 ? 32 : panel_width;
+        const int middle = first + divide_rounding_up((end - first) / 2, unit) * unit;
+        shoal_status status = factor(first, middle);
+        if (!status)
+            status = eliminate(first, middle, end);
+        if (!status)
+            status = factor(middle, end);
+        return status ? status : interchange(middle, end, first, middle);
+    }
+
+    // Applies the steps from `first` to before `middle` to the columns from there to before `end`.
+    shoal_status eliminate(int first, int middle, int end) const {
+        const extent order = range(whole.m, first, middle), columns = range(whole.n, middle, end);
+        const matrix_operand upper = part_from(whole.a, first, middle);
+        const any_scalar one = real_scalar<Real<T>>(1);
+        const trsm_problem solve = {SHOAL_LEFT,
+                                    SHOAL_LOWER,
+                                    SHOAL_NO_TRANS,
+                                    SHOAL_UNIT,
+                                    order,
+                                    columns,
+                                    one,
+                                    part_from(whole.a, first, first),
+                                    upper,
+                                    whole.batch};
+        const gemm_problem update = {SHOAL_NO_TRANS,
+                                     SHOAL_NO_TRANS,
+                                     after(whole.m, middle),
+                                     columns,
+                                     order,
+                                     real_scalar<Real<T>>(-1),
+                                     part_from(whole.a, middle, first),
+                                     upper,
+                                     one,
+                                     part_from(whole.a, middle, middle),
+                                     whole.batch};
+        shoal_status status = interchange(first, middle, middle, end);
+        if (!status)
+            status = TYPED(trsm_cuda)(call, &solve, nullptr);
+        return status || update.m.bound == 0 ? status : TYPED(gemm_cuda)(call, &update, nullptr);
+    }
+
+    shoal_status interchange(int first_step, int end_step, int first_column, int end_column) const {
+        return interchange_rows<T>(call, {whole.m, whole.n, whole.pivots, first_step, end_step, false,
+                                          part_from(whole.a, 0, first_column),
+                                          range(whole.n, first_column, end_column), whole.batch});
+    }
+
+    const routine_call *call;
+    const LuProblem &whole;
+};
+
+// getrs for many right-hand sides.
+template <class T> shoal_status getrs_by_trsm(const routine_call *call, const getrs_problem &problem) {
+    const bool is_transposed = problem.trans != SHOAL_NO_TRANS;
+    const auto interchange = [&] {
+        return interchange_rows<T>(call, {problem.n, problem.n, problem.pivots, 0, problem.n.bound,
+                                          is_transposed, problem.b, problem.nrhs, problem.batch});
+    };
+    const auto solve = [&](bool with_lower) {
+        const trsm_problem triangle = {SHOAL_LEFT,
+                                       with_lower ? SHOAL_LOWER : SHOAL_UPPER,
+                                       problem.trans,
+                                       with_lower ? SHOAL_UNIT : SHOAL_NON_UNIT,
+                                       problem.n,
+                                       problem.nrhs,
+                                       real_scalar<Real<T>>(1),
+                                       problem.a,
+                                       problem.b,
+                                       problem.batch};
+        return TYPED(trsm_cuda)(call, &triangle, nullptr);
+    };
+    shoal_status status = is_transposed ? SHOAL_SUCCESS : interchange();
+    if (!status)
+        status = solve(!is_transposed);
+    if (!status)
+        status = solve(is_transposed);
+    return status || !is_transposed ? status : interchange();
+}
+
+// Lists the blocks whose info is 0.
+template <class T> struct ListRegularBlocks : GroupKernel<1, 8> {
+    struct Problem {
+        const int *info;
+        block_set batch;
+        int *list, *listed;
+    };
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const Group thread = group_of(cta, problem.batch);
+        if (thread.may_store && problem.info[thread.block] == 0)
+            problem.list[atomic_add(problem.listed, 1)] = static_cast<int>(thread.block);
+    }
+};
+
+} // namespace shoal

@@ -1,0 +1,313 @@
+// getrf, gesv and geinv of a block that one CTA reads once and writes once.
+//
+// Each turn factors a panel of 8 columns, a thread to a row; interchanges and solves the panel's rows, a
+// thread to a column; and updates the rest. gesv's right-hand sides are further columns. geinv clears the
+// rows above the panel too, and leaves columns of the inverse where it cleared (Gauss-Jordan).
+#pragma once
+
+#include "getrf/lu_panel.cuh"
+
+namespace shoal {
+
+// Where a block's tile and its vectors lie, in shared memory or in scratch.
+template <class T, LuJob Job> struct LuWorkspace {
+    static constexpr bool inverts = Job == LuJob::invert;
+    // Inverting overwrites both factors of an update, so they are copied beyond the tile's edges.
+    static constexpr int border = inverts ? panel_width : 0;
+
+    int rows, columns, ld;
+    bool has_vectors;
+
+    SHOAL_HOST_DEVICE LuWorkspace(int m, int n, int nrhs)
+        : rows(whole_panels(m)), columns(whole_panels(n + nrhs)), ld(packet_ld<T>(columns + border)),
+          has_vectors(inverts || nrhs > 0) {}
+
+    SHOAL_HOST_DEVICE size_t diagonal_offset() const {
+        return sizeof(T) * static_cast<size_t>(rows + border) * static_cast<size_t>(ld);
+    }
+
+    SHOAL_HOST_DEVICE size_t origins_offset() const {
+        return diagonal_offset() + (has_vectors ? sizeof(Divisor<T>) * static_cast<size_t>(rows) : 0);
+    }
+
+    SHOAL_HOST_DEVICE size_t bytes() const {
+        return origins_offset() + (inverts ? sizeof(int) * static_cast<size_t>(rows) : 0);
+    }
+};
+
+// `OnChip` is for a workspace in shared memory and no more rows than threads. Otherwise there are
+// MostThreads.
+template <class T, LuJob Job, bool UsesMma, bool OnChip, int MostThreads> class LuByCta {
+public:
+    using Workspace = LuWorkspace<T, Job>;
+
+    // Of shared memory, before any workspace.
+    static SHOAL_HOST_DEVICE size_t header_bytes(int threads) {
+        return result_offset + sizeof(PanelResult<T>) +
+               sizeof(typename LuPanel<T>::Offer) * 2 * (threads / warp_size);
+    }
+
+    SHOAL_DEVICE LuByCta(const LuProblem &lu, int64_t block, int threads, char *workspace)
+        : problem(lu), part(lu, block),
+          b(matrix_at<T>(lu.b, block, part.a.rows, inverts ? part.a.columns : extent_at(lu.nrhs, block))),
+          result(*reinterpret_cast<PanelResult<T> *>(shared_memory<char>() + result_offset)) {
+        const Workspace layout(part.a.rows, part.a.columns, inverts ? 0 : b.columns);
+        tile = {reinterpret_cast<T *>(workspace), layout.rows, layout.columns, layout.ld, threads};
+        diagonal = reinterpret_cast<Divisor<T> *>(workspace + layout.diagonal_offset());
+        origins = reinterpret_cast<int *>(workspace + layout.origins_offset());
+    }
+
+    SHOAL_DEVICE void run() const {
+        load();
+        const int steps = smaller(part.a.rows, part.a.columns);
+        SHOAL_NO_UNROLL
+        for (int k = 0; k < steps; k += panel_width)
+            take_turn(k, smaller(steps - k, panel_width));
+        if (thread_index() == 0)
+            part.report(result.first_zero);
+        if (!inverts && problem.keeps_factors)
+            tile.store(part.a);
+        if (result.first_zero != 0)
+            return;
+        if constexpr (inverts)
+            store_inverse();
+        else if (b.columns > 0)
+            solve_backwards();
+    }
+
+private:
+    static constexpr bool inverts = Workspace::inverts;
+    static constexpr size_t result_offset = OnChip ? 0 : cta_header_bytes;
+
+    SHOAL_DEVICE void load() const {
+        const int n = part.a.columns;
+        const bool has_right_sides = !inverts && b.columns > 0;
+        tile.template start_load<OnChip>(0, has_right_sides ? n : tile.columns, part.a);
+        if (has_right_sides)
+            tile.template start_load<OnChip>(n, tile.columns, b);
+        for (int row = thread_index(); inverts && row < tile.rows; row += tile.threads)
+            origins[row] = row;
+        if (thread_index() == 0)
+            result.first_zero = 0;
+        wait_for_copies();
+        sync_cta();
+    }
+
+    SHOAL_DEVICE void take_turn(int k, int steps) const {
+        const LuPanel<T> panel(tile, result, reinterpret_cast<typename LuPanel<T>::Offer *>(&result + 1),
+                               part.a.rows, problem.is_pivoted);
+        if (OnChip || tile.rows - k <= MostThreads)
+            panel.factor_in_registers(k, steps);
+        else if constexpr (!OnChip)
+            panel.template factor_in_place<MostThreads>(k, steps);
+        sync_cta();
+        // The last threads are the likeliest to have no column.
+        const int j = tile.threads - 1 - thread_index();
+        if (j < steps && part.pivots)
+            part.pivots[k + j] = part.steps_before + result.pivots[j] + 1;
+        if (j < panel_width && (inverts || b.columns > 0))
+            diagonal[k + j] = Divisor<T>(j < steps ? result.head[j][j] : T(1));
+        if (inverts && j == panel_width)
+            interchange(origins, 1, k);
+        for (int column = thread_index(); column < tile.columns; column += tile.threads)
+            finish_column(k, column);
+        sync_cta();
+        if constexpr (inverts) {
+            for (int row = thread_index(); row < tile.rows; row += tile.threads)
+                find_multipliers(k, row);
+            sync_cta();
+            tile.template update<UsesMma>(0, tile.columns, tile.rows);
+        } else {
+            tile.template update<UsesMma>(k + panel_width, k, k);
+        }
+        sync_cta();
+    }
+
+    // Makes the panel's interchanges in one column, but only returns what belongs in the panel's own rows.
+    template <class Entry>
+    SHOAL_DEVICE void displace(Entry *column, int step, int k, Entry (&arriving)[panel_width]) const {
+        int sources[panel_width], targets[panel_width];
+        load_packets(sources, result.sources);
+        load_packets(targets, result.targets);
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++)
+            arriving[j] = column[sources[j] * step];
+        Entry leaving[panel_width];
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++)
+            leaving[j] = column[(k + j) * step];
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++)
+            column[targets[j] * step] = leaving[j];
+    }
+
+    SHOAL_DEVICE void interchange(int *column, int step, int k) const {
+        int arriving[panel_width];
+        displace(column, step, k, arriving);
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++)
+            column[(k + j) * step] = arriving[j];
+    }
+
+    SHOAL_DEVICE void finish_column(int k, int column) const {
+        const bool is_in_panel = is_within(column - k, panel_width);
+        if (is_in_panel && !inverts)
+            return;
+        T x[panel_width];
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++)
+            x[j] = T(column == k + j ? 1 : 0);
+        if (!is_in_panel)
+            displace(tile.at(0, column), tile.ld, k, x);
+        if (inverts || column > k) {
+            SHOAL_UNROLL
+            for (int i = 1; i < panel_width; i++) {
+                T lower[panel_width];
+                load_packets(lower, result.head[i]);
+                SHOAL_UNROLL
+                for (int j = 0; j < i; j++)
+                    x[i] = multiply_add(-lower[j], x[j], x[i]);
+            }
+        }
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++) {
+            *tile.at(k + j, column) = inverts ? T(0) : x[j];
+            if constexpr (inverts)
+                *tile.at(tile.rows + j, column) = x[j];
+        }
+    }
+
+    // What clears a row's part of the panel: L's entries below it, and a solve with U elsewhere. A pivot row
+    // is rebuilt from its own row of L^-1 A and those after it, and is divided by its pivot only when it is
+    // stored.
+    SHOAL_DEVICE void find_multipliers(int k, int row) const {
+        T x[panel_width];
+        load_packets(x, tile.at(row, k));
+        if (row < k + panel_width) {
+            SHOAL_UNROLL
+            for (int j = 0; j < panel_width; j++) {
+                T upper[panel_width];
+                load_packets(upper, result.head[j]);
+                x[j] = row == k + j ? T(-1) : x[j] / diagonal[k + j];
+                SHOAL_UNROLL
+                for (int later = j + 1; later < panel_width; later++)
+                    x[later] = multiply_add(-x[j], upper[later], x[later]);
+            }
+        }
+        store_packets(tile.at(row, tile.columns), x);
+        const T zeros[panel_width] = {};
+        store_packets(tile.at(row, k), zeros);
+    }
+
+    // Column j of the tile belongs where the j-th pivot row came from.
+    SHOAL_DEVICE void store_inverse() const {
+        constexpr int width = Packet<int>::size;
+        tile.for_each_row(b.rows, [&](int row, int group, int groups) {
+            const Divisor<T> pivot = diagonal[row];
+            const Corner<T> target(b, row, 0);
+            for (int column = group * width; column < b.columns; column += groups * width) {
+                T run[width];
+                int places[width];
+                load_packets(run, tile.at(row, column));
+                load_packets(places, origins + column);
+                SHOAL_UNROLL
+                for (int j = 0; j < width; j++)
+                    target.store_if(column + j < b.columns, 0, places[j], run[j] / pivot);
+            }
+        });
+    }
+
+    // A panel at a time: a thread for each right-hand side solves its rows, and a thread for each row above
+    // takes them out.
+    SHOAL_DEVICE void solve_backwards() const {
+        const int n = b.rows;
+        SHOAL_NO_UNROLL
+        for (int k = tile.rows - panel_width; k >= 0; k -= panel_width) {
+            const int count = n - k;
+            // store(part.a) may still be reading packets that reach into the right-hand sides.
+            sync_cta();
+            for (int column = n + thread_index(); column < n + b.columns; column += tile.threads) {
+                T x[panel_width];
+                SHOAL_UNROLL
+                for (int j = 0; j < panel_width; j++)
+                    x[j] = *tile.at(k + j, column);
+                SHOAL_UNROLL
+                for (int j = panel_width - 1; j >= 0; j--) {
+                    x[j] = j < count ? x[j] / diagonal[k + j] : T(0);
+                    SHOAL_UNROLL
+                    for (int i = 0; i < j; i++)
+                        x[i] = multiply_add(j < count ? -*tile.at(k + i, k + j) : T(0), x[j], x[i]);
+                }
+                SHOAL_UNROLL
+                for (int j = 0; j < panel_width; j++)
+                    *tile.at(k + j, column) = x[j];
+            }
+            sync_cta();
+            for (int row = thread_index(); row < k; row += tile.threads) {
+                T upper[panel_width];
+                load_packets(upper, tile.at(row, k));
+                for (int column = n; column < n + b.columns; column++) {
+                    T rest = *tile.at(row, column);
+                    SHOAL_UNROLL
+                    for (int j = 0; j < panel_width; j++)
+                        rest = multiply_add(j < count ? -upper[j] : T(0), *tile.at(k + j, column), rest);
+                    *tile.at(row, column) = rest;
+                }
+            }
+        }
+        tile.store(n, b);
+    }
+
+    const LuProblem &problem;
+    LuPart<T> part;
+    Matrix<T> b;
+    PanelResult<T> &result;
+    LuTile<T> tile = {};
+    Divisor<T> *diagonal = nullptr; // U's
+    int *origins = nullptr;         // where each row came from
+};
+
+template <class T> constexpr int most_lu_threads = sizeof(T) == 16 ? 512 : 1024;
+
+template <class T, LuJob Job, bool UsesMma> struct LuOnChip : TakesLists {
+    struct Problem {
+        LuProblem lu;
+        int threads;
+    };
+
+    static constexpr int threads = most_lu_threads<T>, resident_ctas = 1, units_per_cta = 1;
+    static constexpr size_t shared_bytes = sizeof(PanelResult<T>); // at the least
+    using Algorithm = LuByCta<T, Job, UsesMma, true, threads>;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        Algorithm(problem.lu, block_in(problem.lu.batch, cta), problem.threads,
+                  shared_memory<char>() + Algorithm::header_bytes(problem.threads))
+            .run();
+    }
+};
+
+// For a block that must stay as it is until it is known to be regular, and is too large for the chip. Each
+// CTA has a slot of scratch, and takes one block after another.
+template <class T, LuJob Job, bool UsesMma> struct LuInScratch {
+    struct Problem {
+        LuProblem lu;
+        char *scratch;
+        size_t slot_bytes;
+        int64_t slots;
+    };
+
+    static constexpr int threads = 512, resident_ctas = sizeof(T) == 16 ? 1 : 2, units_per_cta = 1;
+    using Algorithm = LuByCta<T, Job, UsesMma, false, threads>;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
+        SHOAL_NO_UNROLL
+        for (int64_t index = slot; index < count_of(problem.lu.batch); index += problem.slots) {
+            Algorithm(problem.lu, block_in(problem.lu.batch, index), threads,
+                      in_global_memory(problem.scratch + static_cast<size_t>(slot) * problem.slot_bytes))
+                .run();
+            sync_cta();
+        }
+    }
+};
+
+} // namespace shoal

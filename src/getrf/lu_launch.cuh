@@ -1,0 +1,82 @@
+// Launching the kernels that take a whole block, or a whole panel, in one pass.
+#pragma once
+
+#include "core/scratch.cuh"
+#include "getrf/getrf_tuning.cuh"
+#include "getrf/lu_by_cta.cuh"
+#include "getrf/lu_in_registers.cuh"
+
+namespace shoal {
+
+// Calls use(std::true_type{}) where the updates should run on tensor cores, else use(std::false_type{}).
+template <class T, class Use> shoal_status with_or_without_mma(const routine_call *call, Use use) {
+    if constexpr (suits_mma<T>) {
+        if (call->queue->gpu.fast_fp64_mma)
+            return use(std::true_type{});
+    }
+    return use(std::false_type{});
+}
+
+// Calls larger() for blocks that are too large for registers.
+template <class T, LuJob Job, class Larger>
+shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &problem, Larger larger) {
+    const auto run = [&](auto kernel) {
+        using Kernel = decltype(kernel);
+        static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
+        return launch<Kernel>(call, problem, problem.batch, 1, Kernel::shared_bytes_for(problem));
+    };
+    const int size = std::max(problem.m.bound, problem.n.bound);
+    if (problem.batch.list)
+        return with_size_class(
+            ListedLuClasses<T>{}, size,
+            [&](auto tuning) { return run(ForLists<LuInRegisters<T, decltype(tuning), Job, true>>{}); },
+            larger);
+    return with_size_class(
+        std::conditional_t<Job == LuJob::invert, GeinvClasses<T>, GetrfClasses<T>>{}, size,
+        [&](auto tuning) { return run(LuInRegisters<T, decltype(tuning), Job, false>{}); }, larger);
+}
+
+// What a CTA needs to hold one block of a problem on chip.
+template <class T, LuJob Job> struct OnChipNeeds {
+    int threads = 0;
+    size_t bytes = SIZE_MAX; // where no card could
+
+    explicit OnChipNeeds(const LuProblem &problem) {
+        if (problem.m.bound > most_lu_threads<T> ||
+            std::max(problem.n.bound, problem.nrhs.bound) > MAX_VARYING_SIZE)
+            return;
+        const LuWorkspace<T, Job> workspace(problem.m.bound, problem.n.bound, problem.nrhs.bound);
+        threads = lu_threads(workspace.rows, workspace.bytes());
+        bytes = LuOnChip<T, Job, false>::Algorithm::header_bytes(threads) + workspace.bytes();
+    }
+};
+
+template <class T, LuJob Job> bool fits_on_chip(const routine_call *call, const LuProblem &problem) {
+    return OnChipNeeds<T, Job>(problem).bytes <= call->queue->gpu.shared_bytes_per_cta;
+}
+
+template <class T, LuJob Job> shoal_status lu_on_chip(const routine_call *call, const LuProblem &problem) {
+    const OnChipNeeds<T, Job> needs(problem);
+    return with_or_without_mma<T>(call, [&](auto uses_mma) {
+        return launch<LuOnChip<T, Job, uses_mma.value>>(call, {problem, needs.threads}, problem.batch, 1,
+                                                        needs.bytes, needs.threads);
+    });
+}
+
+// The sizes are at most MAX_VARYING_SIZE, so that offsets in a tile fit an int.
+template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *call, const LuProblem &problem) {
+    const size_t slot_bytes =
+        LuWorkspace<T, Job>(problem.m.bound, problem.n.bound, problem.nrhs.bound).bytes();
+    return with_or_without_mma<T>(call, [&](auto uses_mma) {
+        using Kernel = LuInScratch<T, Job, uses_mma.value>;
+        const int64_t slots =
+            std::min({problem.batch.count, int64_t{call->queue->gpu.multiprocessors} * Kernel::resident_ctas,
+                      static_cast<int64_t>(std::max<size_t>(lu_scratch_bytes / slot_bytes, 1))});
+        return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
+            return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
+                                  all_blocks(slots), 1, Kernel::Algorithm::header_bytes(Kernel::threads));
+        });
+    });
+}
+
+} // namespace shoal

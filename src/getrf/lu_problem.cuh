@@ -1,0 +1,45 @@
+// What the kernels that eliminate have in common. They serve getrf, gesv and geinv.
+#pragma once
+
+#include "core/view.cuh"
+#include "getrf/getrf.h"
+
+namespace shoal {
+
+// To factor includes solving for any right-hand sides.
+enum class LuJob { factor, invert };
+
+// `b` is the right-hand sides or the inverse. For a panel of a blocked factorisation, `a` is a part that
+// starts on the diagonal, and pivots and info still count from the whole block's corner.
+struct LuProblem {
+    extent m, n, nrhs;
+    matrix_operand a;
+    block_starts pivots;
+    matrix_operand b;
+    int *info;
+    block_set batch;
+    bool is_pivoted, keeps_factors;
+};
+
+// One block of it, or one panel.
+template <class T> struct LuPart {
+    Matrix<T> a;
+    int steps_before;
+    int *pivots; // of this part's steps, or NULL
+    int *info;
+
+    SHOAL_DEVICE LuPart(const LuProblem &problem, int64_t block)
+        : a(part_at<T>(problem.a, block, SHOAL_NO_TRANS, part_extent_at(problem.m, block),
+                       part_extent_at(problem.n, block))),
+          steps_before(problem.a.starts.first_row),
+          pivots(problem.pivots.base ? pivots_at(problem.pivots, block) + steps_before : nullptr),
+          info(problem.info ? problem.info + block : nullptr) {}
+
+    // `first_zero` is the part's own info. One thread calls this.
+    SHOAL_DEVICE void report(int first_zero) const {
+        if (info && (steps_before == 0 || (first_zero != 0 && *info == 0)))
+            *info = steps_before + first_zero;
+    }
+};
+
+} // namespace shoal

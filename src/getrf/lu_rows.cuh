@@ -1,0 +1,187 @@
+// Elimination in a small block, held in the registers of a group of lanes.
+//
+// Each lane holds whole rows, so a step is a search over the lanes, a broadcast of the pivot row, and updates
+// that need nothing else. Rows never move: each remembers its position, and goes there when it is stored. The
+// block sits against the right edge of the N columns of registers, so a smaller one skips the first steps,
+// which are the longest, and costs little more than a kernel of its own size would.
+//
+// To invert, each step also clears the rows above the pivot, and leaves a column of the inverse where it
+// cleared (Gauss-Jordan). Each row of that inverse is still to be divided by its pivot.
+#pragma once
+
+#include "getrf/lu_problem.cuh"
+#include "getrf/pivot.cuh"
+
+namespace shoal {
+
+template <class T, int N, int Lanes, LuJob Job> struct LuRows {
+    using Group = LaneGroup<Lanes>;
+    static constexpr int R = divide_rounding_up(N, Lanes);
+    static constexpr bool inverts = Job == LuJob::invert;
+
+    T entries[R][N];
+    int position[R];     // the row's number plus the margin, or -1 where the block has no such row
+    int swapped_from[R]; // where the row was when it became the pivot
+    T own_pivot[R];      // only when inverting
+    int first_zero = N;  // the step of the first zero pivot
+
+    // Step k of the registers. The pivot is among the `reach` positions from k. A group whose block has no
+    // such step keeps up with its neighbours, and changes nothing in the block.
+    SHOAL_DEVICE void eliminate(const Group &group, int k, int reach, bool has_step) {
+        int keys[R];
+        int top = -1;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            keys[r] = is_within(position[r] - k, reach)
+                          ? Key::of(entries[r][k], r, group.warp_lane(group.lane))
+                          : -1;
+            top = larger(top, keys[r]);
+        }
+        top = group.max(top);
+        bool is_delicate = !is_invertible<T>(top);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            is_delicate |= Key::is_near_tie(keys[r], top);
+        T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
+        if (__builtin_expect(warp_any(is_delicate && has_step), false)) {
+            Column column;
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                column.entries[r] = entries[r][k], column.position[r] = position[r], column.keys[r] = keys[r];
+            column = choose_with_care(k, column);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                entries[r][k] = column.entries[r];
+            top = column.top, pivot = column.pivot;
+            first_zero = smaller(first_zero, column.zero_step);
+        }
+        top = has_step ? top : group.warp_lane(group.lane);
+        const int found_at = of_pivot_row(top, [&](int r) { return position[r]; });
+        const int pivot_position = has_step ? found_at : k;
+        const T inverse = reciprocal_in_range(pivot);
+        T multipliers[R];
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            if (position[r] == pivot_position)
+                swapped_from[r] = pivot_position, position[r] = k;
+            else if (position[r] == k)
+                position[r] = pivot_position;
+            const bool is_cleared = inverts ? has_step && position[r] != k : position[r] > k;
+            multipliers[r] = is_cleared ? entries[r][k] * inverse : T(0);
+            if constexpr (inverts) {
+                own_pivot[r] = position[r] == k ? entries[r][k] : own_pivot[r];
+                entries[r][k] = is_cleared ? -multipliers[r] : T(1);
+            } else {
+                entries[r][k] = is_cleared ? multipliers[r] : entries[r][k];
+            }
+        }
+        SHOAL_UNROLL
+        for (int j = inverts ? 0 : k + 1; j < N; j++) {
+            if (j == k)
+                continue;
+            const T upper = of_pivot_row(top, [&](int r) { return entries[r][j]; });
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                entries[r][j] = multiply_add(-multipliers[r], upper, entries[r][j]);
+        }
+    }
+
+    // Takes the right-hand sides of the lane's rows, and leaves the unknown of each row's position. The
+    // block's positions are from `margin` to before `end`. `exchange` is N entries of the group's shared
+    // memory.
+    SHOAL_DEVICE void solve(const Group &group, const Divisor<T> (&diagonal)[R], int margin, int end,
+                            T *exchange, T (&x)[R]) const {
+        const auto take_out = [&](int k, bool forwards) {
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++) {
+                const T solved = forwards ? x[r] : x[r] / diagonal[r];
+                if (position[r] == k && !group.is_spare)
+                    exchange[k] = solved;
+            }
+            sync_warp();
+            const T solved = k < end ? exchange[k] : T(0);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                if (forwards ? position[r] > k : position[r] < k && k < end)
+                    x[r] = multiply_add(-entries[r][k], solved, x[r]);
+        };
+        SHOAL_UNROLL
+        for (int k = 0; k < N - 1; k++)
+            if (k >= margin)
+                take_out(k, true);
+        SHOAL_UNROLL
+        for (int k = N - 1; k > 0; k--)
+            if (k > margin)
+                take_out(k, false);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            x[r] = x[r] / diagonal[r];
+        sync_warp();
+    }
+
+    // U's diagonal entry in the lane's r-th row.
+    SHOAL_DEVICE T diagonal_entry(int r) const {
+        T entry = T(1);
+        SHOAL_UNROLL
+        for (int k = 0; k < N; k++)
+            entry = select(position[r] == k, entries[r][k], entry);
+        return entry;
+    }
+
+private:
+    using Key = PivotKey<R>;
+
+    template <class Field> static SHOAL_DEVICE auto of_pivot_row(int top, Field field) {
+        auto value = field(0);
+        SHOAL_UNROLL
+        for (int r = 1; r < R; r++)
+            value = select(Key::row_of(top) == r, field(r), value);
+        if constexpr (Lanes == 1)
+            return value;
+        else
+            return shuffle(value, Key::lane_of(top));
+    }
+
+    struct Column {
+        T entries[R];
+        int position[R], keys[R];
+        int top = -1;
+        T pivot =
+            T(1); // stays 1 where the column is done with: divided already, or left alone for a zero pivot
+        int zero_step = N; // k, if the pivot is zero
+    };
+
+    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. A
+    // group that is here only because of a neighbour gets the same bits as it would have got otherwise. It is
+    // out of line, or the unrolled kernel would hold a copy for every step.
+    static SHOAL_COLD Column choose_with_care(int k, Column column) {
+        const Group group;
+        // With no candidate, as in the padding of a smaller block, no row has the best position.
+        PivotCandidate<Real<T>> best = {-1, N};
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            if (column.keys[r] >= 0)
+                best = better_pivot(best, {magnitude(column.entries[r]), column.position[r]});
+        SHOAL_NO_UNROLL
+        for (int distance = 1; distance < Lanes; distance *= 2)
+            best =
+                better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            column.top = select(column.position[r] == best.row, column.keys[r], column.top);
+        column.top = group.max(column.top);
+        const T pivot = of_pivot_row(column.top, [&](int r) { return column.entries[r]; });
+        if (is_invertible<T>(column.top)) {
+            column.pivot = pivot;
+            return column;
+        }
+        column.zero_step = pivot == T(0) ? k : N;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            if (pivot != T(0) && (inverts || column.position[r] >= k) && column.position[r] != best.row)
+                column.entries[r] = quotient(column.entries[r], pivot);
+        return column;
+    }
+};
+
+} // namespace shoal
