@@ -10,9 +10,8 @@ namespace shoal {
 constexpr size_t cta_header_bytes = size_t{16} * warp_size;
 
 // Combines every thread's value and gives all threads the same result. `combine` is commutative.
-template <int Threads, class Value, class Combine>
-SHOAL_DEVICE Value combine_over_cta(Value value, Combine combine) {
-    static_assert(Threads / warp_size * sizeof(Value) <= cta_header_bytes);
+template <class Value, class Combine> SHOAL_DEVICE Value combine_over_cta(Value value, Combine combine) {
+    static_assert(warp_size * sizeof(Value) <= cta_header_bytes);
     for (int distance = 1; distance < warp_size; distance *= 2)
         value = combine(value, value.from_lane(lane_index() ^ distance));
     Value *partial = shared_memory<Value>();
@@ -21,7 +20,7 @@ SHOAL_DEVICE Value combine_over_cta(Value value, Combine combine) {
         partial[warp_index()] = value;
     sync_cta();
     value = partial[0];
-    for (int warp = 1; warp < Threads / warp_size; warp++)
+    for (int warp = 1; warp < cta_threads() / warp_size; warp++)
         value = combine(value, partial[warp]);
     return value;
 }

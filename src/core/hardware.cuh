@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #define SHOAL_DEVICE __device__ __forceinline__
 #define SHOAL_HOST_DEVICE __host__ __device__ __forceinline__
@@ -29,6 +30,37 @@ template <class Kernel> const void *kernel_handle() {
 SHOAL_DEVICE int thread_index() {
     __builtin_assume(threadIdx.x < 1024);
     return static_cast<int>(threadIdx.x);
+}
+
+SHOAL_DEVICE int cta_threads() {
+    __builtin_assume(blockDim.x <= 1024);
+    return static_cast<int>(blockDim.x);
+}
+
+// A value that all lanes of the warp have anyway. The compiler then knows that a branch on it cannot split
+// them.
+SHOAL_DEVICE int warp_uniform(int value) {
+    return __shfl_sync(whole_warp, value, 0);
+}
+
+// One instruction for 16 aligned bytes. The compiler may split a plain assignment.
+template <class Bytes> SHOAL_DEVICE void store_16_bytes(Bytes *to, const Bytes &value) {
+    static_assert(sizeof value == sizeof(int4));
+    int4 word;
+    memcpy(&word, &value, sizeof word);
+    *reinterpret_cast<int4 *>(to) = word;
+}
+
+// The same for shared memory, without a branch. The compiler would move the value's computation into one.
+template <class Bytes> SHOAL_DEVICE void share_16_bytes_if(bool wanted, Bytes *to, const Bytes &value) {
+    uint64_t words[2];
+    static_assert(sizeof value == sizeof words);
+    memcpy(words, &value, sizeof words);
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p st.shared.v2.b64 [%0], {%1, %2}; }"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(words[0]), "l"(words[1]),
+                   "r"(unsigned{wanted})
+                 : "memory");
 }
 
 // The CTA's shared memory, of the size given at launch and aligned to 16 bytes.
@@ -81,6 +113,11 @@ SHOAL_DEVICE void sync_warp() {
 
 SHOAL_DEVICE void sync_cta() {
     __syncthreads();
+}
+
+// A barrier that also tells every thread whether any voted.
+SHOAL_DEVICE bool sync_cta_any(bool vote) {
+    return __syncthreads_or(vote) != 0;
 }
 
 // The value of lane `lane` in the caller's aligned run of `width` lanes. Lane numbers wrap around.

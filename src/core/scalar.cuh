@@ -123,9 +123,18 @@ template <class T> struct alignas(16) Packet {
     T entries[size];
 
     static SHOAL_DEVICE Packet at(const T &first) { return *reinterpret_cast<const Packet *>(&first); }
+
+    // From registers.
+    static SHOAL_DEVICE Packet of(const T *values) {
+        Packet packet;
+        SHOAL_UNROLL
+        for (int i = 0; i < size; i++)
+            packet.entries[i] = values[i];
+        return packet;
+    }
 };
 
-// Moves `Count` entries, a whole number of packets, between registers and aligned memory.
+// These move `Count` entries, a whole number of packets, between registers and aligned memory.
 template <class T, int Count> SHOAL_DEVICE void load_packets(T (&to)[Count], const T *from) {
     SHOAL_UNROLL
     for (int first = 0; first < Count; first += Packet<T>::size) {
@@ -136,17 +145,10 @@ template <class T, int Count> SHOAL_DEVICE void load_packets(T (&to)[Count], con
     }
 }
 
-// Packets that end before entry `least` are left out.
-template <class T, int Count> SHOAL_DEVICE void store_packets(T *to, const T (&from)[Count], int least = 0) {
+template <class T, int Count> SHOAL_DEVICE void store_packets(T *to, const T (&from)[Count]) {
     SHOAL_UNROLL
-    for (int first = 0; first < Count; first += Packet<T>::size) {
-        Packet<T> packet;
-        SHOAL_UNROLL
-        for (int i = 0; i < Packet<T>::size; i++)
-            packet.entries[i] = from[first + i];
-        if (first + Packet<T>::size > least)
-            *reinterpret_cast<Packet<T> *>(to + first) = packet;
-    }
+    for (int first = 0; first < Count; first += Packet<T>::size)
+        store_16_bytes(reinterpret_cast<Packet<T> *>(to + first), Packet<T>::of(from + first));
 }
 
 // The room for a column that is read in packets. An odd number of them spreads columns over the banks.

@@ -22,7 +22,7 @@ SHOAL_DEVICE TailSummary<Real<T>> summarise_tail(const Matrix<T> &a, Real<T> sca
     Summary own = {0, false};
     for (int64_t row = 1 + thread_index(); row < a.rows; row += Threads)
         own = {add_square(own.square, a(row, 0) * scale), own.is_nonzero | (a(row, 0) != T(0))};
-    return combine_over_cta<Threads>(own, [](Summary x, Summary y) {
+    return combine_over_cta(own, [](Summary x, Summary y) {
         return Summary{x.square + y.square, x.is_nonzero | y.is_nonzero};
     });
 }

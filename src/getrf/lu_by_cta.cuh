@@ -19,8 +19,8 @@ template <class T, LuJob Job> struct LuWorkspace {
     bool has_vectors;
 
     SHOAL_HOST_DEVICE LuWorkspace(int m, int n, int nrhs)
-        : rows(whole_panels(m)), columns(whole_panels(n + nrhs)), ld(packet_ld<T>(columns + border)),
-          has_vectors(inverts || nrhs > 0) {}
+        : rows(whole_panels(m)), columns(whole_panels(n) + whole_panels(nrhs)),
+          ld(packet_ld<T>(columns + border)), has_vectors(inverts || nrhs > 0) {}
 
     SHOAL_HOST_DEVICE size_t diagonal_offset() const {
         return sizeof(T) * static_cast<size_t>(rows + border) * static_cast<size_t>(ld);
@@ -37,22 +37,16 @@ template <class T, LuJob Job> struct LuWorkspace {
 
 // `OnChip` is for a workspace in shared memory and no more rows than threads. Otherwise there are
 // MostThreads.
-template <class T, LuJob Job, bool UsesMma, bool OnChip, int MostThreads> class LuByCta {
+template <class T, LuJob Job, bool UsesMma, bool OnChip> class LuByCta {
 public:
     using Workspace = LuWorkspace<T, Job>;
 
-    // Of shared memory, before any workspace.
-    static SHOAL_HOST_DEVICE size_t header_bytes(int threads) {
-        return result_offset + sizeof(PanelResult<T>) +
-               sizeof(typename LuPanel<T>::Offer) * 2 * (threads / warp_size);
-    }
-
-    SHOAL_DEVICE LuByCta(const LuProblem &lu, int64_t block, int threads, char *workspace)
+    SHOAL_DEVICE LuByCta(const LuProblem &lu, int64_t block, char *workspace)
         : problem(lu), part(lu, block),
           b(matrix_at<T>(lu.b, block, part.a.rows, inverts ? part.a.columns : extent_at(lu.nrhs, block))),
-          result(*reinterpret_cast<PanelResult<T> *>(shared_memory<char>() + result_offset)) {
+          result(LuPanel<T>::result()) {
         const Workspace layout(part.a.rows, part.a.columns, inverts ? 0 : b.columns);
-        tile = {reinterpret_cast<T *>(workspace), layout.rows, layout.columns, layout.ld, threads};
+        tile = {reinterpret_cast<T *>(workspace), layout.rows, layout.columns, layout.ld};
         diagonal = reinterpret_cast<Divisor<T> *>(workspace + layout.diagonal_offset());
         origins = reinterpret_cast<int *>(workspace + layout.origins_offset());
     }
@@ -66,7 +60,7 @@ public:
         if (thread_index() == 0)
             part.report(result.first_zero);
         if (!inverts && problem.keeps_factors)
-            tile.store(part.a);
+            tile.store(0, part.a);
         if (result.first_zero != 0)
             return;
         if constexpr (inverts)
@@ -77,15 +71,13 @@ public:
 
 private:
     static constexpr bool inverts = Workspace::inverts;
-    static constexpr size_t result_offset = OnChip ? 0 : cta_header_bytes;
 
     SHOAL_DEVICE void load() const {
-        const int n = part.a.columns;
-        const bool has_right_sides = !inverts && b.columns > 0;
-        tile.template start_load<OnChip>(0, has_right_sides ? n : tile.columns, part.a);
-        if (has_right_sides)
-            tile.template start_load<OnChip>(n, tile.columns, b);
-        for (int row = thread_index(); inverts && row < tile.rows; row += tile.threads)
+        const int width = whole_panels(part.a.columns);
+        tile.template start_load<OnChip>(0, width, part.a);
+        if (width < tile.columns)
+            tile.template start_load<OnChip>(width, tile.columns, b);
+        for (int row = thread_index(); inverts && row < tile.rows; row += cta_threads())
             origins[row] = row;
         if (thread_index() == 0)
             result.first_zero = 0;
@@ -94,26 +86,23 @@ private:
     }
 
     SHOAL_DEVICE void take_turn(int k, int steps) const {
-        const LuPanel<T> panel(tile, result, reinterpret_cast<typename LuPanel<T>::Offer *>(&result + 1),
-                               part.a.rows, problem.is_pivoted);
-        if (OnChip || tile.rows - k <= MostThreads)
-            panel.factor_in_registers(k, steps);
-        else if constexpr (!OnChip)
-            panel.template factor_in_place<MostThreads>(k, steps);
+        const LuPanel<T> panel = {tile, part.a.rows, k, steps, problem.is_pivoted};
+        if ((!OnChip && tile.rows - k > cta_threads()) || !panel.try_in_registers())
+            LuPanel<T>::factor_with_care(panel);
         sync_cta();
         // The last threads are the likeliest to have no column.
-        const int j = tile.threads - 1 - thread_index();
+        const int j = cta_threads() - 1 - thread_index();
         if (j < steps && part.pivots)
             part.pivots[k + j] = part.steps_before + result.pivots[j] + 1;
         if (j < panel_width && (inverts || b.columns > 0))
             diagonal[k + j] = Divisor<T>(j < steps ? result.head[j][j] : T(1));
         if (inverts && j == panel_width)
             interchange(origins, 1, k);
-        for (int column = thread_index(); column < tile.columns; column += tile.threads)
+        for (int column = thread_index(); column < tile.columns; column += cta_threads())
             finish_column(k, column);
         sync_cta();
         if constexpr (inverts) {
-            for (int row = thread_index(); row < tile.rows; row += tile.threads)
+            for (int row = thread_index(); row < tile.rows; row += cta_threads())
                 find_multipliers(k, row);
             sync_cta();
             tile.template update<UsesMma>(0, tile.columns, tile.rows);
@@ -220,42 +209,41 @@ private:
     // A panel at a time: a thread for each right-hand side solves its rows, and a thread for each row above
     // takes them out.
     SHOAL_DEVICE void solve_backwards() const {
-        const int n = b.rows;
+        const int first = tile.rows, end = first + b.columns;
         SHOAL_NO_UNROLL
-        for (int k = tile.rows - panel_width; k >= 0; k -= panel_width) {
-            const int count = n - k;
-            // store(part.a) may still be reading packets that reach into the right-hand sides.
-            sync_cta();
-            for (int column = n + thread_index(); column < n + b.columns; column += tile.threads) {
+        for (int k = first - panel_width; k >= 0; k -= panel_width) {
+            for (int column = first + thread_index(); column < end; column += cta_threads()) {
                 T x[panel_width];
                 SHOAL_UNROLL
-                for (int j = 0; j < panel_width; j++)
-                    x[j] = *tile.at(k + j, column);
-                SHOAL_UNROLL
-                for (int j = panel_width - 1; j >= 0; j--) {
-                    x[j] = j < count ? x[j] / diagonal[k + j] : T(0);
+                for (int i = panel_width - 1; i >= 0; i--) {
+                    T upper[panel_width];
+                    load_packets(upper, tile.at(k + i, k));
+                    x[i] = *tile.at(k + i, column);
                     SHOAL_UNROLL
-                    for (int i = 0; i < j; i++)
-                        x[i] = multiply_add(j < count ? -*tile.at(k + i, k + j) : T(0), x[j], x[i]);
+                    for (int j = panel_width - 1; j > i; j--)
+                        x[i] = multiply_add(-upper[j], x[j], x[i]);
+                    x[i] = x[i] / diagonal[k + i];
                 }
                 SHOAL_UNROLL
-                for (int j = 0; j < panel_width; j++)
-                    *tile.at(k + j, column) = x[j];
+                for (int i = 0; i < panel_width; i++)
+                    *tile.at(k + i, column) = x[i];
             }
             sync_cta();
-            for (int row = thread_index(); row < k; row += tile.threads) {
+            for (int row = thread_index(); row < k; row += cta_threads()) {
                 T upper[panel_width];
                 load_packets(upper, tile.at(row, k));
-                for (int column = n; column < n + b.columns; column++) {
+                SHOAL_NO_UNROLL
+                for (int column = first; column < end; column++) {
                     T rest = *tile.at(row, column);
                     SHOAL_UNROLL
                     for (int j = 0; j < panel_width; j++)
-                        rest = multiply_add(j < count ? -upper[j] : T(0), *tile.at(k + j, column), rest);
+                        rest = multiply_add(-upper[j], *tile.at(k + j, column), rest);
                     *tile.at(row, column) = rest;
                 }
             }
+            sync_cta();
         }
-        tile.store(n, b);
+        tile.store(first, b);
     }
 
     const LuProblem &problem;
@@ -269,20 +257,15 @@ private:
 
 template <class T> constexpr int most_lu_threads = sizeof(T) == 16 ? 512 : 1024;
 
+// It is launched with as many threads as suit the size.
 template <class T, LuJob Job, bool UsesMma> struct LuOnChip : TakesLists {
-    struct Problem {
-        LuProblem lu;
-        int threads;
-    };
-
+    using Problem = LuProblem;
     static constexpr int threads = most_lu_threads<T>, resident_ctas = 1, units_per_cta = 1;
-    static constexpr size_t shared_bytes = sizeof(PanelResult<T>); // at the least
-    using Algorithm = LuByCta<T, Job, UsesMma, true, threads>;
+    static constexpr size_t shared_bytes = cta_header_bytes; // at the least
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        Algorithm(problem.lu, block_in(problem.lu.batch, cta), problem.threads,
-                  shared_memory<char>() + Algorithm::header_bytes(problem.threads))
-            .run();
+        char *const workspace = shared_memory<char>() + LuPanel<T>::shared_bytes(cta_threads());
+        LuByCta<T, Job, UsesMma, true>(problem, block_in(problem.batch, cta), workspace).run();
     }
 };
 
@@ -297,13 +280,13 @@ template <class T, LuJob Job, bool UsesMma> struct LuInScratch {
     };
 
     static constexpr int threads = 512, resident_ctas = sizeof(T) == 16 ? 1 : 2, units_per_cta = 1;
-    using Algorithm = LuByCta<T, Job, UsesMma, false, threads>;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
         SHOAL_NO_UNROLL
         for (int64_t index = slot; index < count_of(problem.lu.batch); index += problem.slots) {
-            Algorithm(problem.lu, block_in(problem.lu.batch, index), threads,
-                      in_global_memory(problem.scratch + static_cast<size_t>(slot) * problem.slot_bytes))
+            LuByCta<T, Job, UsesMma, false>(
+                problem.lu, block_in(problem.lu.batch, index),
+                in_global_memory(problem.scratch + static_cast<size_t>(slot) * problem.slot_bytes))
                 .run();
             sync_cta();
         }

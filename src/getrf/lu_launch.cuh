@@ -47,7 +47,7 @@ template <class T, LuJob Job> struct OnChipNeeds {
             return;
         const LuWorkspace<T, Job> workspace(problem.m.bound, problem.n.bound, problem.nrhs.bound);
         threads = lu_threads(workspace.rows, workspace.bytes());
-        bytes = LuOnChip<T, Job, false>::Algorithm::header_bytes(threads) + workspace.bytes();
+        bytes = LuPanel<T>::shared_bytes(threads) + workspace.bytes();
     }
 };
 
@@ -58,8 +58,8 @@ template <class T, LuJob Job> bool fits_on_chip(const routine_call *call, const 
 template <class T, LuJob Job> shoal_status lu_on_chip(const routine_call *call, const LuProblem &problem) {
     const OnChipNeeds<T, Job> needs(problem);
     return with_or_without_mma<T>(call, [&](auto uses_mma) {
-        return launch<LuOnChip<T, Job, uses_mma.value>>(call, {problem, needs.threads}, problem.batch, 1,
-                                                        needs.bytes, needs.threads);
+        return launch<LuOnChip<T, Job, uses_mma.value>>(call, problem, problem.batch, 1, needs.bytes,
+                                                        needs.threads);
     });
 }
 
@@ -74,7 +74,7 @@ template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *cal
                       static_cast<int64_t>(std::max<size_t>(lu_scratch_bytes / slot_bytes, 1))});
         return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
             return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
-                                  all_blocks(slots), 1, Kernel::Algorithm::header_bytes(Kernel::threads));
+                                  all_blocks(slots), 1, LuPanel<T>::shared_bytes(Kernel::threads));
         });
     });
 }

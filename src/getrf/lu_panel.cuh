@@ -1,38 +1,15 @@
 // LU of eight columns of a tile.
 //
 // Each thread holds one row in registers. In a step, every warp offers its best row in shared memory, and
-// after one barrier every warp picks the same offer. Rows move only when they are written back.
+// after one barrier every warp picks the same offer. The steps are a chain that sets the kernel's speed, so
+// they have no branches: a near tie, or a pivot without a usable reciprocal, only raises a flag, and the
+// whole panel is then done again with care. Rows move only when they are written back.
 #pragma once
 
 #include "getrf/lu_general.cuh"
 #include "getrf/lu_tile.cuh"
 
 namespace shoal {
-
-// A row's claim to be the pivot. Claims order by the bits of the entry's size, and then by who comes first.
-struct alignas(16) PivotClaim {
-    int leading, trailing, position;
-
-    template <class T> static SHOAL_DEVICE PivotClaim of(T entry, int position, bool is_candidate) {
-        const Real<T> size = pivot_size(entry);
-        return {is_candidate ? leading_bits(size) : -1, is_single<T> ? 0 : bits_as<int>(size) ^ INT32_MIN,
-                position};
-    }
-
-    // The lane with the warp's best claim, as one bit.
-    SHOAL_DEVICE unsigned best_lane(int &best_leading) const {
-        best_leading = warp_max(leading);
-        const unsigned holders = warp_ballot(leading == best_leading);
-        return (holders & (holders - 1)) == 0 ? holders
-                                              : settle_tie(leading == best_leading, trailing, position);
-    }
-
-private:
-    static SHOAL_DEVICE unsigned settle_tie(bool is_tied, int trailing_bits, int place) {
-        is_tied &= trailing_bits == warp_max(is_tied ? trailing_bits : INT32_MIN);
-        return warp_ballot(-place == warp_max(is_tied ? -place : INT32_MIN) && is_tied);
-    }
-};
 
 // What a factored panel leaves in shared memory for the rest of its turn. Row numbers are the tile's.
 template <class T> struct alignas(16) PanelResult {
@@ -43,125 +20,137 @@ template <class T> struct alignas(16) PanelResult {
     int first_zero; // the 1-based step of the tile's first zero pivot, or 0
 };
 
-template <class T> class LuPanel {
-public:
-    struct alignas(16) Offer {
-        T row[panel_width];
-        PivotClaim claim;
-        T inverse;
+template <class T> struct LuPanel {
+    LuTile<T> tile;
+    int block_rows;
+    int k, steps; // it starts at (k, k)
+    bool is_pivoted;
+
+    // From the start of shared memory.
+    static SHOAL_HOST_DEVICE size_t shared_bytes(int threads) {
+        return cta_header_bytes + sizeof(PanelResult<T>) +
+               sizeof(Offers) * static_cast<size_t>(threads / warp_size);
+    }
+
+    static SHOAL_DEVICE PanelResult<T> &result() {
+        return *reinterpret_cast<PanelResult<T> *>(shared_memory<char>() + cta_header_bytes);
+    }
+
+    // For no more rows than threads. Returns false if it changed nothing. A barrier must follow either way.
+    SHOAL_DEVICE bool try_in_registers() const {
+        const int warps = (tile.rows - k + warp_size - 1) / warp_size, warp = warp_uniform(warp_index());
+        if (warp >= warps) {
+            for (int j = 0; warps > 1 && j < steps; j++)
+                sync_cta();
+            return !sync_cta_any(false);
+        }
+        const int origin = k + thread_index();
+        Row row = {{}, origin, origin, false};
+        load_packets(row.entries, tile.at(smaller(origin, tile.rows - 1), k));
+        warps > 1 ? take_steps<true>(warp, warps, row) : take_steps<false>(0, 1, row);
+        if (sync_cta_any(row.needs_care))
+            return false;
+        if (origin < tile.rows)
+            store_packets(tile.at(row.position, k), row.entries);
+        if (row.position < k + panel_width) {
+            store_packets(result().head[row.position - k], row.entries);
+            result().sources[row.position - k] = origin;
+            result().pivots[row.position - k] = row.swapped_from;
+        }
+        if (origin < k + panel_width)
+            result().targets[origin - k] = row.position;
+        return true;
+    }
+
+    // In place, for any rows and any entries.
+    static SHOAL_COLD void factor_with_care(LuPanel panel) {
+        PanelResult<T> &outcome = result();
+        const int first = panel.k;
+        const Matrix<T> a = {panel.tile.at(first, first), panel.block_rows - first, panel_width,
+                             panel.tile.ld, 1};
+        const int first_zero =
+            factor_lu_by_cta(a, panel.steps, panel.is_pivoted ? outcome.pivots : nullptr, first);
+        if (thread_index() == 0 && first_zero != 0 && outcome.first_zero == 0)
+            outcome.first_zero = first + first_zero;
+        if (thread_index() >= panel_width)
+            return;
+        const auto swapped = [&](int row, int j) {
+            return row == first + j ? outcome.pivots[j] : row == outcome.pivots[j] ? first + j : row;
+        };
+        int source = first + thread_index(), target = source;
+        for (int j = 0; panel.is_pivoted && j < panel.steps; j++)
+            source = swapped(source, panel.steps - 1 - j), target = swapped(target, j);
+        outcome.sources[thread_index()] = source, outcome.targets[thread_index()] = target;
+        for (int j = 0; j < panel_width; j++)
+            outcome.head[thread_index()][j] = a(thread_index(), j);
+    }
+
+private:
+    struct Row {
+        T entries[panel_width];
+        int position, swapped_from;
+        bool needs_care;
     };
 
-    // `offers` has room for two from each warp.
-    SHOAL_DEVICE LuPanel(const LuTile<T> &whole, PanelResult<T> &outcome, Offer *room, int rows_of_block,
-                         bool pivoted)
-        : tile(whole), result(outcome), offers(room), block_rows(rows_of_block), is_pivoted(pivoted) {}
+    struct alignas(16) Label {
+        int key, position, unused[2];
+    };
 
-    // Takes `steps` steps from (k, k). The rows from k down are no more than the threads. A barrier must
-    // follow.
-    SHOAL_DEVICE void factor_in_registers(int k, int steps) const {
-        const int warps = divide_rounding_up(tile.rows - k, warp_size), origin = k + thread_index();
-        const bool is_active = warp_index() < warps;
-        if (!is_active && warps == 1)
-            return;
-        int position = origin;
-        T row[panel_width];
-        load_packets(row, tile.at(smaller(origin, tile.rows - 1), k));
+    struct Offer {
+        alignas(16) T entries[panel_width]; // with the pivot's reciprocal in its place
+        Label label;
+    };
+
+    // A warp may make its next offer while another still reads the last.
+    struct alignas(16) Offers {
+        Offer by_parity[2];
+        char bank_shift[16];
+    };
+
+    // A key is the leading bits of an entry's size, with the last five replaced by its lane or its warp.
+    template <bool AcrossWarps> SHOAL_DEVICE void take_steps(int warp, int warps, Row &row) const {
+        Offers *const offers = reinterpret_cast<Offers *>(&result() + 1);
+        constexpr int packet = Packet<T>::size;
+        const int lane = lane_index(), end = row.position < block_rows ? INT32_MAX : 0;
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++) {
             if (j >= steps)
                 break;
-            Offer *const turn = offers + j % 2;
-            int best = 0;
-            if (is_active) {
-                const bool is_candidate = is_within(position - k - j, is_pivoted ? block_rows - k - j : 1);
-                const PivotClaim claim = PivotClaim::of(row[j], position, is_candidate);
-                const T inverse = reciprocal_in_range(row[j]);
-                if (claim.best_lane(best) == 1U << lane_index()) {
-                    Offer &own = turn[2 * warp_index()];
-                    store_packets(own.row, row, j);
-                    own.claim = claim, own.inverse = inverse;
-                }
-            }
-            warps > 1 ? sync_cta() : sync_warp();
-            if (is_active) {
-                int winner = 0;
-                if (warps > 1) {
-                    const PivotClaim claim =
-                        lane_index() < warps ? turn[2 * lane_index()].claim : PivotClaim{-1, 0, 0};
-                    winner = count_bits(claim.best_lane(best) - 1);
-                }
-                eliminate(turn[2 * winner], is_invertible<T>(best), k, j, position, row);
-            }
-        }
-        if (origin < tile.rows)
-            store_packets(tile.at(position, k), row);
-        if (position < k + panel_width) {
-            store_packets(result.head[position - k], row);
-            result.sources[position - k] = origin;
-        }
-        if (origin < k + panel_width)
-            result.targets[origin - k] = position;
-    }
-
-    // The same for any number of rows, with pivoting.
-    template <int Threads> SHOAL_DEVICE void factor_in_place(int k, int steps) const {
-        const Matrix<T> panel = {tile.at(k, k), block_rows - k, panel_width, tile.ld, 1};
-        const int first_zero = factor_lu_by_cta<Threads>(panel, steps, result.pivots, k);
-        if (thread_index() == 0 && first_zero != 0 && result.first_zero == 0)
-            result.first_zero = k + first_zero;
-        if (thread_index() >= panel_width)
-            return;
-        const auto swapped = [&](int row, int j) {
-            return row == k + j ? result.pivots[j] : row == result.pivots[j] ? k + j : row;
-        };
-        int source = k + thread_index(), target = source;
-        for (int j = 0; j < steps; j++)
-            source = swapped(source, steps - 1 - j), target = swapped(target, j);
-        result.sources[thread_index()] = source, result.targets[thread_index()] = target;
-        for (int j = 0; j < panel_width; j++)
-            result.head[thread_index()][j] = panel(thread_index(), j);
-    }
-
-private:
-    SHOAL_DEVICE void eliminate(const Offer &offer, bool is_ordinary, int k, int j, int &position,
-                                T (&row)[panel_width]) const {
-        T upper[panel_width];
-        SHOAL_UNROLL
-        for (int first = j - j % Packet<T>::size; first < panel_width; first += Packet<T>::size) {
-            const Packet<T> packet = Packet<T>::at(offer.row[first]);
+            const int step = k + j;
+            const bool is_candidate = row.position >= step && row.position < (is_pivoted ? end : step + 1);
+            const int size = is_candidate ? leading_bits(pivot_size(row.entries[j])) & -warp_size : INT32_MIN;
+            int top = warp_max(size | lane);
+            const T entry = row.entries[j];
+            row.entries[j] = reciprocal_in_range(entry);
+            bool is_best = top == (size | lane);
+            Offer &own = offers[warp].by_parity[j % 2];
             SHOAL_UNROLL
-            for (int i = 0; i < Packet<T>::size; i++)
-                upper[first + i] = packet.entries[i];
-        }
-        const int pivot_position = offer.claim.position;
-        if (thread_index() == 0)
-            result.pivots[j] = pivot_position;
-        position = position == pivot_position ? k + j : position == k + j ? pivot_position : position;
-        T multiplier = row[j] * offer.inverse;
-        if (__builtin_expect(!is_ordinary, false))
-            multiplier = divide_with_care(row[j], upper[j], &result.first_zero, k + j);
-        if (position > k + j) {
-            row[j] = multiplier;
+            for (int first = panel_width - packet; first + packet > j; first -= packet)
+                share_16_bytes_if(is_best, reinterpret_cast<Packet<T> *>(own.entries + first),
+                                  Packet<T>::of(row.entries + first));
+            share_16_bytes_if(is_best, &own.label, Label{size | warp, row.position, {size, size}});
+            if constexpr (AcrossWarps) {
+                sync_cta();
+                top = warp_max(offers[smaller(lane, warps - 1)].by_parity[j % 2].label.key);
+                is_best &= top == (size | warp);
+            } else {
+                sync_warp();
+            }
+            const Offer &best = offers[AcrossWarps ? top & (warp_size - 1) : 0].by_parity[j % 2];
+            T upper[panel_width];
+            load_packets(upper, best.entries);
+            const int pivot_position = best.label.position;
+            row.needs_care |= is_best ? !is_invertible<T>(size) : size == (top & -warp_size);
+            row.swapped_from = is_best ? row.position : row.swapped_from;
+            row.position = is_best ? step : row.position == step ? pivot_position : row.position;
+            const bool is_below = row.position > step;
+            const T multiplier = select(is_below, entry * upper[j], T(0));
+            row.entries[j] = is_below ? multiplier : entry;
             SHOAL_UNROLL
             for (int later = j + 1; later < panel_width; later++)
-                row[later] = multiply_add(-multiplier, upper[later], row[later]);
+                row.entries[later] = multiply_add(-multiplier, upper[later], row.entries[later]);
         }
     }
-
-    // As in LAPACK, a zero pivot leaves its column as it is.
-    static SHOAL_COLD T divide_with_care(T entry, T pivot, int *first_zero, int step) {
-        if (pivot != T(0))
-            return quotient(entry, pivot);
-        if (thread_index() == 0 && *first_zero == 0)
-            *first_zero = step + 1;
-        return entry;
-    }
-
-    const LuTile<T> &tile;
-    PanelResult<T> &result;
-    Offer *offers;
-    int block_rows;
-    bool is_pivoted;
 };
 
 } // namespace shoal

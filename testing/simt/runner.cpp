@@ -10,6 +10,7 @@
 #include <memory>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace simt {
@@ -59,6 +60,7 @@ public:
     Thread *current = nullptr;
     std::unique_ptr<unsigned char[]> shared;
     std::vector<Warp> warps;
+    bool any_voted = false, last_verdict = false; // at the coming barrier, and at the one before
 
     ~Multiprocessor() {
         entry = nullptr;
@@ -153,6 +155,7 @@ private:
                 return;
             if (at_barrier != thread_count)
                 reject_kernel("some warps returned while others wait at a barrier");
+            last_verdict = std::exchange(any_voted, false);
         }
     }
 };
@@ -169,12 +172,22 @@ int thread_index() {
     return multiprocessor.current->index;
 }
 
+int cta_threads() {
+    return static_cast<int>(multiprocessor.warps.size() * warp_size);
+}
+
 void *shared_memory() {
     return multiprocessor.shared.get();
 }
 
 void sync_cta() {
     multiprocessor.wait(State::at_barrier);
+}
+
+bool sync_cta_any(bool vote) {
+    multiprocessor.any_voted |= vote;
+    sync_cta();
+    return multiprocessor.last_verdict;
 }
 
 const LaneValue *gather(WarpOperation operation, const LaneValue &value) {

@@ -18,8 +18,10 @@ void run_grid(KernelEntry entry, void **arguments, unsigned ctas, unsigned threa
 // The rest is for the running thread of a kernel.
 
 int thread_index();
+int cta_threads();
 void *shared_memory();
 void sync_cta();
+bool sync_cta_any(bool vote);
 
 enum class WarpOperation { sync, shuffle, vote, maximum, mma };
 

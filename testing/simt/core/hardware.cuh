@@ -49,11 +49,26 @@ private:
     const simt::LaneValue *values;
 };
 
+using simt::cta_threads;
 using simt::sync_cta;
+using simt::sync_cta_any;
 using simt::thread_index;
 
 template <class T> T *shared_memory() {
     return static_cast<T *>(simt::shared_memory());
+}
+
+inline int warp_uniform(int value) {
+    return value;
+}
+
+template <class Bytes> void store_16_bytes(Bytes *to, const Bytes &value) {
+    *to = value;
+}
+
+template <class Bytes> void share_16_bytes_if(bool wanted, Bytes *to, const Bytes &value) {
+    if (wanted)
+        *to = value;
 }
 
 template <class T> T *in_global_memory(T *pointer) {
