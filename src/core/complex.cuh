@@ -59,6 +59,10 @@ template <class R> SHOAL_DEVICE Complex<R> load_input(const Complex<R> *address)
     return {load_input(&address->re), load_input(&address->im)};
 }
 
+template <class R> SHOAL_DEVICE Complex<R> load_once(const Complex<R> *address) {
+    return {load_once(&address->re), load_once(&address->im)};
+}
+
 template <class R> SHOAL_DEVICE Complex<R> select(bool condition, Complex<R> a, Complex<R> b) {
     return {select(condition, a.re, b.re), select(condition, a.im, b.im)};
 }

@@ -87,6 +87,11 @@ template <class T> SHOAL_DEVICE T load_input(const T *address) {
     return __ldg(address);
 }
 
+// For global data that is read once. The caches drop it first, and keep what is used again.
+template <class T> SHOAL_DEVICE T load_once(const T *address) {
+    return __ldcs(address);
+}
+
 // condition ? a : b, hidden from the compiler. It would turn a choice between entries of an array into a
 // run-time index, which moves the whole array from registers to memory.
 SHOAL_DEVICE int select(bool condition, int a, int b) {

@@ -125,10 +125,12 @@ struct GemvTuning {
 template <int Size> using ShortGemv = GemvTuning<Size, 1, Size, 1, 0, 8>;
 
 template <class T>
-using GemvClasses = std::conditional_t<
-    sizeof(T) == 16, SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<INT_MAX, 1, 8, 1, 16>>,
-    SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
-                GemvTuning<INT_MAX, 1, 16, 1, 24, 8>>>;
+using GemvClasses =
+    std::conditional_t<sizeof(T) == 16,
+                       SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<48, 1, 8, 1, 16>,
+                                   GemvTuning<INT_MAX, 1, 8, 1, 16>>,
+                       SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
+                                   GemvTuning<INT_MAX, 1, 128 / sizeof(T), 1, 16>>>;
 
 template <class T>
 using TransposedGemvClasses = ByElementSize<

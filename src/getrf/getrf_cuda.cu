@@ -1,6 +1,6 @@
 // The choice of kernel for getrf, getrs, gesv and geinv.
 #include "core/size_bins.h"
-#include "getrf/lu_blocked.cuh"
+#include "getrf/inverse_blocked.cuh"
 #include "getrf/lu_in_thread.cuh"
 #include "getrf/lu_solve.cuh"
 
@@ -80,12 +80,13 @@ template <class T> shoal_status gesv(const routine_call *call, const LuProblem &
 }
 
 template <class T> shoal_status geinv(const routine_call *call, const LuProblem &problem) {
-    if (problem.n.bound > MAX_VARYING_SIZE)
-        return shoal_fail(call, SHOAL_ERROR_NOT_SUPPORTED, "n is %d, but on a GPU must be at most %d",
-                          problem.n.bound, MAX_VARYING_SIZE);
     return lu_in_registers_or<T, LuJob::invert>(call, problem, [&] {
-        return fits_on_chip<T, LuJob::invert>(call, problem) ? lu_on_chip<T, LuJob::invert>(call, problem)
-                                                             : lu_in_scratch<T, LuJob::invert>(call, problem);
+        if (fits_on_chip<T, LuJob::invert>(call, problem))
+            return lu_on_chip<T, LuJob::invert>(call, problem);
+        return problem.batch.list ? lu_in_scratch<T, LuJob::invert>(call, problem)
+                                  : invert_in_rounds<T>(call, problem, [&](const LuProblem &copies) {
+                                        return getrf<T>(call, copies);
+                                    });
     });
 }
 

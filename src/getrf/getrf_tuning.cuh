@@ -11,12 +11,17 @@ template <int Size, int Lanes, bool Staged = false, int ResidentWarps = 0, int W
     static constexpr bool staged = Staged;
 };
 
+// Complex double blocks of 32 are faster in shared memory.
+template <class T, class... Rows>
+using UpTo32Unless16Bytes =
+    std::conditional_t<sizeof(T) == 16, SizeClasses<Rows...>, SizeClasses<Rows..., LuTuning<32, 32>>>;
+
 // For getrf and gesv.
 template <class T>
 using GetrfClasses = std::conditional_t<
     is_complex<T>,
-    SizeClasses<LuTuning<2, 1, true>, LuTuning<4, 4>, LuTuning<6, 6>, LuTuning<8, 8>, LuTuning<10, 10>,
-                LuTuning<16, 16>, LuTuning<24, 24>, LuTuning<32, 32>>,
+    UpTo32Unless16Bytes<T, LuTuning<2, 1, true>, LuTuning<4, 4>, LuTuning<6, 6>, LuTuning<8, 8>,
+                        LuTuning<10, 10>, LuTuning<16, 16>, LuTuning<24, 24>>,
     std::conditional_t<
         is_single<T>,
         SizeClasses<LuTuning<2, 1, true>, LuTuning<3, 1, true>, LuTuning<4, 1, true>, LuTuning<6, 1, true>,
@@ -32,16 +37,17 @@ using GeinvClasses = std::conditional_t<
     is_complex<T>,
     SizeClasses<LuTuning<2, 1, true>, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>, LuTuning<24, 24>>,
     SizeClasses<LuTuning<2, 1, true>, LuTuning<3, 1, true>, LuTuning<4, 2, true>, LuTuning<6, 2, true>,
-                LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<16, 16>, LuTuning<20, 20>, LuTuning<24, 24>,
-                LuTuning<32, 32>>>;
+                LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<12, 4, true>, LuTuning<16, 16>, LuTuning<20, 10>,
+                LuTuning<24, 24>, LuTuning<32, 32>>>;
 
 template <class T>
-using ListedLuClasses = SizeClasses<LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>, LuTuning<32, 32>>;
+using ListedLuClasses = UpTo32Unless16Bytes<T, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>>;
 
 // A thread for each row, and more where a large tile leaves a multiprocessor few CTAs.
 inline int lu_threads(int rows, size_t tile_bytes) {
-    const int wanted = tile_bytes > size_t{64} * 1024 ? 256 : tile_bytes > size_t{40} * 1024 ? 128 : 64;
-    return std::max(wanted, divide_rounding_up(rows, warp_size) * warp_size);
+    const size_t kib = tile_bytes / 1024;
+    const int wanted = kib > 64 ? 256 : rows <= warp_size ? 0 : kib > 30 ? 128 : kib > 17 ? 96 : 0;
+    return std::max(wanted, divide_rounding_up(std::max(rows, 1), warp_size) * warp_size);
 }
 
 // A blocked factorisation narrows its panels until this many fit, so that one's loads overlap another's

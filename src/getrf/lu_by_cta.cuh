@@ -35,8 +35,7 @@ template <class T, LuJob Job> struct LuWorkspace {
     }
 };
 
-// `OnChip` is for a workspace in shared memory and no more rows than threads. Otherwise there are
-// MostThreads.
+// `OnChip` is for a workspace in shared memory, with no more rows than threads.
 template <class T, LuJob Job, bool UsesMma, bool OnChip> class LuByCta {
 public:
     using Workspace = LuWorkspace<T, Job>;
@@ -269,9 +268,9 @@ template <class T, LuJob Job, bool UsesMma> struct LuOnChip : TakesLists {
     }
 };
 
-// For a block that must stay as it is until it is known to be regular, and is too large for the chip. Each
-// CTA has a slot of scratch, and takes one block after another.
-template <class T, LuJob Job, bool UsesMma> struct LuInScratch {
+// For listed blocks of gesv and geinv that are too large for the chip. The host cannot count them, so it
+// cannot make rounds of them: each CTA has a slot of scratch, and takes one block after another.
+template <class T, LuJob Job> struct LuInScratch {
     struct Problem {
         LuProblem lu;
         char *scratch;
@@ -279,12 +278,12 @@ template <class T, LuJob Job, bool UsesMma> struct LuInScratch {
         int64_t slots;
     };
 
-    static constexpr int threads = 512, resident_ctas = sizeof(T) == 16 ? 1 : 2, units_per_cta = 1;
+    static constexpr int threads = 512, resident_ctas = 1, units_per_cta = 1;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
         SHOAL_NO_UNROLL
         for (int64_t index = slot; index < count_of(problem.lu.batch); index += problem.slots) {
-            LuByCta<T, Job, UsesMma, false>(
+            LuByCta<T, Job, false, false>(
                 problem.lu, block_in(problem.lu.batch, index),
                 in_global_memory(problem.scratch + static_cast<size_t>(slot) * problem.slot_bytes))
                 .run();

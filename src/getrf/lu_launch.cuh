@@ -63,19 +63,16 @@ template <class T, LuJob Job> shoal_status lu_on_chip(const routine_call *call, 
     });
 }
 
-// The sizes are at most MAX_VARYING_SIZE, so that offsets in a tile fit an int.
 template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *call, const LuProblem &problem) {
+    using Kernel = LuInScratch<T, Job>;
     const size_t slot_bytes =
         LuWorkspace<T, Job>(problem.m.bound, problem.n.bound, problem.nrhs.bound).bytes();
-    return with_or_without_mma<T>(call, [&](auto uses_mma) {
-        using Kernel = LuInScratch<T, Job, uses_mma.value>;
-        const int64_t slots =
-            std::min({problem.batch.count, int64_t{call->queue->gpu.multiprocessors} * Kernel::resident_ctas,
-                      static_cast<int64_t>(std::max<size_t>(lu_scratch_bytes / slot_bytes, 1))});
-        return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
-            return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
-                                  all_blocks(slots), 1, LuPanel<T>::shared_bytes(Kernel::threads));
-        });
+    const int64_t slots =
+        std::min({problem.batch.count, int64_t{call->queue->gpu.multiprocessors},
+                  static_cast<int64_t>(std::max<size_t>(lu_scratch_bytes / slot_bytes, 1))});
+    return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
+        return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
+                              all_blocks(slots), 1, LuPanel<T>::shared_bytes(Kernel::threads));
     });
 }
 

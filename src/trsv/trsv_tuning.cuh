@@ -21,7 +21,7 @@ using TrsvClasses =
 template <class T>
 using TransposedTrsvClasses =
     SizeClasses<SubstitutionTuning<3, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<6, 2>,
-                SubstitutionTuning<8, 8>, SubstitutionTuning<12, 6>, SubstitutionTuning<16, 16>,
+                SubstitutionTuning<8, 8>, SubstitutionTuning<12, 6, false>, SubstitutionTuning<16, 16>,
                 SubstitutionTuning<20, 10, false>, SubstitutionTuning<24, 24, false>,
                 SubstitutionTuning<32, 32>>;
 

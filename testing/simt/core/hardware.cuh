@@ -83,6 +83,10 @@ template <class T> T load_input(const T *address) {
     return *address;
 }
 
+template <class T> T load_once(const T *address) {
+    return *address;
+}
+
 template <class T> T select(bool condition, T a, T b) {
     return condition ? a : b;
 }
