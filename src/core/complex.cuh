@@ -48,6 +48,10 @@ template <class R> SHOAL_DEVICE R magnitude(Complex<R> value) {
     return std::fabs(value.re) + std::fabs(value.im);
 }
 
+template <class R> SHOAL_DEVICE R add_square(R sum, Complex<R> value) {
+    return std::fma(value.re, value.re, std::fma(value.im, value.im, sum));
+}
+
 template <class R> SHOAL_DEVICE Complex<R> multiply_add(Complex<R> a, Complex<R> b, Complex<R> c) {
     return {std::fma(a.re, b.re, std::fma(-a.im, b.im, c.re)),
             std::fma(a.re, b.im, std::fma(a.im, b.re, c.im))};

@@ -10,6 +10,7 @@
 #define SHOAL_HOST_DEVICE __host__ __device__ __forceinline__
 #define SHOAL_COLD __device__ __noinline__
 #define SHOAL_UNROLL _Pragma("unroll")
+#define SHOAL_UNROLL_TWICE _Pragma("unroll 2")
 #define SHOAL_NO_UNROLL _Pragma("unroll 1")
 
 namespace shoal {

@@ -30,6 +30,15 @@ SHOAL_DEVICE int warp_index() {
     return thread_index() / warp_size;
 }
 
+// The sum over each aligned run of `Lanes` lanes, with the same bits in all of them.
+template <int Lanes, class T> SHOAL_DEVICE T sum_over_lanes(T value) {
+    static_assert(is_power_of_two<Lanes>);
+    SHOAL_UNROLL
+    for (int distance = 1; distance < Lanes; distance *= 2)
+        value = value + shuffle_xor(value, distance);
+    return value;
+}
+
 // Groups of any `Lanes` from 1 to 32 tile a warp. Warp operations need all 32 lanes, so lanes left over
 // repeat the work of the first group, and groups past the batch's end that of the last block. Neither may
 // store.
@@ -87,6 +96,19 @@ template <int Lanes> struct LaneGroup {
         }
     }
 
+    // With the same bits in all members.
+    template <class T> SHOAL_DEVICE T sum(T value) const {
+        if constexpr (tiles_exactly) {
+            return sum_over_lanes<Lanes>(value);
+        } else {
+            T total = broadcast(value, 0);
+            SHOAL_UNROLL
+            for (int member = 1; member < Lanes; member++)
+                total = total + broadcast(value, member);
+            return total;
+        }
+    }
+
     SHOAL_DEVICE bool any(bool vote) const {
         if constexpr (Lanes == 1)
             return vote;
@@ -94,15 +116,6 @@ template <int Lanes> struct LaneGroup {
             return (warp_ballot(vote) >> warp_lane(0) & whole_warp >> (warp_size - Lanes)) != 0;
     }
 };
-
-// The sum over each aligned run of `Lanes` lanes, with the same bits in all of them.
-template <int Lanes, class T> SHOAL_DEVICE T sum_over_lanes(T value) {
-    static_assert(is_power_of_two<Lanes>);
-    SHOAL_UNROLL
-    for (int distance = 1; distance < Lanes; distance *= 2)
-        value = value + shuffle_xor(value, distance);
-    return value;
-}
 
 // Sums several values over each aligned run of `Lanes` lanes. Lane i gets the sum of values[i % Count]. At
 // each step two lanes split what is left between them, so all the sums cost little more than one.

@@ -83,6 +83,10 @@ SHOAL_SHARED_CODE extent at_most(extent size, int limit) {
     return size;
 }
 
+SHOAL_SHARED_CODE extent range_of(extent size, int first, int end) {
+    return at_most(after(size, first), end - first);
+}
+
 SHOAL_SHARED_CODE block_set all_blocks(int64_t count) {
     const block_set blocks = {count, 0, NULL, NULL};
     return blocks;

@@ -3,6 +3,8 @@
 
 #include "core/gpu.h"
 
+#include <algorithm>
+
 namespace shoal {
 
 // Calls enqueue(scratch), and gives the scratch back in stream order whatever that returns.
@@ -13,5 +15,52 @@ template <class Enqueue> shoal_status with_scratch(const routine_call *call, siz
     const shoal_status status = enqueue(scratch), returned = shoal_gpu_return_scratch(call, scratch);
     return status ? status : returned;
 }
+
+// What a blocked algorithm takes at the most, unless one block needs more.
+constexpr size_t scratch_budget = size_t{512} << 20;
+
+inline int64_t blocks_within_budget(size_t block_bytes) {
+    return std::max<int64_t>(static_cast<int64_t>(scratch_budget / block_bytes), 1);
+}
+
+// Splits a batch into even rounds that fit the budget. Calls enqueue(scratch, first block, count) for each,
+// with `block_bytes` of scratch for each of its blocks.
+template <class Enqueue>
+shoal_status in_rounds(const routine_call *call, int64_t batch, size_t block_bytes, Enqueue enqueue) {
+    const int64_t rounds = (batch - 1) / blocks_within_budget(block_bytes) + 1,
+                  size = (batch - 1) / rounds + 1;
+    return with_scratch(call, block_bytes * static_cast<size_t>(size), [&](void *scratch) {
+        shoal_status status = SHOAL_SUCCESS;
+        for (int64_t first = 0; first < batch && !status; first += size)
+            status = enqueue(scratch, first, std::min(size, batch - first));
+        return status;
+    });
+}
+
+// The blocks from `first` on.
+template <class T> block_starts from_block(block_starts starts, int64_t first) {
+    if (starts.is_pointer_array)
+        starts.base = static_cast<T *const *>(starts.base) + first;
+    else
+        starts.base = static_cast<const T *>(starts.base) + first * starts.stride;
+    return starts;
+}
+
+// Hands out a round's scratch as packed operands, one after another. The larger types must come first.
+class ScratchOperands {
+public:
+    ScratchOperands(void *scratch, int64_t blocks) : next(static_cast<char *>(scratch)), count(blocks) {}
+
+    template <class T> matrix_operand take(int rows, int columns) {
+        const int64_t entries = int64_t{rows} * columns;
+        const matrix_operand operand = {{next, entries, false, 0, 0}, {nullptr, rows, false, 0}};
+        next += sizeof(T) * static_cast<size_t>(entries * count);
+        return operand;
+    }
+
+private:
+    char *next;
+    int64_t count;
+};
 
 } // namespace shoal

@@ -69,16 +69,17 @@ public:
                                   static_cast<short>(block.columns)};
     }
 
-    // Each block lands `margin` rows and columns into its tile, amid zeros. wait_for_tiles must follow.
-    SHOAL_DEVICE void start_load(int margin) {
-        for_each_entry(margin, [this](int slot, int row, int column, T *global, bool exists) {
-            copy_or_zero_async(&(*this)(slot, row, column), global, exists);
-        });
+    // Each block lands beyond the margins of its tile, amid zeros. wait_for_tiles must follow.
+    SHOAL_DEVICE void start_load(int row_margin, int column_margin) {
+        for_each_entry(row_margin, column_margin,
+                       [this](int slot, int row, int column, T *global, bool exists) {
+                           copy_or_zero_async(&(*this)(slot, row, column), global, exists);
+                       });
     }
 
     SHOAL_DEVICE void start_load_transposed() {
         static_assert(Rows == Columns);
-        for_each_entry(0, [this](int slot, int row, int column, T *global, bool exists) {
+        for_each_entry(0, 0, [this](int slot, int row, int column, T *global, bool exists) {
             copy_or_zero_async(&(*this)(slot, column, row), global, exists);
         });
     }
@@ -102,10 +103,6 @@ private:
 
     static constexpr int columns_at_once = columns_per_move(Rows, Columns, Blocks);
     static constexpr int blocks_at_once = warp_size / (columns_at_once * Rows);
-
-    template <class Move> SHOAL_DEVICE void for_each_entry(int margin, Move move) {
-        for_each_entry(margin, margin, move);
-    }
 
     template <class Move> SHOAL_DEVICE void for_each_entry(int row_margin, int column_margin, Move move) {
         const int row = lane_index() % Rows, first_column = lane_index() / Rows % columns_at_once;

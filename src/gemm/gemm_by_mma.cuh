@@ -5,7 +5,7 @@
 // and all loads for `depth` terms are issued before the first product.
 #pragma once
 
-#include "gemm/fragments.cuh"
+#include "core/fragments.cuh"
 #include "gemm/product.cuh"
 
 namespace shoal {

@@ -38,7 +38,7 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
             const bool is_plain = problem.transb == SHOAL_NO_TRANS;
             tile.attach(group, is_plain ? product.b : product.b.transposed());
             sync_warp();
-            is_plain ? tile.start_load(0) : tile.start_load_transposed();
+            is_plain ? tile.start_load(0, 0) : tile.start_load_transposed();
         }
         T rows[R][N];
         const auto fill_rows = [&](auto entry) {
@@ -54,7 +54,7 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
             LeftTile &left = reinterpret_cast<LeftTile *>(shared_memory<char>() + tiles_bytes)[warp_index()];
             left.attach(group, product.a.transposed());
             sync_warp();
-            left.start_load(0);
+            left.start_load(0, 0);
             wait_for_tiles();
             fill_rows([&](int row, int l) { return left(group.slot, l, smaller(group.lane + row, N - 1)); });
         } else {

@@ -5,7 +5,7 @@
 // slice keeps the orientation that it has in global memory, which lets any transpose move 16 bytes at a time.
 #pragma once
 
-#include "gemm/fragments.cuh"
+#include "core/fragments.cuh"
 #include "gemm/product.cuh"
 
 namespace shoal {

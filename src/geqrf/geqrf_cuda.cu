@@ -1,14 +1,122 @@
-// The choice of kernel for geqrf.
-#include "geqrf/geqrf_tuning.cuh"
-#include "geqrf/qr_general.cuh"
-#include "geqrf/qr_in_registers.cuh"
+// The choice of kernel for geqrf, orgqr, ormqr and gels.
+#include "core/size_bins.h"
+#include "geqrf/gels_blocked.cuh"
+#include "geqrf/ormqr_in_thread.cuh"
+#include "geqrf/qr_blocked.cuh"
 
-shoal_status TYPED(geqrf_cuda)(const routine_call *call, const geqrf_problem *problem) {
-    using namespace shoal;
+namespace shoal {
+
+template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
+    return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
+        return geqrf_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta,
+                                   [&] { return BlockedQr<T>::factor(call, problem); });
+    });
+}
+
+template <class T> shoal_status orgqr(const routine_call *call, QrProblem problem) {
+    problem.n = at_most(problem.n, problem.m.bound), problem.k = at_most(problem.k, problem.n.bound);
+    return qr_in_registers_or<OrgqrInRegisters, T>(call, problem, [&] {
+        return orgqr_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta,
+                                   [&] { return BlockedQr<T>::form_q(call, problem); });
+    });
+}
+
+template <class T> shoal_status ormqr(const routine_call *call, const QrProblem &problem) {
     return with_size_class(
-        GeqrfClasses<scalar>{}, std::max(problem->m.bound, problem->n.bound),
+        OrmqrClasses{}, problem.m.bound,
         [&](auto tuning) {
-            return launch_over_batch<GeqrfInRegisters<scalar, decltype(tuning)>>(call, *problem);
+            return launch_over_batch<OrmqrInThread<T, decltype(tuning)>>(call, problem,
+                                                                         problem.columns.bound);
         },
-        [&] { return launch_cta_per_block<GeqrfGeneral, scalar>(call, *problem); });
+        [&] {
+            const bool suits_gemm = !problem.batch.list && problem.m.bound > 2 * qr_block_width &&
+                                    problem.k.bound >= qr_block_width / 2 &&
+                                    problem.columns.bound >= fewest_columns_for_gemm;
+            return suits_gemm ? ormqr_by_gemm<T>(call, problem) : ormqr_directly<T>(call, problem);
+        });
+}
+
+template <class T> shoal_status gels(const routine_call *call, const QrProblem &problem) {
+    return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
+        return geqrf_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta, [&] {
+            if (problem.batch.list || std::min(problem.m.bound, problem.n.bound) == 0)
+                return gels_general<T>(call, problem);
+            return gels_in_rounds<T>(
+                call, problem, [&](const QrProblem &copies) { return geqrf<T>(call, copies); },
+                [&](const QrProblem &copies) { return ormqr<T>(call, copies); });
+        });
+    });
+}
+
+template <auto Run>
+shoal_status run_qr(const routine_call *call, const QrProblem &problem, const size_rules *rules) {
+    return run_whole_or_in_bins<Run, &QrProblem::m, &QrProblem::n, &QrProblem::k, &QrProblem::columns>(
+        call, problem, rules);
+}
+
+} // namespace shoal
+
+shoal_status TYPED(geqrf_cuda)(const routine_call *call, const geqrf_problem *problem,
+                               const size_rules *rules) {
+    return shoal::run_qr<shoal::geqrf<scalar>>(call,
+                                               {problem->m,
+                                                problem->n,
+                                                problem->n,
+                                                problem->a,
+                                                problem->tau,
+                                                {},
+                                                {},
+                                                nullptr,
+                                                problem->batch,
+                                                false,
+                                                false,
+                                                false},
+                                               rules);
+}
+
+shoal_status TYPED(orgqr_cuda)(const routine_call *call, const orgqr_problem *problem,
+                               const size_rules *rules) {
+    return shoal::run_qr<shoal::orgqr<scalar>>(call,
+                                               {problem->m,
+                                                problem->n,
+                                                problem->k,
+                                                problem->a,
+                                                problem->tau,
+                                                {},
+                                                {},
+                                                nullptr,
+                                                problem->batch,
+                                                false,
+                                                false,
+                                                false},
+                                               rules);
+}
+
+shoal_status TYPED(ormqr_cuda)(const routine_call *call, const ormqr_problem *problem,
+                               const size_rules *rules) {
+    const bool is_left = problem->side == SHOAL_LEFT;
+    return shoal::run_qr<shoal::ormqr<scalar>>(call,
+                                               {is_left ? problem->m : problem->n, problem->k, problem->k,
+                                                problem->a, problem->tau, is_left ? problem->n : problem->m,
+                                                problem->c, nullptr, problem->batch,
+                                                problem->trans != SHOAL_NO_TRANS, !is_left, false},
+                                               rules);
+}
+
+shoal_status TYPED(gels_cuda)(const routine_call *call, const gels_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_qr<shoal::gels<scalar>>(call,
+                                              {problem->m,
+                                               problem->n,
+                                               problem->n,
+                                               problem->a,
+                                               {},
+                                               problem->nrhs,
+                                               problem->b,
+                                               problem->info,
+                                               problem->batch,
+                                               problem->trans != SHOAL_NO_TRANS,
+                                               false,
+                                               true},
+                                              rules);
 }

@@ -1,19 +1,65 @@
-// Size classes of geqrf, measured on an NVIDIA H100 80GB HBM3.
+// Size classes of the QR family, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "core/scalar.cuh"
 #include "core/size_classes.cuh"
 
 namespace shoal {
 
-template <int Size, int RowLanes, int ColumnLanes, int ResidentWarps = 0, int Warps = 1> struct QrTuning {
-    static constexpr int size = Size, row_lanes = RowLanes, column_lanes = ColumnLanes;
-    static constexpr int warps = Warps, resident_warps = ResidentWarps;
+template <int Size, int RowLanes, int ColumnLanes, int Warps = 1, int Columns = Size> struct QrTuning {
+    static constexpr int size = Size, columns = Columns, row_lanes = RowLanes, column_lanes = ColumnLanes;
+    static constexpr int warps = Warps, resident_warps = 0;
+};
+
+// For geqrf, gels and orgqr.
+template <class T>
+using QrClasses = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<QrTuning<2, 1, 1, 4>, QrTuning<4, 1, 2, 2>, QrTuning<8, 1, 4>, QrTuning<12, 2, 4>,
+                QrTuning<16, 2, 8>>,
+    std::conditional_t<
+        is_single<T>,
+        SizeClasses<QrTuning<2, 1, 1, 4>, QrTuning<4, 1, 1, 2>, QrTuning<8, 1, 2>, QrTuning<12, 1, 4>,
+                    QrTuning<16, 1, 8>, QrTuning<24, 2, 4>, QrTuning<32, 2, 16>>,
+        SizeClasses<QrTuning<2, 1, 1, 4>, QrTuning<3, 1, 1, 2>, QrTuning<4, 1, 1, 2>, QrTuning<6, 1, 2>,
+                    QrTuning<8, 1, 2>, QrTuning<10, 1, 5>, QrTuning<12, 1, 4>, QrTuning<16, 1, 8>,
+                    QrTuning<20, 2, 4>, QrTuning<24, 2, 4>, QrTuning<28, 4, 4>, QrTuning<32, 2, 16>>>>;
+
+// For blocks with a few columns and at least twice as many rows.
+constexpr int most_narrow_columns = 4;
+template <class T>
+using NarrowQrClasses =
+    SizeClasses<QrTuning<16, 4, 1, 2, most_narrow_columns>, QrTuning<32, 8, 1, 2, most_narrow_columns>>;
+
+using ListedQrClasses = SizeClasses<QrTuning<4, 1, 2, 2>, QrTuning<8, 1, 4, 2>, QrTuning<16, 2, 8, 2>>;
+
+template <int Size> struct OrmqrTuning { static constexpr int size = Size; };
+using OrmqrClasses =
+    SizeClasses<OrmqrTuning<2>, OrmqrTuning<4>, OrmqrTuning<8>, OrmqrTuning<12>, OrmqrTuning<16>>;
+
+// Classed by rows. A warp of the panel takes four times RowsPerLane of them.
+template <int RowsPerLane, int ResidentCtas> struct QrPanelTuning {
+    static constexpr int rows_per_lane = RowsPerLane, size = 4 * RowsPerLane * RowsPerLane,
+                         resident_ctas = ResidentCtas;
 };
 
 template <class T>
-using GeqrfClasses =
-    SizeClasses<QrTuning<2, 1, 1, 0, 4>, QrTuning<3, 1, 1, 0, 2>, QrTuning<4, 1, 1, 0, 2>, QrTuning<6, 1, 2>,
-                QrTuning<8, 1, 2>, QrTuning<10, 1, 5>, QrTuning<12, 1, 4>, QrTuning<16, 1, 8>,
-                QrTuning<20, 2, 4>, QrTuning<24, 2, 4>, QrTuning<28, 4, 4>, QrTuning<32, 2, 16>>;
+using QrPanelClasses = SizeClasses<QrPanelTuning<8, sizeof(T) == 16 ? 2 : 3>, QrPanelTuning<16, 1>>;
+
+// More threads where a large tile leaves a multiprocessor few CTAs.
+inline int qr_threads(int rows, size_t tile_bytes) {
+    const size_t kib = tile_bytes / 1024;
+    return kib > 110 && rows > 256 ? 512
+           : kib > 64              ? 256
+           : kib > 30              ? 128
+           : rows > warp_size      ? 64
+                                   : warp_size;
+}
+
+// A blocked algorithm narrows its tiles until this many fit, so that one's loads overlap another's steps.
+constexpr size_t qr_tiles_per_multiprocessor = 2;
+
+// It applies this many reflectors at a time by gemm, where they meet enough columns.
+constexpr int qr_block_width = 64, fewest_columns_for_gemm = 64;
 
 } // namespace shoal

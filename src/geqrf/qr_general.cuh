@@ -1,8 +1,10 @@
-// Householder QR of a block of any size, by one CTA. All threads make a reflector together; then each warp
-// applies it to its own columns, with its lanes running down the rows.
+// The QR family on blocks of any size, unblocked and in place. All threads of a CTA make a reflector
+// together; then each warp applies it to its own columns, with its lanes running down the rows.
 #pragma once
 
 #include "core/cta.cuh"
+#include "core/scratch.cuh"
+#include "geqrf/qr_solve.cuh"
 #include "geqrf/reflector.cuh"
 
 namespace shoal {
@@ -16,11 +18,10 @@ template <class R> struct TailSummary {
     }
 };
 
-template <int Threads, class T>
-SHOAL_DEVICE TailSummary<Real<T>> summarise_tail(const Matrix<T> &a, Real<T> scale) {
+template <class T> SHOAL_DEVICE TailSummary<Real<T>> summarise_tail(const Matrix<T> &a, Real<T> scale) {
     using Summary = TailSummary<Real<T>>;
     Summary own = {0, false};
-    for (int64_t row = 1 + thread_index(); row < a.rows; row += Threads)
+    for (int64_t row = 1 + thread_index(); row < a.rows; row += cta_threads())
         own = {add_square(own.square, a(row, 0) * scale), own.is_nonzero | (a(row, 0) != T(0))};
     return combine_over_cta(own, [](Summary x, Summary y) {
         return Summary{x.square + y.square, x.is_nonzero | y.is_nonzero};
@@ -28,54 +29,127 @@ SHOAL_DEVICE TailSummary<Real<T>> summarise_tail(const Matrix<T> &a, Real<T> sca
 }
 
 // Turns the first column into beta and a reflector. Returns tau.
-template <int Threads, class T> SHOAL_DEVICE T make_reflector_by_cta(const Matrix<T> &a) {
+template <class T> SHOAL_DEVICE T make_reflector_by_cta(const Matrix<T> &a) {
     ColumnHead<T> head = {a(0, 0)};
-    TailSummary<Real<T>> tail = summarise_tail<Threads>(a, Real<T>(1));
+    TailSummary<Real<T>> tail = summarise_tail(a, Real<T>(1));
     Real<T> scale = 1;
     if (!head.is_ordinary(tail.square)) {
         scale = head.rescale(tail.square, !tail.is_nonzero);
-        tail = summarise_tail<Threads>(a, scale);
+        tail = summarise_tail(a, scale);
     }
     const Reflector<T> reflector(head, tail.square);
-    for (int64_t row = thread_index(); row < a.rows; row += Threads)
+    for (int64_t row = thread_index(); row < a.rows; row += cta_threads())
         a(row, 0) = row == 0 ? T(reflector.beta) : a(row, 0) * scale * reflector.tail_factor;
     return reflector.tau;
 }
 
-// Applies H^H, from the first column, to the other columns.
-template <int Threads, class T> SHOAL_DEVICE void reflect_by_cta(const Matrix<T> &a, T tau) {
-    const auto v = [&](int64_t row) { return row == 0 ? T(1) : a(row, 0); };
-    for (int64_t column = 1 + warp_index(); column < a.columns; column += Threads / warp_size) {
-        T dot = T(0);
-        for (int64_t row = lane_index(); row < a.rows; row += warp_size)
-            dot = multiply_add(conjugate(v(row)), a(row, column), dot);
-        const T weight = -conjugate(tau) * sum_over_lanes<warp_size>(dot);
-        for (int64_t row = lane_index(); row < a.rows; row += warp_size)
-            a(row, column) = multiply_add(v(row), weight, a(row, column));
+// Applies I - factor v v^H, with v from column k, to the columns after k.
+template <class T> SHOAL_DEVICE void reflect_by_cta(const Matrix<T> &a, int k, T factor) {
+    for (int64_t column = k + 1 + warp_index(); column < a.columns; column += cta_threads() / warp_size)
+        reflect_vector(LaneGroup<warp_size>(), column_of(a, k), false, k, factor,
+                       column_of(a, static_cast<int>(column)));
+}
+
+template <class T> SHOAL_DEVICE void factor_qr_by_cta(const Matrix<T> &a, int steps, T *taus) {
+    for (int k = 0; k < steps; k++) {
+        const T tau = make_reflector_by_cta(a.from(k, k));
+        if (thread_index() == 0)
+            taus[k] = tau;
+        sync_cta();
+        reflect_by_cta(a, k, conjugate(tau));
+        sync_cta();
     }
 }
 
-template <class T, int Threads, bool OnChip> struct GeqrfGeneral {
-    using Problem = geqrf_problem;
-    static constexpr int threads = Threads, resident_ctas = 0, units_per_cta = 1;
+struct GeneralQrKernel : TakesLists {
+    static constexpr int threads = 512, resident_ctas = 0, units_per_cta = 1;
     static constexpr size_t shared_bytes = cta_header_bytes;
+};
+
+template <class T> struct GeqrfGeneral : GeneralQrKernel {
+    using Problem = QrProblem;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const int64_t block = block_in(problem.batch, cta);
-        T *const taus = start_at<T>(problem.tau, block);
-        const Matrix<T> a =
-            matrix_at<T>(problem.a, block, extent_at(problem.m, block), extent_at(problem.n, block));
-        work_on_block<Threads, OnChip>(a, [&](const Matrix<T> &near) {
-            for (int k = 0; k < near.rows && k < near.columns; k++) {
-                const T tau = make_reflector_by_cta<Threads>(near.from(k, k));
-                if (thread_index() == 0)
-                    taus[k] = tau;
-                sync_cta();
-                reflect_by_cta<Threads>(near.from(k, k), tau);
-                sync_cta();
-            }
-        });
+        const QrPart<T> part(problem, block_in(problem.batch, cta));
+        factor_qr_by_cta(part.a, part.reflectors, part.tau);
     }
 };
+
+template <class T> struct OrgqrGeneral : GeneralQrKernel {
+    using Problem = QrProblem;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const QrPart<T> part(problem, block_in(problem.batch, cta));
+        for (int k = part.a.columns - 1; k >= 0; k--) {
+            const T tau = k < part.reflectors ? part.tau[k] : T(0);
+            if (k < part.reflectors)
+                reflect_by_cta(part.a, k, tau);
+            sync_cta();
+            for (int64_t row = thread_index() - part.rows_above; row < part.a.rows; row += threads) {
+                T &entry = part.a(static_cast<int>(row), k);
+                entry = row == k ? T(1) + -tau : row > k && k < part.reflectors ? -tau * entry : T(0);
+            }
+            sync_cta();
+        }
+    }
+};
+
+// A warp for each column of C.
+template <class T> struct OrmqrGeneral : TakesLists, GroupKernel<warp_size, 4> {
+    using Problem = QrProblem;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        int64_t column = 0;
+        const Group warp = group_of(cta, problem.batch, problem.columns.bound, column);
+        const QrPart<T> part(problem, warp.block);
+        const Matrix<T> c = part.target(problem, warp.block);
+        if (!warp.warp_is_idle && column < c.columns)
+            apply_q_to_vector(warp, Factors<T>{part.a, part.tau, part.reflectors, problem.is_on_right},
+                              part.reflectors, problem.is_adjoint != problem.is_on_right,
+                              column_of(c, static_cast<int>(column)));
+    }
+};
+
+// Each CTA has a slot of scratch for tau, and takes one block after another.
+template <class T> struct GelsGeneral {
+    struct Problem {
+        QrProblem qr;
+        T *taus;
+        int64_t slots, slot_length;
+    };
+
+    static constexpr int threads = 512, resident_ctas = 0, units_per_cta = 1;
+    static constexpr size_t shared_bytes = cta_header_bytes;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
+        for (int64_t index = slot; index < count_of(problem.qr.batch); index += problem.slots) {
+            const LeastSquares<T> system(problem.qr, block_in(problem.qr.batch, index));
+            const Factors<T> factors = {system.tall, problem.taus + slot * problem.slot_length,
+                                        system.tall.columns, system.is_wide};
+            factor_qr_by_cta(factors.matrix, factors.count, factors.tau);
+            const LaneGroup<warp_size> warp;
+            const Rank rank = rank_of(warp, factors.matrix);
+            if (thread_index() == 0)
+                system.report(rank);
+            for (int64_t column = warp_index(); column < system.b.columns; column += threads / warp_size) {
+                const Vector<T> x = column_of(system.b, static_cast<int>(column));
+                if (rank.is_full())
+                    solve_vector(warp, factors, factors.count, system.is_overdetermined, x);
+                for (int64_t row = warp.lane; rank.is_zero && row < x.length; row += warp_size)
+                    x[static_cast<int>(row)] = T(0);
+            }
+            sync_cta();
+        }
+    }
+};
+
+template <class T> shoal_status gels_general(const routine_call *call, const QrProblem &problem) {
+    const int64_t slots = std::min(problem.batch.count, int64_t{2} * call->queue->gpu.multiprocessors);
+    const int64_t length = std::max(std::min(problem.m.bound, problem.n.bound), 1);
+    return with_scratch(call, sizeof(T) * static_cast<size_t>(slots * length), [&](void *scratch) {
+        return launch<GelsGeneral<T>>(call, {problem, static_cast<T *>(scratch), slots, length},
+                                      all_blocks(slots));
+    });
+}
 
 } // namespace shoal

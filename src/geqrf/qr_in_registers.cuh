@@ -1,161 +1,200 @@
-// Householder QR of a small block, held in the registers of a group of lanes.
+// geqrf, gels and orgqr of small blocks, each by a grid of lanes. qr_grid.cuh has the algorithm.
 //
-// The group is a grid of RowLanes x ColumnLanes lanes, and rows and columns are dealt to it cyclically. More
-// column lanes mean more to broadcast, and more row lanes more to sum; a single lane does neither. Blocks
-// come and go through shared memory, so any grid moves whole columns. As in LU, the block sits in the bottom
-// right corner, and a smaller one skips the first steps.
+// Blocks come and go through shared memory, so any grid moves whole columns. As in LU, the block sits towards
+// the bottom right corner, and a smaller one skips the first steps. gels then solves with the factors in
+// shared memory.
 #pragma once
 
 #include "core/warp_tile.cuh"
-#include "geqrf/reflector.cuh"
+#include "geqrf/qr_grid.cuh"
+#include "geqrf/qr_solve.cuh"
 
 namespace shoal {
 
-template <class T, int N, int RowLanes, int ColumnLanes> struct QrGrid {
-    static_assert(N % RowLanes == 0 && N % ColumnLanes == 0);
-    using Group = LaneGroup<RowLanes * ColumnLanes>;
-    static constexpr int R = N / RowLanes, C = N / ColumnLanes;
-
-    const Group &group;
-    const int row_lane = group.lane % RowLanes, column_lane = group.lane / RowLanes;
-    T entries[C][R];
-    T tau[C];
-    T tail_factor[C]; // a finished column is scaled when it is stored, by all lanes at once
-
-    SHOAL_DEVICE explicit QrGrid(const Group &lanes) : group(lanes) {
-        SHOAL_UNROLL
-        for (int c = 0; c < C; c++)
-            tau[c] = T(0), tail_factor[c] = T(1);
-    }
-
-    SHOAL_DEVICE int row(int r) const { return row_lane + r * RowLanes; }
-    SHOAL_DEVICE int column(int c) const { return column_lane + c * ColumnLanes; }
-
-    SHOAL_DEVICE T finished(int r, int c) const {
-        return row(r) > column(c) ? entries[c][r] * tail_factor[c] : entries[c][r];
-    }
-
-    SHOAL_DEVICE void reduce_column(int k) {
-        const int first_r = k / RowLanes, first_c = k / ColumnLanes;
-        const int holder = k % ColumnLanes * RowLanes;
-        const bool holds_column = column_lane == k % ColumnLanes, holds_row = row_lane == k % RowLanes;
-        T v[R];
-        SHOAL_UNROLL
-        for (int r = first_r; r < R; r++)
-            v[r] = ColumnLanes == 1 ? entries[first_c][r]
-                                    : group.broadcast(entries[first_c][r], holder + row_lane);
-        ColumnHead<T> head = {
-            RowLanes == 1 ? v[first_r] : group.broadcast(entries[first_c][first_r], holder + k % RowLanes)};
-        if (row_lane <= k % RowLanes)
-            v[first_r] = T(0);
-
-        Real<T> tail_square = sum_of_squares(v, k);
-        if (__builtin_expect(warp_any(!head.is_ordinary(tail_square)), false)) {
-            bool is_nonzero = false;
-            SHOAL_UNROLL
-            for (int r = first_r; r < R; r++)
-                is_nonzero |= v[r] != T(0);
-            const Real<T> scale = head.rescale(tail_square, !group.any(is_nonzero));
-            SHOAL_UNROLL
-            for (int r = first_r; r < R; r++) {
-                v[r] = v[r] * scale;
-                if (holds_column && row(r) > k)
-                    entries[first_c][r] = v[r];
-            }
-            tail_square = sum_of_squares(v, k);
-        }
-
-        const Reflector<T> reflector(head, tail_square);
-        SHOAL_UNROLL
-        for (int r = first_r; r < R; r++)
-            v[r] = r == first_r && holds_row ? T(1) : v[r] * reflector.tail_factor;
-        SHOAL_UNROLL
-        for (int c = (k + 1) / ColumnLanes; c < C; c++) {
-            T dot = conjugate(v[first_r]) * entries[c][first_r];
-            SHOAL_UNROLL
-            for (int r = first_r + 1; r < R; r++)
-                dot = multiply_add(conjugate(v[r]), entries[c][r], dot);
-            dot = sum_over_lanes<RowLanes>(dot);
-            const T weight = c > first_c || column(c) > k ? -conjugate(reflector.tau) * dot : T(0);
-            SHOAL_UNROLL
-            for (int r = first_r; r < R; r++)
-                entries[c][r] = multiply_add(v[r], weight, entries[c][r]);
-        }
-        if (holds_column) {
-            tau[first_c] = reflector.tau, tail_factor[first_c] = reflector.tail_factor;
-            if (holds_row)
-                entries[first_c][first_r] = T(reflector.beta);
-        }
-    }
-
-private:
-    // Over the rows below k.
-    static SHOAL_DEVICE Real<T> sum_of_squares(const T (&v)[R], int k) {
-        Real<T> sum = 0;
-        SHOAL_UNROLL
-        for (int r = (k + 1) / RowLanes; r < R; r++)
-            sum = add_square(sum, v[r]);
-        return sum_over_lanes<RowLanes>(sum);
-    }
-};
-
 template <class T, class Tuning>
-struct GeqrfInRegisters
+struct QrGridKernel
     : GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps, Tuning::resident_warps> {
-    using Problem = geqrf_problem;
-    static constexpr int N = Tuning::size;
-    using Grid = QrGrid<T, N, Tuning::row_lanes, Tuning::column_lanes>;
+    using Problem = QrProblem;
+    static constexpr int Rows = Tuning::size, Columns = Tuning::columns;
+    using Grid = QrGrid<T, Rows, Columns, Tuning::row_lanes, Tuning::column_lanes>;
+    using Group = typename Grid::Group;
 
     struct Tiles {
-        typename TileFor<T, N, N, Tuning::row_lanes, Tuning::column_lanes>::type block;
-        VectorTile<T, N, Grid::Group::lanes> tau;
+        typename TileFor<T, Rows, Columns, Tuning::row_lanes, Tuning::column_lanes>::type block;
+        VectorTile<T, Columns, Group::lanes> tau;
     };
 
-    static constexpr size_t shared_bytes = Tuning::warps * sizeof(Tiles);
+    static constexpr size_t tiles_bytes = Tuning::warps * sizeof(Tiles);
 
-    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const auto group = GeqrfInRegisters::group_of(cta, problem.batch);
-        if (group.warp_is_idle)
-            return;
-        const Matrix<T> a = matrix_at<T>(problem.a, group.block, extent_at(problem.m, group.block),
-                                         extent_at(problem.n, group.block));
-        const int margin = N - larger(problem.m.bound, problem.n.bound);
-        // A real column of one entry needs no reflector.
-        const int steps = smaller(problem.m.bound - (is_complex<T> ? 0 : 1), problem.n.bound);
-        Tiles &tiles = shared_memory<Tiles>()[warp_index()];
-        tiles.block.attach(group, a);
-        tiles.tau.attach(
-            group, Matrix<T>{start_at<T>(problem.tau, group.block), smaller(a.rows, a.columns), 1, 1, 0});
-        sync_warp();
-        tiles.block.start_load(margin);
-        wait_for_tiles();
+    static SHOAL_DEVICE Tiles &tiles() { return shared_memory<Tiles>()[warp_index()]; }
 
-        Grid grid(group);
+    static SHOAL_DEVICE int margin_of(const Problem &problem) {
+        return smaller(Rows - problem.m.bound, Columns - problem.n.bound);
+    }
+
+    template <class Visit> static SHOAL_DEVICE void for_each_entry(Visit visit) {
         SHOAL_UNROLL
         for (int c = 0; c < Grid::C; c++) {
             SHOAL_UNROLL
             for (int r = 0; r < Grid::R; r++)
-                grid.entries[c][r] = tiles.block(group.slot, grid.row(r), grid.column(c));
+                visit(r, c);
         }
+    }
+};
+
+// For gels too, whose wide blocks need a square class.
+template <class T, class Tuning> struct GeqrfInRegisters : QrGridKernel<T, Tuning> {
+    using Base = QrGridKernel<T, Tuning>;
+    using Base::Columns, Base::Rows, Base::tiles;
+    using Group = typename Base::Group;
+    using RightSide = T[Rows | 1];
+    static constexpr size_t shared_bytes = Base::tiles_bytes + Base::units_per_cta * sizeof(RightSide);
+
+    static size_t shared_bytes_for(const QrProblem &problem) {
+        return problem.is_gels ? shared_bytes : Base::tiles_bytes;
+    }
+
+    static SHOAL_DEVICE void run(const QrProblem &problem, int64_t cta) {
+        const Group group = Base::group_of(cta, problem.batch);
+        if (group.warp_is_idle)
+            return;
+        const Matrix<T> a = matrix_at<T>(problem.a, group.block, extent_at(problem.m, group.block),
+                                         extent_at(problem.n, group.block));
+        const int margin = Base::margin_of(problem), most = smaller(problem.m.bound, problem.n.bound);
+        tiles().block.attach(group, a);
+        if (!problem.is_gels)
+            tiles().tau.attach(
+                group, Matrix<T>{start_at<T>(problem.tau, group.block), smaller(a.rows, a.columns), 1, 1, 0});
+        sync_warp();
+        tiles().block.start_load(margin, margin);
+        if (problem.is_gels)
+            start_fetching(group, LeastSquares<T>(problem, group.block), 0);
+        wait_for_tiles();
+        // gels factors the transpose of a wide block.
+        const bool transposes = problem.is_gels && a.rows < a.columns;
+        if (problem.is_gels)
+            transpose_if(transposes, group);
+
+        typename Base::Grid grid(group);
+        Base::for_each_entry([&](int r, int c) {
+            grid.entries[c][r] = tiles().block(group.slot, grid.row(r), grid.column(c));
+        });
+        // A real column of one entry needs no reflector.
+        const int steps = is_complex<T> || problem.m.bound != problem.n.bound ? most : most - 1;
         SHOAL_UNROLL
-        for (int k = 0; k < N - (is_complex<T> ? 0 : 1); k++)
+        for (int k = 0; k < Columns - (is_complex<T> || Rows > Columns ? 0 : 1); k++)
             if (is_within(k - margin, steps))
                 grid.reduce_column(k);
 
         sync_warp();
-        if (!group.is_spare) {
-            SHOAL_UNROLL
-            for (int c = 0; c < Grid::C; c++) {
-                SHOAL_UNROLL
-                for (int r = 0; r < Grid::R; r++)
-                    tiles.block(group.slot, grid.row(r), grid.column(c)) = grid.finished(r, c);
-                if (grid.row_lane == 0)
-                    tiles.tau(group.slot, grid.column(c), 0) = grid.tau[c];
+        if (!group.is_spare)
+            Base::for_each_entry([&](int r, int c) {
+                tiles().block(group.slot, grid.row(r), grid.column(c)) = grid.finished(r, c);
+                if (r == 0 && grid.row_lane == 0)
+                    tiles().tau(group.slot, grid.column(c), 0) = grid.tau[c];
+            });
+        sync_warp();
+        if (problem.is_gels) {
+            solve(problem, group, margin, most);
+            transpose_if(transposes, group);
+        } else {
+            tiles().tau.store(margin, 0);
+        }
+        tiles().block.store(margin, margin);
+    }
+
+private:
+    static SHOAL_DEVICE T *right_side(const Group &group) {
+        return reinterpret_cast<RightSide *>(shared_memory<char>() +
+                                             Base::tiles_bytes)[warp_index() * Group::per_warp + group.slot];
+    }
+
+    static SHOAL_DEVICE void transpose_if(bool wanted, const Group &group) {
+        sync_warp();
+        SHOAL_NO_UNROLL
+        for (int column = group.lane; wanted && !group.is_spare && column < Columns; column += Group::lanes) {
+            SHOAL_NO_UNROLL
+            for (int row = 0; row < column; row++) {
+                const T above = tiles().block(group.slot, row, column);
+                tiles().block(group.slot, row, column) = tiles().block(group.slot, column, row);
+                tiles().block(group.slot, column, row) = above;
             }
         }
         sync_warp();
-        tiles.block.store(margin, margin);
-        tiles.tau.store(margin, 0);
+    }
+
+    static SHOAL_DEVICE void start_fetching(const Group &group, const LeastSquares<T> &system, int column) {
+        const int rows = group.may_store && column < system.b.columns ? system.equations() : 0;
+        SHOAL_NO_UNROLL
+        for (int row = group.lane; row < rows; row += Group::lanes)
+            copy_or_zero_async(right_side(group) + row, system.b.address(row, column), true);
+    }
+
+    static SHOAL_DEVICE void solve(const QrProblem &problem, const Group &group, int margin, int steps) {
+        const LeastSquares<T> system(problem, group.block);
+        T *const corner = &tiles().block(group.slot, 0, 0);
+        const int ld = static_cast<int>(&tiles().block(group.slot, 0, 1) - corner);
+        const Matrix<T> matrix = {corner + margin * (ld + 1), system.tall.rows, system.tall.columns, 1, ld};
+        const Rank rank = rank_of(group, matrix);
+        if (group.may_store && group.lane == 0)
+            system.report(rank);
+        SHOAL_NO_UNROLL
+        for (int column = 0; column < problem.columns.bound; column++) {
+            if (column > 0)
+                start_fetching(group, system, column);
+            wait_for_copies();
+            const bool stores =
+                group.may_store && column < system.b.columns && (rank.is_zero || rank.is_full());
+            const Vector<T> x = {right_side(group), stores ? matrix.rows : 0, 1};
+            const Factors<T> factors = {matrix, &tiles().tau(group.slot, 0, 0) + margin,
+                                        stores ? matrix.columns : 0, system.is_wide};
+            solve_vector(group, factors, steps, system.is_overdetermined, x);
+            SHOAL_NO_UNROLL
+            for (int row = group.lane; row < x.length; row += Group::lanes)
+                system.b(row, column) = rank.is_zero ? T(0) : x[row];
+        }
+    }
+};
+
+template <class T, class Tuning> struct OrgqrInRegisters : QrGridKernel<T, Tuning> {
+    using Base = QrGridKernel<T, Tuning>;
+    using Base::Columns, Base::tiles;
+    static constexpr size_t shared_bytes = Base::tiles_bytes;
+
+    static size_t shared_bytes_for(const QrProblem & /*problem*/) { return shared_bytes; }
+
+    static SHOAL_DEVICE void run(const QrProblem &problem, int64_t cta) {
+        const auto group = Base::group_of(cta, problem.batch);
+        if (group.warp_is_idle)
+            return;
+        const int margin = Base::margin_of(problem), reflectors = extent_at(problem.k, group.block);
+        tiles().block.attach(group, matrix_at<T>(problem.a, group.block, extent_at(problem.m, group.block),
+                                                 extent_at(problem.n, group.block)));
+        tiles().tau.attach(group, Matrix<T>{start_at<T>(problem.tau, group.block), reflectors, 1, 1, 0});
+        sync_warp();
+        tiles().block.start_load(margin, margin);
+        tiles().tau.start_load(margin, 0);
+        wait_for_tiles();
+
+        typename Base::Grid grid(group);
+        Base::for_each_entry([&](int r, int c) {
+            const int row = grid.row(r), column = grid.column(c);
+            const bool is_stored = row > column && column < margin + reflectors;
+            grid.entries[c][r] =
+                is_stored ? tiles().block(group.slot, row, column) : T(row == column ? 1 : 0);
+        });
+        SHOAL_UNROLL
+        for (int k = Columns - 1; k >= 0; k--)
+            if (is_within(k - margin, problem.k.bound))
+                grid.form_column(k, tiles().tau(group.slot, k, 0));
+
+        sync_warp();
+        if (!group.is_spare)
+            Base::for_each_entry([&](int r, int c) {
+                tiles().block(group.slot, grid.row(r), grid.column(c)) = grid.entries[c][r];
+            });
+        sync_warp();
+        tiles().block.store(margin, margin);
     }
 };
 

@@ -14,9 +14,12 @@ template <class T> struct ColumnHead {
 
     // Whether the plain sums of squares will do. A sum of 0 for the tail may be underflow, so it will not.
     SHOAL_DEVICE bool is_ordinary(Real<T> tail_square) const {
+        return (tail_square > 0) & is_in_range(tail_square);
+    }
+
+    SHOAL_DEVICE bool is_in_range(Real<T> tail_square) const {
         const Real<T> square = add_square(tail_square, alpha);
-        return (tail_square > 0) & (square >= 1 / largest_trusted_square()) &
-               (square <= largest_trusted_square());
+        return (square >= 1 / largest_trusted_square()) & (square <= largest_trusted_square());
     }
 
     // For a column that is not ordinary. Returns the factor by which the caller must scale the tail, before

@@ -54,9 +54,6 @@ inline int lu_threads(int rows, size_t tile_bytes) {
 // steps.
 constexpr size_t panels_per_multiprocessor = 3;
 
-// What gesv and geinv take for blocks that do not fit on chip, unless one block needs more.
-constexpr size_t lu_scratch_bytes = size_t{512} << 20;
-
 template <class T>
 using GetrsClasses = std::conditional_t<
     is_complex<T>,

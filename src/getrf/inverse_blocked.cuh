@@ -75,44 +75,35 @@ private:
 template <class T, class Getrf>
 shoal_status invert_in_rounds(const routine_call *call, const LuProblem &problem, Getrf getrf) {
     const extent n = problem.n;
-    const int64_t entries = int64_t{n.bound} * n.bound;
-    const size_t block_bytes =
-        2 * sizeof(T) * static_cast<size_t>(entries) + sizeof(int) * (static_cast<size_t>(n.bound) + 1);
-    const int64_t most = std::max<int64_t>(static_cast<int64_t>(lu_scratch_bytes / block_bytes), 1);
-    const int64_t size =
-        divide_rounding_up(problem.batch.count, divide_rounding_up(problem.batch.count, most));
-    return with_scratch(call, block_bytes * static_cast<size_t>(size), [&](void *scratch) {
-        T *const copies = static_cast<T *>(scratch);
-        int *const info = reinterpret_cast<int *>(copies + 2 * size * entries);
-        InverseRound round = {problem,
-                              0,
-                              {{copies, entries, false, 0, 0}, n},
-                              {{copies + size * entries, entries, false, 0, 0}, n},
-                              {info + size, n.bound, false, 0, 0},
-                              info,
-                              {}};
-        shoal_status status = SHOAL_SUCCESS;
-        for (; round.first < problem.batch.count && !status; round.first += size) {
-            round.batch = all_blocks(std::min(size, problem.batch.count - round.first));
+    const auto order = static_cast<size_t>(n.bound);
+    const size_t block_bytes = 2 * sizeof(T) * order * order + sizeof(int) * (order + 1);
+    return in_rounds(
+        call, problem.batch.count, block_bytes, [&](void *scratch, int64_t first, int64_t count) {
+            ScratchOperands room(scratch, count);
+            const InverseRound round = {
+                problem,
+                first,
+                room.take<T>(n.bound, n.bound),
+                room.take<T>(n.bound, n.bound),
+                room.take<int>(n.bound, 1).starts,
+                static_cast<int *>(block_start(room.take<int>(1, 1).starts, 0, sizeof(int))),
+                all_blocks(count)};
             const auto solve = [&](shoal_uplo uplo, shoal_diag diag) {
                 const trsm_problem triangle = {
                     SHOAL_RIGHT,   uplo,          SHOAL_NO_TRANS, diag, n, n, real_scalar<Real<T>>(1),
                     round.factors, round.product, round.batch};
                 return TYPED(trsm_cuda)(call, &triangle, nullptr);
             };
-            status = launch_over_batch<StartInverse<T>>(call, round, n.bound);
+            shoal_status status = launch_over_batch<StartInverse<T>>(call, round, n.bound);
             if (!status)
-                status = getrf(
-                    LuProblem{n, n, {}, round.factors, round.pivots, {}, info, round.batch, true, true});
+                status = getrf(LuProblem{
+                    n, n, {}, round.factors, round.pivots, {}, round.info, round.batch, true, true});
             if (!status)
                 status = solve(SHOAL_UPPER, SHOAL_NON_UNIT);
             if (!status)
                 status = solve(SHOAL_LOWER, SHOAL_UNIT);
-            if (!status)
-                status = launch_over_batch<FinishInverse<T>>(call, round, n.bound);
-        }
-        return status;
-    });
+            return status ? status : launch_over_batch<FinishInverse<T>>(call, round, n.bound);
+        });
 }
 
 } // namespace shoal

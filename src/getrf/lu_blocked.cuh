@@ -22,12 +22,10 @@ public:
     }
 
 private:
-    static extent range(extent size, int first, int end) { return at_most(after(size, first), end - first); }
-
     // The columns from `first` to before `end`, from the diagonal down.
     shoal_status factor(int first, int end) const {
         LuProblem panel = whole;
-        panel.m = after(whole.m, first), panel.n = range(whole.n, first, end),
+        panel.m = after(whole.m, first), panel.n = range_of(whole.n, first, end),
         panel.a = part_from(whole.a, first, first);
         const size_t bytes = OnChipNeeds<T, LuJob::factor>(panel).bytes,
                      limit = call->queue->gpu.shared_bytes_per_cta;
@@ -47,7 +45,7 @@ private:
 
     // Applies the steps from `first` to before `middle` to the columns from there to before `end`.
     shoal_status eliminate(int first, int middle, int end) const {
-        const extent order = range(whole.m, first, middle), columns = range(whole.n, middle, end);
+        const extent order = range_of(whole.m, first, middle), columns = range_of(whole.n, middle, end);
         const matrix_operand upper = part_from(whole.a, first, middle);
         const any_scalar one = real_scalar<Real<T>>(1);
         const trsm_problem solve = {SHOAL_LEFT,
@@ -80,7 +78,7 @@ private:
     shoal_status interchange(int first_step, int end_step, int first_column, int end_column) const {
         return interchange_rows<T>(call, {whole.m, whole.n, whole.pivots, first_step, end_step, false,
                                           part_from(whole.a, 0, first_column),
-                                          range(whole.n, first_column, end_column), whole.batch});
+                                          range_of(whole.n, first_column, end_column), whole.batch});
     }
 
     const routine_call *call;

@@ -104,9 +104,9 @@ private:
             for (int row = thread_index(); row < tile.rows; row += cta_threads())
                 find_multipliers(k, row);
             sync_cta();
-            tile.template update<UsesMma>(0, tile.columns, tile.rows);
+            tile.template update<UsesMma>(0, 0, tile.columns, tile.columns, tile.rows);
         } else {
-            tile.template update<UsesMma>(k + panel_width, k, k);
+            tile.template update<UsesMma>(k + panel_width, k + panel_width, tile.columns, k, k);
         }
         sync_cta();
     }
@@ -249,7 +249,7 @@ private:
     LuPart<T> part;
     Matrix<T> b;
     PanelResult<T> &result;
-    LuTile<T> tile = {};
+    PanelTile<T> tile = {};
     Divisor<T> *diagonal = nullptr; // U's
     int *origins = nullptr;         // where each row came from
 };

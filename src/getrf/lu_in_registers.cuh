@@ -90,7 +90,7 @@ private:
         if constexpr (Tuning::staged) {
             tiles().block.attach(group, a);
             sync_warp();
-            tiles().block.start_load(margin);
+            tiles().block.start_load(margin, margin);
             wait_for_tiles();
         }
         SHOAL_UNROLL

@@ -8,15 +8,6 @@
 
 namespace shoal {
 
-// Calls use(std::true_type{}) where the updates should run on tensor cores, else use(std::false_type{}).
-template <class T, class Use> shoal_status with_or_without_mma(const routine_call *call, Use use) {
-    if constexpr (suits_mma<T>) {
-        if (call->queue->gpu.fast_fp64_mma)
-            return use(std::true_type{});
-    }
-    return use(std::false_type{});
-}
-
 // Calls larger() for blocks that are too large for registers.
 template <class T, LuJob Job, class Larger>
 shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &problem, Larger larger) {
@@ -67,9 +58,8 @@ template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *cal
     using Kernel = LuInScratch<T, Job>;
     const size_t slot_bytes =
         LuWorkspace<T, Job>(problem.m.bound, problem.n.bound, problem.nrhs.bound).bytes();
-    const int64_t slots =
-        std::min({problem.batch.count, int64_t{call->queue->gpu.multiprocessors},
-                  static_cast<int64_t>(std::max<size_t>(lu_scratch_bytes / slot_bytes, 1))});
+    const int64_t slots = std::min(
+        {problem.batch.count, int64_t{call->queue->gpu.multiprocessors}, blocks_within_budget(slot_bytes)});
     return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
         return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
                               all_blocks(slots), 1, LuPanel<T>::shared_bytes(Kernel::threads));

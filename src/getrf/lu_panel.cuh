@@ -6,8 +6,8 @@
 // whole panel is then done again with care. Rows move only when they are written back.
 #pragma once
 
+#include "core/panel_tile.cuh"
 #include "getrf/lu_general.cuh"
-#include "getrf/lu_tile.cuh"
 
 namespace shoal {
 
@@ -21,7 +21,7 @@ template <class T> struct alignas(16) PanelResult {
 };
 
 template <class T> struct LuPanel {
-    LuTile<T> tile;
+    PanelTile<T> tile;
     int block_rows;
     int k, steps; // it starts at (k, k)
     bool is_pivoted;

@@ -14,6 +14,7 @@
 #define SHOAL_HOST_DEVICE inline
 #define SHOAL_COLD inline
 #define SHOAL_UNROLL
+#define SHOAL_UNROLL_TWICE
 #define SHOAL_NO_UNROLL
 
 namespace shoal {

@@ -1,9 +1,9 @@
-// A CTA's working copy of a block, and the rank-8 update that is most of the arithmetic on it.
+// A CTA's working copy of a block, and the rank-8 update that is most of the arithmetic in LU and QR.
 #pragma once
 
+#include "core/fragments.cuh"
 #include "core/lane_group.cuh"
-#include "gemm/fragments.cuh"
-#include "getrf/lu_problem.cuh"
+#include "core/view.cuh"
 
 namespace shoal {
 
@@ -13,9 +13,9 @@ SHOAL_SHARED_CODE constexpr int whole_panels(int count) {
     return (count + panel_width - 1) & -panel_width;
 }
 
-// It is stored by rows, since pivoting moves rows, and is padded with zeros to whole panels. A row is an odd
+// It is stored by rows, since LU moves rows, and is padded with zeros to whole panels. A row is an odd
 // number of packets, so threads can take a row each or a column each without bank conflicts.
-template <class T> struct LuTile {
+template <class T> struct PanelTile {
     T *entries;
     int rows, columns, ld;
 
@@ -60,18 +60,23 @@ template <class T> struct LuTile {
         });
     }
 
-    // Subtracts, from everything below and to the right of (first, first), the product of the panel of
-    // columns at `left` and the panel of rows at `upper`. Warps take strips of 16 rows in turn, or halves of
-    // strips.
-    template <bool UsesMma> SHOAL_DEVICE void update(int first, int left, int upper) const {
+    SHOAL_DEVICE Matrix<T> view(int row_count, int first_column, int column_count) const {
+        return {at(0, first_column), row_count, column_count, ld, 1};
+    }
+
+    // Subtracts the product of the panel of columns at `left` and the panel of rows at `upper`, from
+    // `first_row` down and from column `first` to before `end`. Warps take strips of 16 rows in turn, or
+    // halves of strips.
+    template <bool UsesMma>
+    SHOAL_DEVICE void update(int first_row, int first, int end, int left, int upper) const {
         const int warp = warp_uniform(warp_index()), warps = cta_threads() / warp_size;
-        const int halves = rows - first <= warps / 2 * strip_height, half = warp & halves;
-        const int middle = halves ? first + whole_panels((columns - first) / 2) : columns;
-        const int start = half ? middle : first, count = (half ? columns : middle) - start;
+        const int halves = rows - first_row <= warps / 2 * strip_height, half = warp & halves;
+        const int middle = halves ? first + whole_panels((end - first) / 2) : end;
+        const int start = half ? middle : first, count = (half ? end : middle) - start;
         // Rows g and g + 4 are half the banks apart.
         const int g = lane_index() / 4, own_row = g / 2 + g % 2 * 4;
         SHOAL_NO_UNROLL
-        for (int row = first + (warp >> halves) * strip_height; row < rows; row += warps * strip_height) {
+        for (int row = first_row + (warp >> halves) * strip_height; row < rows; row += warps * strip_height) {
             const bool has_second = row + panel_width < rows;
             T *const own = at(row + own_row, 0);
             const Strip strip = {{own, own + (has_second ? panel_width * ld : 0)}, has_second, start, count};

@@ -1,0 +1,105 @@
+// gels of fixed-size blocks that do not fit on chip, by geqrf, ormqr and trsm.
+//
+// They work on copies in scratch: of A, or of A^H where A is wide, and of B, which must stay as it is where A
+// turns out to be singular. The batch goes in rounds that fit the scratch.
+#pragma once
+
+#include "core/scratch.cuh"
+#include "geqrf/qr_solve.cuh"
+#include "trsv/trsv.h"
+
+namespace shoal {
+
+// The blocks `first` to before first + batch.count of `whole`.
+struct GelsRound {
+    QrProblem whole;
+    int64_t first;
+    matrix_operand factors, solutions;
+    block_set batch;
+};
+
+// Into the scratch, or back. A warp takes one column of A's tall form or of B.
+template <class T, bool IsBack> struct CopyGelsRound : GroupKernel<warp_size, 8> {
+    using Problem = GelsRound;
+
+    static SHOAL_HOST_DEVICE int64_t columns_per_block(const Problem &round) {
+        const QrProblem &whole = round.whole;
+        return int64_t{whole.m.bound < whole.n.bound ? whole.m.bound : whole.n.bound} + whole.columns.bound;
+    }
+
+    static SHOAL_DEVICE void run(const Problem &round, int64_t cta) {
+        int64_t index = 0;
+        const Group warp = group_of(cta, round.batch, columns_per_block(round), index);
+        if (warp.warp_is_idle)
+            return;
+        const LeastSquares<T> system(round.whole, round.first + warp.block);
+        const int rows = system.tall.rows, count = system.tall.columns;
+        const Matrix<T> factors = matrix_at<T>(round.factors, warp.block, rows, count);
+        if (index < count) {
+            const Vector<T> own = column_of(system.tall, static_cast<int>(index)),
+                            copy = column_of(factors, static_cast<int>(index));
+            for (int row = warp.lane; row < rows; row += warp_size)
+                (IsBack ? own : copy)[row] = conjugate_if(system.is_wide, (IsBack ? copy : own)[row]);
+            return;
+        }
+        const int column = static_cast<int>(index - count);
+        const Vector<T> b = column_of(system.b, column),
+                        x = column_of(matrix_at<T>(round.solutions, warp.block, rows, column + 1), column);
+        if constexpr (IsBack) {
+            const Rank rank = rank_of(warp, factors);
+            if (column == 0 && warp.lane == 0)
+                system.report(rank);
+            for (int row = warp.lane; (rank.is_zero || rank.is_full()) && row < rows; row += warp_size)
+                b[row] = rank.is_zero ? T(0) : x[row];
+        } else {
+            for (int row = warp.lane; row < rows; row += warp_size)
+                x[row] = row < system.equations() ? b[row] : T(0);
+        }
+    }
+};
+
+// `geqrf(problem)` and `ormqr(problem)` enqueue those routines.
+template <class T, class Geqrf, class Ormqr>
+shoal_status gels_in_rounds(const routine_call *call, const QrProblem &problem, Geqrf geqrf, Ormqr ormqr) {
+    const bool is_wide = problem.m.bound < problem.n.bound, is_overdetermined = is_wide == problem.is_adjoint;
+    const extent rows = is_wide ? problem.n : problem.m, order = is_wide ? problem.m : problem.n;
+    const size_t entries = (static_cast<size_t>(order.bound) + static_cast<size_t>(problem.columns.bound)) *
+                               static_cast<size_t>(rows.bound) +
+                           static_cast<size_t>(order.bound);
+    return in_rounds(
+        call, problem.batch.count, sizeof(T) * entries, [&](void *scratch, int64_t first, int64_t count) {
+            ScratchOperands room(scratch, count);
+            const GelsRound round = {problem, first, room.take<T>(rows.bound, order.bound),
+                                     room.take<T>(rows.bound, problem.columns.bound), all_blocks(count)};
+            const QrProblem factoring = {
+                rows,  order, order,   round.factors, room.take<T>(order.bound, 1).starts,
+                {},    {},    nullptr, round.batch,   false,
+                false, false};
+            QrProblem product = factoring;
+            product.columns = problem.columns, product.b = round.solutions,
+            product.is_adjoint = is_overdetermined;
+            const trsm_problem solve = {SHOAL_LEFT,
+                                        SHOAL_UPPER,
+                                        is_overdetermined ? SHOAL_NO_TRANS : SHOAL_CONJ_TRANS,
+                                        SHOAL_NON_UNIT,
+                                        order,
+                                        problem.columns,
+                                        real_scalar<Real<T>>(1),
+                                        round.factors,
+                                        round.solutions,
+                                        round.batch};
+            const int64_t columns = CopyGelsRound<T, false>::columns_per_block(round);
+            shoal_status status = launch_over_batch<CopyGelsRound<T, false>>(call, round, columns);
+            if (!status)
+                status = geqrf(factoring);
+            if (!status && is_overdetermined)
+                status = ormqr(product);
+            if (!status)
+                status = TYPED(trsm_cuda)(call, &solve, nullptr);
+            if (!status && !is_overdetermined)
+                status = ormqr(product);
+            return status ? status : launch_over_batch<CopyGelsRound<T, true>>(call, round, columns);
+        });
+}
+
+} // namespace shoal

@@ -1,0 +1,120 @@
+// ormqr of large fixed-size blocks, on gemm and trsm.
+//
+// For each run of reflectors, a kernel writes out V, and U = V diag(tau) beside it. C then loses V W, where W
+// solves a system with the unit triangle of U^H V and the right-hand side U^H C. Nothing is divided by tau,
+// which may be 0.
+#pragma once
+
+#include "core/scratch.cuh"
+#include "gemm/gemm.h"
+#include "geqrf/geqrf_tuning.cuh"
+#include "geqrf/qr_problem.cuh"
+#include "trsv/trsv.h"
+
+namespace shoal {
+
+// The reflectors from `first` to before `end`, and the part of C that they change.
+inline QrProblem run_of_reflectors(QrProblem problem, int first, int end) {
+    problem.m = after(problem.m, first);
+    problem.n = problem.k = range_of(problem.k, first, end);
+    problem.a = part_from(problem.a, first, first);
+    problem.b = problem.is_on_right ? part_from(problem.b, 0, first) : part_from(problem.b, first, 0);
+    return problem;
+}
+
+// A warp for each reflector.
+template <class T> struct WriteOutReflectors : GroupKernel<warp_size, 8> {
+    struct Problem {
+        QrProblem run;
+        matrix_operand plain, scaled;
+        block_set batch;
+    };
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        int64_t index = 0;
+        const Group warp = group_of(cta, problem.batch, problem.run.k.bound, index);
+        const int k = static_cast<int>(index);
+        const QrPart<T> part(problem.run, warp.block);
+        const auto plain = matrix_at<T>(problem.plain, warp.block, part.a.rows, part.reflectors);
+        const auto scaled = matrix_at<T>(problem.scaled, warp.block, part.a.rows, part.reflectors);
+        const T tau = conjugate_if(problem.run.is_adjoint == problem.run.is_on_right, part.tau[k]);
+        for (int row = warp.lane; warp.may_store && row < part.a.rows; row += warp_size) {
+            const T entry = row > k ? load_input(part.a.address(row, k)) : T(row == k ? 1 : 0);
+            plain(row, k) = entry, scaled(row, k) = entry * tau;
+        }
+    }
+};
+
+// One run, for a batch that `scratch` has room for.
+template <class T>
+shoal_status reflect_by_gemm(const routine_call *call, const QrProblem &run, void *scratch) {
+    const shoal_trans N = SHOAL_NO_TRANS, H = SHOAL_CONJ_TRANS;
+    const extent m = run.m, k = run.k, columns = run.columns;
+    const bool is_left = !run.is_on_right;
+    ScratchOperands room(scratch, run.batch.count);
+    // An even leading dimension keeps gemm on its wide copies.
+    const int ld = m.bound + m.bound % 2;
+    const matrix_operand v = room.take<T>(ld, k.bound), u = room.take<T>(ld, k.bound),
+                         gram = room.take<T>(k.bound, k.bound),
+                         w = is_left ? room.take<T>(k.bound, columns.bound)
+                                     : room.take<T>(columns.bound, k.bound);
+    const any_scalar zero = {}, one = real_scalar<Real<T>>(1), minus_one = real_scalar<Real<T>>(-1);
+    const gemm_problem products[] = {
+        {H, N, k, k, m, one, u, v, zero, gram, run.batch},
+        is_left ? gemm_problem{H, N, k, columns, m, one, u, run.b, zero, w, run.batch}
+                : gemm_problem{N, N, columns, k, m, one, run.b, u, zero, w, run.batch},
+        is_left ? gemm_problem{N, N, m, columns, k, minus_one, v, w, one, run.b, run.batch}
+                : gemm_problem{N, H, columns, m, k, minus_one, w, v, one, run.b, run.batch}};
+    const trsm_problem solve = {is_left ? SHOAL_LEFT : SHOAL_RIGHT,
+                                run.is_adjoint == is_left ? SHOAL_LOWER : SHOAL_UPPER,
+                                is_left ? N : H,
+                                SHOAL_UNIT,
+                                k,
+                                columns,
+                                one,
+                                gram,
+                                w,
+                                run.batch};
+    shoal_status status = launch_over_batch<WriteOutReflectors<T>>(call, {run, v, u, run.batch}, k.bound);
+    for (int i = 0; i < 2 && !status; i++)
+        status = TYPED(gemm_cuda)(call, &products[i], nullptr);
+    if (!status)
+        status = TYPED(trsm_cuda)(call, &solve, nullptr);
+    return status ? status : TYPED(gemm_cuda)(call, &products[2], nullptr);
+}
+
+// The scratch that reflect_by_gemm needs for one block.
+template <class T> size_t reflect_by_gemm_bytes(int order, int columns) {
+    return sizeof(T) * qr_block_width *
+           (2 * (static_cast<size_t>(order) + 1) + qr_block_width + static_cast<size_t>(columns));
+}
+
+// Calls enqueue(part of the problem, scratch) for each round of a fixed-size batch.
+template <class T, class Enqueue>
+shoal_status in_qr_rounds(const routine_call *call, const QrProblem &problem, int columns, Enqueue enqueue) {
+    return in_rounds(call, problem.batch.count, reflect_by_gemm_bytes<T>(problem.m.bound, columns),
+                     [&](void *scratch, int64_t first, int64_t count) {
+                         QrProblem round = problem;
+                         round.a.starts = from_block<T>(problem.a.starts, first);
+                         round.tau = from_block<T>(problem.tau, first);
+                         round.b.starts = from_block<T>(problem.b.starts, first);
+                         round.batch = all_blocks(count);
+                         return enqueue(round, scratch);
+                     });
+}
+
+template <class T> shoal_status ormqr_by_gemm(const routine_call *call, const QrProblem &problem) {
+    return in_qr_rounds<T>(call, problem, problem.columns.bound, [&](const QrProblem &round, void *scratch) {
+        const int runs = divide_rounding_up(problem.k.bound, qr_block_width);
+        shoal_status status = SHOAL_SUCCESS;
+        for (int done = 0; done < runs && !status; done++) {
+            const int first =
+                (problem.is_adjoint != problem.is_on_right ? done : runs - 1 - done) * qr_block_width;
+            status =
+                reflect_by_gemm<T>(call, run_of_reflectors(round, first, first + qr_block_width), scratch);
+        }
+        return status;
+    });
+}
+
+} // namespace shoal

@@ -1,0 +1,116 @@
+// geqrf and orgqr of blocks that do not fit on chip, as a sequence of launches over the batch.
+//
+// The columns go in runs of qr_block_width, each of which is halved until a panel fits on chip. A run's
+// reflectors reach the later columns by gemm. A list has no scratch for that, since the host cannot count its
+// blocks, so there, as within a run, they go through the on-chip ormqr.
+#pragma once
+
+#include "geqrf/ormqr_by_gemm.cuh"
+#include "geqrf/qr_launch.cuh"
+
+namespace shoal {
+
+template <class T> class BlockedQr {
+public:
+    static shoal_status factor(const routine_call *call, const QrProblem &problem) {
+        return with_any_scratch(call, problem, &BlockedQr::factor_runs);
+    }
+
+    static shoal_status form_q(const routine_call *call, const QrProblem &problem) {
+        return with_any_scratch(call, problem, &BlockedQr::form_runs);
+    }
+
+private:
+    BlockedQr(const routine_call *caller, const QrProblem &blocks, void *room)
+        : call(caller), whole(blocks), scratch(room) {}
+
+    static shoal_status with_any_scratch(const routine_call *call, const QrProblem &problem,
+                                         shoal_status (BlockedQr::*job)() const) {
+        if (problem.batch.list || problem.n.bound < qr_block_width + fewest_columns_for_gemm)
+            return (BlockedQr(call, problem, nullptr).*job)();
+        return in_qr_rounds<T>(call, problem, problem.n.bound, [&](const QrProblem &round, void *room) {
+            return (BlockedQr(call, round, room).*job)();
+        });
+    }
+
+    shoal_status factor_runs() const {
+        const int steps = std::min(whole.m.bound, whole.n.bound);
+        shoal_status status = SHOAL_SUCCESS;
+        for (int first = 0, end = 0; first < steps && !status; first = end) {
+            end = first + std::min(qr_block_width, steps - first);
+            status = factor_columns(first, end);
+            if (!status)
+                status = reflect(first, end, whole.n.bound, true);
+        }
+        return status;
+    }
+
+    shoal_status form_runs() const {
+        const int n = std::min(whole.m.bound, whole.n.bound);
+        shoal_status status = SHOAL_SUCCESS;
+        for (int first = (n - 1) / qr_block_width * qr_block_width; first >= 0 && !status;
+             first -= qr_block_width) {
+            const int end = first + std::min(qr_block_width, n - first);
+            status = reflect(first, end, n, false);
+            if (!status)
+                status = form_columns(first, end);
+        }
+        return status;
+    }
+
+    shoal_status factor_columns(int first, int end) const {
+        return geqrf_on_chip_or<T>(call, panel(first, end), room_for(first, end), [&] {
+            if (end - first <= panel_width)
+                return launch_over_batch<GeqrfGeneral<T>>(call, panel(first, end));
+            const int middle = first + whole_panels((end - first) / 2);
+            shoal_status status = factor_columns(first, middle);
+            if (!status)
+                status = reflect(first, middle, end, true);
+            return status ? status : factor_columns(middle, end);
+        });
+    }
+
+    shoal_status form_columns(int first, int end) const {
+        return orgqr_on_chip_or<T>(call, panel(first, end), room_for(first, end), [&] {
+            if (end - first <= panel_width)
+                return launch_over_batch<OrgqrGeneral<T>>(call, panel(first, end));
+            const int middle = first + whole_panels((end - first) / 2);
+            shoal_status status = form_columns(middle, end);
+            if (!status)
+                status = reflect(first, middle, end, false);
+            return status ? status : form_columns(first, middle);
+        });
+    }
+
+    // Applies the reflectors from `first` to before `middle` to the columns from there to before `end`.
+    shoal_status reflect(int first, int middle, int end, bool is_adjoint) const {
+        QrProblem product = whole;
+        product.columns = range_of(whole.n, middle, end), product.b = part_from(whole.a, 0, middle),
+        product.is_adjoint = is_adjoint;
+        product = run_of_reflectors(product, first, middle);
+        if (product.columns.bound == 0 || product.k.bound == 0)
+            return SHOAL_SUCCESS;
+        return scratch && product.columns.bound >= fewest_columns_for_gemm
+                   ? reflect_by_gemm<T>(call, product, scratch)
+                   : ormqr_directly<T>(call, product);
+    }
+
+    QrProblem panel(int first, int end) const {
+        QrProblem part = whole;
+        part.m = after(whole.m, first), part.n = range_of(whole.n, first, end),
+        part.k = range_of(whole.k, first, end);
+        part.a = part_from(whole.a, first, first);
+        return part;
+    }
+
+    size_t room_for(int first, int end) const {
+        return call->queue->gpu.shared_bytes_per_cta /
+               (end - first <= 2 * panel_width ? 1 : qr_tiles_per_multiprocessor);
+    }
+
+    const routine_call *call;
+    const QrProblem &whole;
+    void *scratch; // or NULL
+};
+
+} // namespace shoal

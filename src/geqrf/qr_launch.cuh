@@ -1,0 +1,92 @@
+// Launching the kernels that take a whole block, or a whole panel, in one pass.
+#pragma once
+
+#include "geqrf/geqrf_tuning.cuh"
+#include "geqrf/qr_by_cta.cuh"
+#include "geqrf/qr_in_registers.cuh"
+
+namespace shoal {
+
+// Kernel<T, row of a table>, or larger() for blocks that are too large for registers.
+template <template <class, class> class Kernel, class T, class Larger>
+shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &problem, Larger larger) {
+    const auto run = [&](auto kernel) {
+        using Chosen = decltype(kernel);
+        static_assert(Chosen::shared_bytes <= size_t{64} * 1024);
+        return launch<Chosen>(call, problem, problem.batch, 1, Chosen::shared_bytes_for(problem));
+    };
+    const auto run_fixed = [&](auto tuning) { return run(Kernel<T, decltype(tuning)>{}); };
+    const int m = problem.m.bound, n = problem.n.bound, size = std::max(m, n);
+    if (problem.batch.list)
+        return with_size_class(
+            ListedQrClasses{}, size,
+            [&](auto tuning) { return run(ForLists<Kernel<T, decltype(tuning)>>{}); }, larger);
+    if (n <= most_narrow_columns && m >= 2 * most_narrow_columns)
+        return with_size_class(NarrowQrClasses<T>{}, m, run_fixed, larger);
+    return with_size_class(QrClasses<T>{}, size, run_fixed, larger);
+}
+
+// No card holds a tile with a side beyond this, and sums of such sides cannot overflow.
+inline bool could_fit(const QrProblem &problem) {
+    return std::max({problem.m.bound, problem.n.bound, problem.columns.bound}) <= MAX_VARYING_SIZE;
+}
+
+// These two call otherwise() unless a tile fits in `room` bytes.
+template <class T, class Otherwise>
+shoal_status geqrf_on_chip_or(const routine_call *call, const QrProblem &problem, size_t room,
+                              Otherwise otherwise) {
+    if (!could_fit(problem))
+        return otherwise();
+    const int rows = problem.is_gels ? std::max(problem.m.bound, problem.n.bound) : problem.m.bound;
+    const auto run = [&](auto tuning) {
+        return with_or_without_mma<T>(call, [&](auto uses_mma) {
+            using Kernel = GeqrfOnChip<T, uses_mma.value, decltype(tuning)>;
+            const int threads = std::clamp(qr_threads(rows, Kernel::shared_bytes_for(problem, warp_size)),
+                                           divide_rounding_up(rows, Kernel::Panel::rows_per_warp) * warp_size,
+                                           Kernel::threads);
+            const size_t bytes = Kernel::shared_bytes_for(problem, threads);
+            return bytes <= room ? launch<Kernel>(call, problem, problem.batch, 1, bytes, threads)
+                                 : otherwise();
+        });
+    };
+    return with_size_class(QrPanelClasses<T>{}, rows, run, otherwise);
+}
+
+template <class T, class Otherwise>
+shoal_status orgqr_on_chip_or(const routine_call *call, const QrProblem &problem, size_t room,
+                              Otherwise otherwise) {
+    if (!could_fit(problem))
+        return otherwise();
+    return with_or_without_mma<T>(call, [&](auto uses_mma) {
+        using Kernel = OrgqrOnChip<T, uses_mma.value>;
+        const int threads = qr_threads(problem.m.bound, Kernel::shared_bytes_for(problem, warp_size));
+        const size_t bytes = Kernel::shared_bytes_for(problem, threads);
+        return bytes <= room ? launch<Kernel>(call, problem, problem.batch, 1, bytes, threads) : otherwise();
+    });
+}
+
+// ormqr in one launch and without scratch.
+template <class T> shoal_status ormqr_directly(const routine_call *call, const QrProblem &problem) {
+    using Base = ReflectingKernel<T>;
+    const int m = problem.m.bound;
+    const size_t limit = call->queue->gpu.shared_bytes_per_cta;
+    const auto bytes = [&](int width, int threads) {
+        return Base::shared_bytes + Base::shape_of(m, width, threads).bytes();
+    };
+    int width = whole_panels(std::min(problem.columns.bound, qr_block_width));
+    while (m <= MAX_VARYING_SIZE && width > panel_width &&
+           bytes(width, Base::threads) >
+               (width > 2 * panel_width ? limit / qr_tiles_per_multiprocessor : limit))
+        width = whole_panels(width / 2);
+    if (m > MAX_VARYING_SIZE || bytes(width, Base::threads) > limit)
+        return launch_over_batch<OrmqrGeneral<T>>(call, problem, problem.columns.bound);
+    const int threads = qr_threads(m, bytes(width, warp_size));
+    return with_or_without_mma<T>(call, [&](auto uses_mma) {
+        using Kernel = OrmqrOnChip<T, uses_mma.value>;
+        const typename Kernel::Problem shares = {problem, width};
+        return launch<Kernel>(call, shares, problem.batch, Kernel::parts_per_block(shares),
+                              bytes(width, threads), threads);
+    });
+}
+
+} // namespace shoal

@@ -1,0 +1,182 @@
+// Householder QR of eight columns of a tile.
+//
+// Lane (g, t) of a warp holds a quarter of that warp's rows of column g. In a step, all columns are
+// multiplied by the step's own before it is scaled, so that one sum over the warps gives both its norm and
+// the updates' weights. As in LU the steps have no careful branch: a column that is zero or near the ends of
+// the range raises a flag, and the whole panel is then done again with care.
+#pragma once
+
+#include "core/panel_tile.cuh"
+#include "geqrf/qr_general.cuh"
+
+namespace shoal {
+
+// A factored panel stays in the tile as V, written out, and leaves this in shared memory.
+template <class T> struct alignas(16) QrPanelResult {
+    T head[panel_width][panel_width]; // what its first rows should hold afterwards
+    T tau[panel_width];
+};
+
+// Each lane holds R entries.
+template <class T, int R> struct QrPanel {
+    static constexpr int rows_per_warp = 4 * R, most_warps = R;
+
+    PanelTile<T> tile;
+    int block_rows;
+    int k, steps; // it starts at (k, k)
+
+    // From the start of shared memory.
+    static SHOAL_HOST_DEVICE size_t shared_bytes(int threads) {
+        return cta_header_bytes + sizeof(Exchange) +
+               sizeof(Column) * static_cast<size_t>(threads / warp_size);
+    }
+
+    static SHOAL_DEVICE QrPanelResult<T> &result() { return exchange().result; }
+
+    // Returns false if it changed nothing. A barrier must follow either way.
+    SHOAL_DEVICE bool try_in_registers() const {
+        const int warps = (tile.rows - k + rows_per_warp - 1) / rows_per_warp,
+                  warp = warp_uniform(warp_index());
+        if (warp >= warps) {
+            for (int j = 0; warps > 1 && j < steps; j++)
+                sync_cta();
+            return !sync_cta_any(false);
+        }
+        const int g = lane_index() / 4, first = warp * rows_per_warp + lane_index() % 4 * 2;
+        T *const column = tile.at(k + first, k + g);
+        Lane lane = {{}, T(1), T(0), false};
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            lane.entries[r] = first + offset(r) < tile.rows - k ? column[offset(r) * tile.ld] : T(0);
+        // A column that never has a step of its own is never judged by its norm.
+        if (steps < panel_width)
+            lane.needs_care = g >= steps && !(is_moderate(lane.entries[0]) && is_moderate(lane.entries[1]));
+        SHOAL_NO_UNROLL
+        for (int j = 0; j < steps; j++)
+            take_step(j, warp, warps, first, lane);
+        if (sync_cta_any(lane.needs_care))
+            return false;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            const int row = first + offset(r);
+            T value = r >= 2 || row > g ? lane.entries[r] * lane.tail_factor : lane.entries[r];
+            if (r < 2 && row < panel_width) {
+                result().head[row][g] = value;
+                value = written_out(value, row, g);
+            }
+            if (row < tile.rows - k)
+                column[offset(r) * tile.ld] = value;
+        }
+        if (first == 0)
+            result().tau[g] = lane.tau;
+        return true;
+    }
+
+    // In place, for any entries.
+    static SHOAL_COLD void factor_with_care(QrPanel panel) {
+        const Matrix<T> a = {panel.tile.at(panel.k, panel.k), panel.block_rows - panel.k, panel_width,
+                             panel.tile.ld, 1};
+        factor_qr_by_cta(a, panel.steps, result().tau);
+        for (int entry = thread_index(); entry < panel_width * panel_width; entry += cta_threads()) {
+            const int row = entry / panel_width, column = entry % panel_width;
+            result().head[row][column] = a(row, column);
+            a(row, column) = panel.written_out(a(row, column), row, column);
+            if (row == 0 && column >= panel.steps)
+                result().tau[column] = T(0);
+        }
+    }
+
+    // Once V is done with. A barrier must come before the next panel's first.
+    SHOAL_DEVICE void restore_head() const {
+        for (int entry = thread_index(); entry < panel_width * panel_width; entry += cta_threads())
+            *tile.at(k + entry / panel_width, k + entry % panel_width) =
+                result().head[entry / panel_width][entry % panel_width];
+    }
+
+private:
+    struct Lane {
+        T entries[R];
+        T tail_factor, tau; // of its column
+        bool needs_care;
+    };
+
+    // A warp may start the next step while another still reads the last one's, so there are two of each.
+    struct alignas(16) Exchange {
+        QrPanelResult<T> result;
+        T sums[2][most_warps][panel_width];
+        T pivot_row[2][panel_width];
+    };
+
+    struct alignas(16) Column {
+        T quarters[4][packet_ld<T>(R)];
+    };
+
+    static SHOAL_DEVICE Exchange &exchange() {
+        return *reinterpret_cast<Exchange *>(shared_memory<char>() + cta_header_bytes);
+    }
+
+    static SHOAL_DEVICE int offset(int r) { return r / 2 * panel_width + r % 2; }
+
+    static SHOAL_DEVICE bool is_moderate(T entry) {
+        return entry == T(0) || ColumnHead<T>{entry}.is_in_range(0);
+    }
+
+    SHOAL_DEVICE T written_out(T entry, int row, int column) const {
+        return column >= steps || row < column ? T(0) : row == column ? T(1) : entry;
+    }
+
+    // `first` is the lane's first row, counted from the panel's.
+    SHOAL_DEVICE void take_step(int j, int warp, int warps, int first, Lane &lane) const {
+        constexpr int packet = Packet<T>::size;
+        const int g = lane_index() / 4, t = lane_index() % 4;
+        T *const quarter = reinterpret_cast<Column *>(&exchange() + 1)[warp].quarters[t];
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r += packet)
+            share_16_bytes_if(g == j, reinterpret_cast<Packet<T> *>(quarter + r),
+                              Packet<T>::of(lane.entries + r));
+        if (first == j / 2 * 2)
+            exchange().pivot_row[j % 2][g] = select(j % 2 == 0, lane.entries[0], lane.entries[1]);
+        sync_warp();
+        T tail[R], dots[2] = {};
+        load_packets(tail, quarter);
+        SHOAL_UNROLL
+        for (int r = R - 1; r >= 0; r--) {
+            tail[r] = r >= 2 || first + r > j ? tail[r] : T(0);
+            dots[r % 2] = multiply_add(conjugate(tail[r]), lane.entries[r], dots[r % 2]);
+        }
+        T dot = sum_over_lanes<4>(dots[0] + dots[1]);
+        if (warps > 1) {
+            auto &sums = exchange().sums[j % 2];
+            if (t == 0)
+                sums[warp][g] = dot;
+            sync_cta();
+            dot = T(0);
+            SHOAL_UNROLL
+            for (int other = 0; other < most_warps; other += 4)
+                dot = dot + (other + t < warps ? sums[other + t][g] : T(0));
+            dot = sum_over_lanes<4>(dot);
+        }
+        const Real<T> tail_square = shuffle(real_part(dot), 4 * j);
+        const ColumnHead<T> head = {exchange().pivot_row[j % 2][j]};
+        const T own_head = exchange().pivot_row[j % 2][g];
+        const Reflector<T> reflector(head, tail_square);
+        const bool only_turns = is_complex<T> && k + j == block_rows - 1 && imaginary_part(head.alpha) != 0;
+        lane.needs_care |= !(((tail_square > 0) | only_turns) & head.is_in_range(tail_square));
+        const T weight = select(
+            g > j, -conjugate(reflector.tau) * multiply_add(conjugate(reflector.tail_factor), dot, own_head),
+            T(0));
+        const T scaled_weight = reflector.tail_factor * weight,
+                new_head = g == j ? T(reflector.beta) : own_head + weight;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            lane.entries[r] = multiply_add(tail[r], scaled_weight, lane.entries[r]);
+            if (r < 2 && first + r == j)
+                lane.entries[r] = new_head;
+        }
+        if (g == j)
+            lane.tail_factor = reflector.tail_factor, lane.tau = reflector.tau;
+        sync_warp();
+    }
+};
+
+} // namespace shoal

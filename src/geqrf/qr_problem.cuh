@@ -1,0 +1,78 @@
+// What the kernels of geqrf, orgqr, ormqr and gels have in common.
+#pragma once
+
+#include "core/view.cuh"
+#include "geqrf/geqrf.h"
+
+namespace shoal {
+
+// `a` is m x n, and the first k of its columns are reflectors or will be. In a blocked algorithm it is a part
+// that starts on the diagonal, and tau still counts from the whole block's corner. `b` is ormqr's C or gels's
+// B.
+struct QrProblem {
+    extent m, n, k;
+    matrix_operand a;
+    block_starts tau;
+    extent columns; // of b, or its rows where Q comes from the right
+    matrix_operand b;
+    int *info;
+    block_set batch;
+    bool is_adjoint, is_on_right, is_gels;
+};
+
+// One block of it, or one panel.
+template <class T> struct QrPart {
+    Matrix<T> a;
+    int rows_above, reflectors;
+    T *tau;
+
+    SHOAL_DEVICE QrPart(const QrProblem &problem, int64_t block)
+        : a(part_at<T>(problem.a, block, SHOAL_NO_TRANS, part_extent_at(problem.m, block),
+                       part_extent_at(problem.n, block))),
+          rows_above(problem.a.starts.first_row),
+          reflectors(smaller(a.rows, part_extent_at(problem.k, block))),
+          tau(start_at<T>(problem.tau, block) + rows_above) {}
+
+    // ormqr's C. From the right it is transposed: (C Q)^T is C^T under the conjugate of Q^H.
+    SHOAL_DEVICE Matrix<T> target(const QrProblem &problem, int64_t block) const {
+        return part_at<T>(problem.b, block, problem.is_on_right ? SHOAL_TRANS : SHOAL_NO_TRANS, a.rows,
+                          part_extent_at(problem.columns, block));
+    }
+};
+
+// What R's diagonal says.
+struct Rank {
+    int first_zero; // 1-based, or 0
+    bool is_zero;   // all of A
+
+    SHOAL_DEVICE bool is_full() const { return first_zero == 0 && !is_zero; }
+};
+
+// One block of gels. A wide A is factored as its transpose. That leaves LAPACK's LQ factors, which are the
+// conjugates of the QR factors of A^H.
+template <class T> struct LeastSquares {
+    Matrix<T> tall, b;
+    bool is_wide, is_overdetermined;
+    int *info;
+
+    SHOAL_DEVICE LeastSquares(const QrProblem &problem, int64_t block)
+        : tall(matrix_at<T>(problem.a, block, extent_at(problem.m, block), extent_at(problem.n, block))),
+          b(matrix_at<T>(problem.b, block, larger(tall.rows, tall.columns),
+                         extent_at(problem.columns, block))),
+          is_wide(tall.rows < tall.columns), is_overdetermined(is_wide == problem.is_adjoint),
+          info(problem.info ? problem.info + block : nullptr) {
+        if (is_wide)
+            tall = tall.transposed();
+    }
+
+    // The rows of B that hold a right-hand side.
+    SHOAL_DEVICE int equations() const { return is_overdetermined ? tall.rows : tall.columns; }
+
+    // One thread calls this.
+    SHOAL_DEVICE void report(const Rank &rank) const {
+        if (info)
+            *info = rank.is_zero ? 0 : rank.first_zero;
+    }
+};
+
+} // namespace shoal

@@ -1,0 +1,106 @@
+// What a group of lanes does to one vector with finished QR factors, wherever in memory both lie.
+//
+// Lane i keeps entries i, i + Lanes and so on of the vector. The groups of a warp stay in step: `steps` is
+// the same for all, and a group with fewer reflectors idles through the rest. Spare lanes must be given empty
+// operands.
+#pragma once
+
+#include "core/lane_group.cuh"
+#include "geqrf/qr_problem.cuh"
+
+namespace shoal {
+
+template <class T> struct Factors {
+    Matrix<T> matrix;
+    T *tau;
+    int count;
+    bool is_conjugated; // both stand for their conjugates
+};
+
+// x = (I - factor v v^H) x, where v is 0 above entry k and 1 there.
+template <int Lanes, class T>
+SHOAL_DEVICE void reflect_vector(const LaneGroup<Lanes> &group, const Vector<T> &v, bool is_conjugated, int k,
+                                 T factor, const Vector<T> &x) {
+    const auto entry = [&](int row) { return row == k ? T(1) : conjugate_if(is_conjugated, v[row]); };
+    const int first = group.lane + (k - group.lane + Lanes - 1) / Lanes * Lanes;
+    T dot = T(0);
+    SHOAL_NO_UNROLL
+    for (int row = first; row < v.length; row += Lanes)
+        dot = multiply_add(conjugate(entry(row)), x[row], dot);
+    const T weight = -factor * group.sum(dot);
+    SHOAL_NO_UNROLL
+    for (int row = first; row < v.length; row += Lanes)
+        x[row] = multiply_add(entry(row), weight, x[row]);
+}
+
+// x = Q x, or Q^H x.
+template <int Lanes, class T>
+SHOAL_DEVICE void apply_q_to_vector(const LaneGroup<Lanes> &group, const Factors<T> &factors, int steps,
+                                    bool is_adjoint, const Vector<T> &x) {
+    SHOAL_NO_UNROLL
+    for (int done = 0; done < steps; done++) {
+        const int k = is_adjoint ? done : steps - 1 - done;
+        Vector<T> v = column_of(factors.matrix, k);
+        v.length = k < factors.count ? v.length : 0;
+        const T tau = k < factors.count ? factors.tau[k] : T(0);
+        reflect_vector(group, v, factors.is_conjugated, k,
+                       conjugate_if(is_adjoint != factors.is_conjugated, tau), x);
+    }
+}
+
+// Solves with R, or R^H, in the first entries of x.
+template <int Lanes, class T>
+SHOAL_DEVICE void solve_with_r(const LaneGroup<Lanes> &group, const Factors<T> &factors, int steps,
+                               bool is_adjoint, const Vector<T> &x) {
+    const Matrix<T> r = is_adjoint ? factors.matrix.transposed() : factors.matrix;
+    const bool conjugates = is_adjoint != factors.is_conjugated;
+    SHOAL_NO_UNROLL
+    for (int done = 0; done < steps; done++) {
+        const int k = is_adjoint ? done : steps - 1 - done;
+        const bool exists = k < factors.count;
+        const Divisor<T> diagonal(exists ? conjugate_if(conjugates, r(k, k)) : T(1));
+        const T solved =
+            group.broadcast(exists && k % Lanes == group.lane ? x[k] / diagonal : T(0), k % Lanes);
+        SHOAL_NO_UNROLL
+        for (int row = group.lane; exists && row < (is_adjoint ? factors.count : k + 1); row += Lanes)
+            if (row == k)
+                x[row] = solved;
+            else if (!is_adjoint || row > k)
+                x[row] = multiply_add(-conjugate_if(conjugates, r(row, k)), solved, x[row]);
+    }
+}
+
+// The least-squares solution of Q R x = b, or else the shortest one of (Q R)^H x = b.
+template <int Lanes, class T>
+SHOAL_DEVICE void solve_vector(const LaneGroup<Lanes> &group, const Factors<T> &factors, int steps,
+                               bool is_overdetermined, const Vector<T> &x) {
+    Factors<T> none = factors;
+    none.count = 0;
+    if (warp_any(is_overdetermined))
+        apply_q_to_vector(group, is_overdetermined ? factors : none, steps, true, x);
+    SHOAL_NO_UNROLL
+    for (int row = group.lane; !is_overdetermined && row < x.length; row += Lanes)
+        if (row >= factors.count)
+            x[row] = T(0);
+    solve_with_r(group, factors, steps, !is_overdetermined, x);
+    if (warp_any(!is_overdetermined))
+        apply_q_to_vector(group, is_overdetermined ? none : factors, steps, false, x);
+}
+
+// `factors` is not wide. A is zero exactly where R is.
+template <int Lanes, class T>
+SHOAL_DEVICE Rank rank_of(const LaneGroup<Lanes> &group, const Matrix<T> &factors) {
+    int zeros_to_end = 0;
+    SHOAL_NO_UNROLL
+    for (int k = group.lane; k < factors.columns; k += Lanes)
+        zeros_to_end = larger(zeros_to_end, factors(k, k) == T(0) ? factors.columns - k : 0);
+    zeros_to_end = group.max(zeros_to_end);
+    bool has_entry = zeros_to_end < factors.columns;
+    SHOAL_NO_UNROLL
+    for (int column = group.lane; !has_entry && column < factors.columns; column += Lanes)
+        for (int row = 0; row <= column; row++)
+            has_entry |= factors(row, column) != T(0);
+    return {zeros_to_end > 0 ? factors.columns - zeros_to_end + 1 : 0, !group.any(has_entry)};
+}
+
+} // namespace shoal
