@@ -2,7 +2,7 @@
 
 # Every family has the real precisions, and these have the complex ones too.
 set(SHOAL_PRECISIONS s d c z)
-set(SHOAL_COMPLEX_FAMILIES gemm trsv getrf)
+set(SHOAL_COMPLEX_FAMILIES gemm trsv getrf geqrf)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)

@@ -11,7 +11,7 @@ foreach(family ${families})
     list(APPEND real_sources ${stem}_api.c ${stem}_host.c ${stem}_cuda.cu)
   endif()
 endforeach()
-list(APPEND typed_sources ${CMAKE_CURRENT_SOURCE_DIR}/getrf/gesv_api.c)
+list(APPEND typed_sources ${CMAKE_CURRENT_SOURCE_DIR}/getrf/gesv_api.c ${CMAKE_CURRENT_SOURCE_DIR}/geqrf/gels_api.c)
 
 # The tests build the same sources again, for the SIMT runner.
 set(kernel_sources ${core_sources} ${typed_sources} ${real_sources})

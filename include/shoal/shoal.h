@@ -16,6 +16,7 @@
 #ifndef SHOAL_SHOAL_H
 #define SHOAL_SHOAL_H
 
+#include <shoal/gels.h>
 #include <shoal/gemm.h>
 #include <shoal/geqrf.h>
 #include <shoal/gesv.h>

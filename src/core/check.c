@@ -21,6 +21,13 @@ bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans t
                   (int)trans);
 }
 
+bool shoal_check_adjoint(const routine_call *call, shoal_trans trans, bool is_complex) {
+    if (!is_complex)
+        return shoal_check_trans(call, "trans", trans);
+    return trans == SHOAL_NO_TRANS || trans == SHOAL_CONJ_TRANS ||
+           REFUSE(call, "trans is %d, but must be SHOAL_NO_TRANS or SHOAL_CONJ_TRANS", (int)trans);
+}
+
 bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo) {
     return uplo == SHOAL_UPPER || uplo == SHOAL_LOWER ||
            REFUSE(call, "uplo is %d, but must be SHOAL_UPPER or SHOAL_LOWER", (int)uplo);
@@ -67,6 +74,13 @@ bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_
         if (!check_size(call, rules->sizes[i].name, rules->sizes[i].values, batch))
             return false;
     return true;
+}
+
+bool shoal_check_within(const routine_call *call, const char *name, extent size, const char *limit_name,
+                        extent limit) {
+    return size.varies || size.bound <= limit.bound ||
+           REFUSE(call, "%s is %d, but must be at most %s, which is %d", name, size.bound, limit_name,
+                  limit.bound);
 }
 
 /* The stride's argument is named <prefix><suffix>. */

@@ -30,8 +30,15 @@ bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo);
 bool shoal_check_side(const routine_call *call, shoal_side side);
 bool shoal_check_diag(const routine_call *call, shoal_diag diag);
 
+/* For a routine that has op(A) = A^H, but no plain transpose of a complex A. */
+bool shoal_check_adjoint(const routine_call *call, shoal_trans trans, bool is_complex);
+
 /* Each size, or the array of a variable one and its bound, max_<name>. */
 bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch);
+
+/* A fixed size must not exceed the one named `limit_name`. Variable ones are judged block by block. */
+bool shoal_check_within(const routine_call *call, const char *name, extent size, const char *limit_name,
+                        extent limit);
 
 /* A matrix stored with `rows` rows. */
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows);

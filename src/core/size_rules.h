@@ -14,6 +14,9 @@ typedef struct {
     bool may_be_zero; /* for a size: a block still has work when it is 0 */
     int rows;         /* for a leading dimension: which of the sizes it must reach */
     int position;     /* among the arguments, with the queue as 1; only a routine with an info needs it */
+    /* These two are NULL, or each block's value of a size that comes earlier in the call. */
+    const int *stays_within; /* for a size: one that it must not exceed */
+    const int *also_reaches; /* for a leading dimension: a second one that it must reach */
 } size_rule;
 
 typedef struct {
@@ -45,10 +48,14 @@ SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_bl
         if (!rule->name)
             continue;
         const int value = rule->values.each[block];
-        const int lowest = is_size ? 0 : rules->sizes[rule->rows].values.each[block];
+        int lowest = is_size ? 0 : rules->sizes[rule->rows].values.each[block], highest = rule->values.bound;
+        if (!is_size && rule->also_reaches && rule->also_reaches[block] > lowest)
+            lowest = rule->also_reaches[block];
+        if (is_size && rule->stays_within && rule->stays_within[block] < highest)
+            highest = rule->stays_within[block];
         /* The last to be recorded is the first in the call. */
-        if (value < lowest || value > rule->values.bound) {
-            const bad_block found = {1, value, lowest, rule->values.bound, block, rules->routine, rule->name};
+        if (value < lowest || value > highest) {
+            const bad_block found = {1, value, lowest, highest, block, rules->routine, rule->name};
             *bad = found;
             bad_position = rule->position;
         }
