@@ -6,9 +6,11 @@
 #include <shoal/gels.h>
 
 static shoal_status gels(const routine_call *call, gels_problem *problem) {
+    /* Where every n is 0, a block whose m is 0 is empty. Judging it writes its info, even in a call without
+     * work. */
     const size_rules rules = {
         call->routine,
-        {{"m", problem->m, .may_be_zero = true, .position = 3},
+        {{"m", problem->m, .may_be_zero = problem->n.bound > 0, .position = 3},
          {"n", problem->n, .may_be_zero = true, .position = 4},
          {"nrhs", problem->nrhs, .position = 5}},
         {{"lda", problem->a.ld, .rows = 0, .position = 10},
