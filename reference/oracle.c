@@ -8,12 +8,6 @@
 /* Columns of workspace that let LAPACK use its blocked code. */
 enum { BLOCK_WIDTH = 64 };
 
-#if IS_COMPLEX
-#define FORM_Q LAPACKE(ungqr)
-#else
-#define FORM_Q LAPACKE(orgqr)
-#endif
-
 static int leading(int rows) {
     return rows > 1 ? rows : 1;
 }
@@ -46,10 +40,35 @@ void oracle_geqrf(int m, int n, scalar *a, scalar *tau) {
     free(work);
 }
 
-void oracle_form_q(int m, int k, scalar *q, const scalar *tau) {
-    scalar *work = zeros_or_exit(packed_count(leading(k), BLOCK_WIDTH), sizeof *work);
-    FORM_Q(LAPACK_COL_MAJOR, m, k, k, q, leading(m), tau, work, leading(k) * BLOCK_WIDTH);
+void oracle_form_q(int m, int n, int k, scalar *q, const scalar *tau) {
+    scalar *work = zeros_or_exit(packed_count(leading(n), BLOCK_WIDTH), sizeof *work);
+    LAPACKE_ORGQR(LAPACK_COL_MAJOR, m, n, k, q, leading(m), tau, work, leading(n) * BLOCK_WIDTH);
     free(work);
+}
+
+static char plain_or_adjoint(shoal_trans trans) {
+    return trans == SHOAL_NO_TRANS ? 'N' : ADJOINT_LETTER;
+}
+
+void oracle_apply_q(shoal_side side, shoal_trans trans, int m, int n, int k, const scalar *reflectors,
+                    const scalar *tau, scalar *c) {
+    const int order = side == SHOAL_LEFT ? m : n, work_count = (m + n + BLOCK_WIDTH + 1) * BLOCK_WIDTH;
+    /* LAPACK writes to the diagonal, and puts it back. */
+    scalar *vectors = copy_or_exit(reflectors, packed_count(order, k), sizeof *vectors);
+    scalar *work = zeros_or_exit((size_t)work_count, sizeof *work);
+    LAPACKE_ORMQR(LAPACK_COL_MAJOR, side == SHOAL_LEFT ? 'L' : 'R', plain_or_adjoint(trans), m, n, k, vectors,
+                  leading(order), tau, c, leading(m), work, work_count);
+    free(vectors);
+    free(work);
+}
+
+int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b) {
+    const int work_count = leading(m + n + nrhs) * BLOCK_WIDTH;
+    scalar *work = zeros_or_exit((size_t)work_count, sizeof *work);
+    const int info = LAPACKE(gels)(LAPACK_COL_MAJOR, plain_or_adjoint(trans), m, n, nrhs, a, leading(m), b,
+                                   leading(longer_side(m, n)), work, work_count);
+    free(work);
+    return info;
 }
 
 int oracle_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x) {

@@ -12,6 +12,8 @@
 #define oracle_getrs PER_PRECISION(oracle_getrs)
 #define oracle_geqrf PER_PRECISION(oracle_geqrf)
 #define oracle_form_q PER_PRECISION(oracle_form_q)
+#define oracle_apply_q PER_PRECISION(oracle_apply_q)
+#define oracle_gels PER_PRECISION(oracle_gels)
 #define oracle_gtsv PER_PRECISION(oracle_gtsv)
 
 void oracle_gemm(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha, const scalar *a,
@@ -26,8 +28,15 @@ void oracle_getrs(shoal_trans trans, int n, int nrhs, const scalar *factors, con
 
 void oracle_geqrf(int m, int n, scalar *a, scalar *tau);
 
-/* Turns the m x k reflectors in q into the first k columns of Q. */
-void oracle_form_q(int m, int k, scalar *q, const scalar *tau);
+/* Turns the m x n q, which starts with k reflectors, into the first n columns of Q. */
+void oracle_form_q(int m, int n, int k, scalar *q, const scalar *tau);
+
+/* c is m x n. In these two, any trans but SHOAL_NO_TRANS is the conjugate transpose. */
+void oracle_apply_q(shoal_side side, shoal_trans trans, int m, int n, int k, const scalar *reflectors,
+                    const scalar *tau, scalar *c);
+
+/* b has max(m, n) rows. Returns info. */
+int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b);
 
 /* Each diagonal has n entries, as in Shoal, and is kept. Returns info. */
 int oracle_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x);

@@ -175,16 +175,136 @@ static double orthogonality_ratio(int m, int k, const scalar *q) {
     return quotient(distance_from_identity(SHOAL_CONJ_TRANS, k, m, q, q), (wide)m * ROUNDOFF);
 }
 
-double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau) {
-    const int k = m < n ? m : n;
-    scalar *q = copy_or_exit(factors, packed_count(m, k), sizeof *q);
+double explicit_qr_ratio(int m, int n, const scalar *a, const scalar *q, const scalar *factors) {
     scalar *residual = copy_or_exit(a, packed_count(m, n), sizeof *a);
-    oracle_form_q(m, k, q, tau);
-    const wide ratio =
-        worse(factorisation_ratio(m, n, residual, q, factors, m), orthogonality_ratio(m, k, q));
-    free(q);
+    const double ratio = factorisation_ratio(m, n, residual, q, factors, m);
     free(residual);
-    return (double)ratio;
+    return fmax(ratio, orthogonality_ratio(m, shorter_side(m, n), q));
+}
+
+double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau) {
+    const int k = shorter_side(m, n);
+    scalar *q = copy_or_exit(factors, packed_count(m, k), sizeof *q);
+    oracle_form_q(m, k, k, q, tau);
+    const double ratio = explicit_qr_ratio(m, n, a, q, factors);
+    free(q);
+    return ratio;
+}
+
+/* |result - expected|. It overwrites `expected`. */
+static wide distance_between(int rows, int columns, const scalar *result, scalar *expected) {
+    for (size_t i = 0; i < packed_count(rows, columns); i++)
+        expected[i] -= result[i];
+    return one_norm(rows, columns, expected, false);
+}
+
+double form_q_ratio(int m, int n, int k, const scalar *reflectors, const scalar *tau, const scalar *q) {
+    scalar *expected = zeros_or_exit(packed_count(m, n), sizeof *expected);
+    memcpy(expected, reflectors, packed_count(m, k) * sizeof *expected);
+    oracle_form_q(m, n, k, expected, tau);
+    const double ratio = quotient(distance_between(m, n, q, expected), (wide)m * ROUNDOFF);
+    free(expected);
+    return fmax(ratio, orthogonality_ratio(m, n, q));
+}
+
+double apply_q_ratio(shoal_side side, shoal_trans trans, int m, int n, int k, const scalar *reflectors,
+                     const scalar *tau, const scalar *c, const scalar *result) {
+    scalar *expected = copy_or_exit(c, packed_count(m, n), sizeof *c);
+    oracle_apply_q(side, trans, m, n, k, reflectors, tau, expected);
+    const double ratio = quotient(distance_between(m, n, result, expected),
+                                  (wide)(side == SHOAL_LEFT ? m : n) * ROUNDOFF * one_norm(m, n, c, false));
+    free(expected);
+    return ratio;
+}
+
+static wide frobenius_norm(int rows, int columns, const scalar *a) {
+    wide sum = 0;
+    for (size_t i = 0; i < packed_count(rows, columns); i++)
+        sum += (wide)fabs(a[i]) * fabs(a[i]);
+    return sqrt(sum);
+}
+
+/* The power of two that brings a matrix's norm near 1, so that products with it stay in range. */
+static real normalising_scale(int m, int n, const scalar *a) {
+    const wide norm = frobenius_norm(m, n, a);
+    return norm > 0 && isfinite(norm) ? scalbn((real)1, -ilogb(norm)) : 1;
+}
+
+/* scale a, or scale a^H if a is wide. */
+static scalar *tall_copy(int m, int n, const scalar *a, real scale) {
+    scalar *tall = zeros_or_exit(packed_count(m, n), sizeof *tall);
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < m; i++) {
+            const scalar value = scale * a[packed_index(m, i, j)];
+            tall[m < n ? packed_index(n, j, i) : packed_index(m, i, j)] = m < n ? (scalar)conj(value) : value;
+        }
+    return tall;
+}
+
+double gels_triangle_ratio(int m, int n, const scalar *a, const scalar *factors) {
+    const int p = longer_side(m, n), q = shorter_side(m, n);
+    const real scale = normalising_scale(m, n, a);
+    scalar *tall = tall_copy(m, n, a, scale), *tall_factors = tall_copy(m, n, factors, scale);
+    scalar *r = triangle(SHOAL_UPPER, SHOAL_NON_UNIT, q, q, tall_factors, p);
+    scalar *defect = zeros_or_exit(packed_count(q, q), sizeof *defect);
+    oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, q, q, p, 1, tall, tall, 0, defect);
+    oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, q, q, q, -1, r, r, 1, defect);
+    const wide norm = frobenius_norm(p, q, tall);
+    const double ratio = quotient(frobenius_norm(q, q, defect), (wide)p * ROUNDOFF * norm * norm);
+    free(tall);
+    free(tall_factors);
+    free(r);
+    free(defect);
+    return ratio;
+}
+
+/* For one column. The p x q f and b carry the factor `scale`, which the rows below x's solution lack. It
+ * overwrites b. */
+static double least_squares_ratio(int p, int q, const scalar *f, scalar *b, const scalar *x, real scale) {
+    const wide norm = frobenius_norm(p, q, f);
+    const wide allowance = (wide)p * ROUNDOFF * (norm * frobenius_norm(q, 1, x) + frobenius_norm(p, 1, b));
+    scalar *projection = zeros_or_exit((size_t)q, sizeof *projection);
+    oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, p, 1, q, -1, f, x, 1, b);
+    oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, q, 1, p, 1, f, b, 0, projection);
+    const wide slant = frobenius_norm(q, 1, projection);
+    free(projection);
+    return fmax(quotient(slant, norm * allowance),
+                quotient(fabs(frobenius_norm(p, 1, b) - scale * frobenius_norm(p - q, 1, x + q)), allowance));
+}
+
+/* The worst |b - f^H x| / (p eps |f| |x|) and |x - f y| / (p eps |f| |y|), for the y that fits x best. It
+ * overwrites f and b. */
+static double minimum_norm_ratio(int p, int q, int nrhs, scalar *f, scalar *b, const scalar *x) {
+    const wide allowance = (wide)p * ROUNDOFF * frobenius_norm(p, q, f);
+    double ratio = 0;
+    for (size_t first = 0; first < packed_count(p, nrhs); first += (size_t)p) {
+        oracle_gemm(SHOAL_CONJ_TRANS, SHOAL_NO_TRANS, q, 1, p, -1, f, x + first, 1, b + first);
+        ratio = fmax(ratio,
+                     quotient(frobenius_norm(q, 1, b + first), allowance * frobenius_norm(p, 1, x + first)));
+    }
+    scalar *y = memcpy(b, x, packed_count(p, nrhs) * sizeof *x);
+    oracle_gels(SHOAL_NO_TRANS, p, q, nrhs, f, y);
+    for (int j = 0; j < nrhs; j++, y += p)
+        ratio = fmax(ratio, quotient(frobenius_norm(p - q, 1, y + q), allowance * frobenius_norm(q, 1, y)));
+    return ratio;
+}
+
+double gels_ratio(shoal_trans trans, int m, int n, int nrhs, const scalar *a, const scalar *b,
+                  const scalar *x) {
+    const int p = longer_side(m, n), q = shorter_side(m, n);
+    const real scale = normalising_scale(m, n, a);
+    scalar *f = tall_copy(m, n, a, scale), *sides = copy_or_exit(b, packed_count(p, nrhs), sizeof *b);
+    for (size_t i = 0; i < packed_count(p, nrhs); i++)
+        sides[i] *= scale;
+    double ratio = 0;
+    if ((m >= n) == (trans == SHOAL_NO_TRANS))
+        for (size_t first = 0; first < packed_count(p, nrhs); first += (size_t)p)
+            ratio = fmax(ratio, least_squares_ratio(p, q, f, sides + first, x + first, scale));
+    else
+        ratio = minimum_norm_ratio(p, q, nrhs, f, sides, x);
+    free(f);
+    free(sides);
+    return ratio;
 }
 
 double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,

@@ -13,7 +13,12 @@
 #define trsm_ratio PER_PRECISION(trsm_ratio)
 #define lu_ratio PER_PRECISION(lu_ratio)
 #define inverse_ratio PER_PRECISION(inverse_ratio)
+#define explicit_qr_ratio PER_PRECISION(explicit_qr_ratio)
 #define qr_ratio PER_PRECISION(qr_ratio)
+#define form_q_ratio PER_PRECISION(form_q_ratio)
+#define apply_q_ratio PER_PRECISION(apply_q_ratio)
+#define gels_triangle_ratio PER_PRECISION(gels_triangle_ratio)
+#define gels_ratio PER_PRECISION(gels_ratio)
 #define gtsv_ratio PER_PRECISION(gtsv_ratio)
 #define relative_difference PER_PRECISION(relative_difference)
 
@@ -41,8 +46,31 @@ double lu_ratio(int m, int n, const scalar *a, const scalar *factors, const int 
 /* |I - inverse A| / (n eps |A| |inverse|). */
 double inverse_ratio(int n, const scalar *a, const scalar *inverse);
 
-/* The larger of |Q R - A| / (m eps |A|) and |Q^H Q - I| / (m eps), with Q formed by LAPACK. */
+/* The larger of |Q R - A| / (m eps |A|) and |Q^H Q - I| / (m eps), for the m x min(m, n) q and the upper
+ * triangle of the m x n `factors`. */
+double explicit_qr_ratio(int m, int n, const scalar *a, const scalar *q, const scalar *factors);
+
+/* The same with Q formed by LAPACK. */
 double qr_ratio(int m, int n, const scalar *a, const scalar *factors, const scalar *tau);
+
+/* The larger of |q - Q| / (m eps) and |q^H q - I| / (m eps), for the n columns of Q that LAPACK forms from
+ * the m x k reflectors. */
+double form_q_ratio(int m, int n, int k, const scalar *reflectors, const scalar *tau, const scalar *q);
+
+/* |result - LAPACK's product of op(Q) and the m x n c| / (order eps |c|). */
+double apply_q_ratio(shoal_side side, shoal_trans trans, int m, int n, int k, const scalar *reflectors,
+                     const scalar *tau, const scalar *c, const scalar *result);
+
+/* In these two, F is whichever of A and A^H is tall, p is its number of rows, and norms are Frobenius's.
+ * gels keeps no tau, so its triangle is judged alone: |F^H F - R^H R| / (p eps |F|^2), with L^H as R. */
+double gels_triangle_ratio(int m, int n, const scalar *a, const scalar *factors);
+
+/* The worst over the columns of b and x, which have p rows. The residual of a least-squares solution must be
+ * orthogonal to F, and as long as the rows below the solution. A minimum-norm solution must leave no
+ * residual, and lie in the range of F. Each allowance is what a backward error of p eps explains, so it holds
+ * however A is conditioned. */
+double gels_ratio(shoal_trans trans, int m, int n, int nrhs, const scalar *a, const scalar *b,
+                  const scalar *x);
 
 /* solve_ratio for a tridiagonal matrix. */
 double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,

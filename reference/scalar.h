@@ -47,6 +47,22 @@ typedef double real;
 #define CBLAS(name) WITH_LETTER(cblas_, name)
 #define LAPACKE(name) WITH_LETTER(LAPACKE_, name##_work)
 
+/* The complex orgqr and ormqr are named ungqr and unmqr. */
+#if IS_COMPLEX
+#define SHOAL_ORGQR(form) SHOAL(ungqr_##form)
+#define SHOAL_ORMQR(form) SHOAL(unmqr_##form)
+#define LAPACKE_ORGQR LAPACKE(ungqr)
+#define LAPACKE_ORMQR LAPACKE(unmqr)
+#else
+#define SHOAL_ORGQR(form) SHOAL(orgqr_##form)
+#define SHOAL_ORMQR(form) SHOAL(ormqr_##form)
+#define LAPACKE_ORGQR LAPACKE(orgqr)
+#define LAPACKE_ORMQR LAPACKE(ormqr)
+#endif
+
+/* LAPACK's letter for the conjugate transpose, which its real QR routines take only as 'T'. */
+#define ADJOINT_LETTER (IS_COMPLEX ? 'C' : 'T')
+
 /* Gives a typed function a symbol of its own, so that one program can hold every precision. */
 #define PER_PRECISION(name) WITH_LETTER(, _##name)
 
@@ -60,6 +76,14 @@ static inline scalar make_scalar(double real_part, double imaginary_part) {
         scalar value;
     } number = {{(real)real_part, (real)imaginary_part}};
     return number.value;
+}
+
+static inline int shorter_side(int m, int n) {
+    return m < n ? m : n;
+}
+
+static inline int longer_side(int m, int n) {
+    return m > n ? m : n;
 }
 
 /* The index of an entry in a packed column-major matrix. */

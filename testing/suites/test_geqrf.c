@@ -1,6 +1,6 @@
 #include "reference/oracle.h"
 #include "reference/ratios.h"
-#include "support/generators.h"
+#include "support/qr_checks.h"
 
 #include <string.h>
 #include <tgmath.h>
@@ -29,28 +29,9 @@ static factors factor(operand a) {
     return (factors){a, tau};
 }
 
-/* Householder QR is accurate column by column, so each is scaled to the same size before it is judged. */
-static void expect_factored(const factors *f, int64_t block) {
-    const int m = f->a.rows, n = f->a.columns;
-    scalar *a = case_memory(packed_count(m, n), sizeof *a), *qr = case_memory(packed_count(m, n), sizeof *qr);
-    for (int j = 0; j < n; j++) {
-        real largest = 0;
-        for (int i = 0; i < m; i++)
-            largest = fmax(largest, fabs(given_block(&f->a, block)[packed_index(m, i, j)]));
-        const int exponent = largest > 0 ? ilogb(largest) : 0;
-        for (int i = 0; i < m; i++) {
-            const size_t at = packed_index(m, i, j);
-            a[at] = scalbn(given_block(&f->a, block)[at], -exponent);
-            qr[at] = scalbn(result_block(&f->a, block)[at], i <= j ? -exponent : 0);
-        }
-    }
-    EXPECT_RATIO(qr_ratio(m, n, a, qr, result_block(&f->tau, block)), LAPACK_THRESHOLD, block);
-}
-
 static void expect_lapacks_answer(const factors *f, int64_t block, double tolerance) {
     const size_t count = packed_count(f->a.rows, f->a.columns), reflectors = (size_t)f->tau.rows;
-    scalar *expected =
-        memcpy(case_memory(count, sizeof *expected), given_block(&f->a, block), count * sizeof *expected);
+    scalar *expected = case_copy(given_block(&f->a, block), count);
     scalar *tau = case_memory(reflectors, sizeof *tau);
     oracle_geqrf(f->a.rows, f->a.columns, expected, tau);
     EXPECT(relative_difference(count, result_block(&f->a, block), expected) <= tolerance,
@@ -61,48 +42,50 @@ static void expect_lapacks_answer(const factors *f, int64_t block, double tolera
 
 static void check_hard_matrices(layout form, int m, int n, int64_t batch) {
     const operand a = begin_blocks(form, m, n, batch);
-    const matrix_kind *kinds = fill_with_kinds(&a, KIND_COUNT);
+    const matrix_kind *kinds = fill_for_elimination(&a, false);
     const factors f = factor(a);
     for (int64_t block = 0; block < batch; block++) {
-        expect_factored(&f, block);
-        /* Triangles need no reflector at all. The dominant lower ones leave no sign in doubt. */
-        if (kinds[block] == KIND_UPPER || kinds[block] == KIND_DIAGONAL)
-            expect_lapacks_answer(&f, block, 0);
-        if (kinds[block] == KIND_LOWER)
-            expect_lapacks_answer(&f, block, (double)LAPACK_THRESHOLD * m * ROUNDOFF);
+        expect_qr(m, n, given_block(&a, block), result_block(&f.a, block), result_block(&f.tau, block),
+                  block);
+        /* Real upper triangles need no reflector at all. The other dominant kinds leave no sign in doubt. */
+        const bool is_upper = kinds[block] == KIND_UPPER || kinds[block] == KIND_DIAGONAL;
+        if (is_upper || kinds[block] == KIND_LOWER)
+            expect_lapacks_answer(&f, block,
+                                  is_upper && !IS_COMPLEX ? 0 : (double)LAPACK_THRESHOLD * m * ROUNDOFF);
     }
 }
 
+/* Each size has one tight layout and one padded, of the two forms. */
 static void every_size_and_layout(void **state) {
     (void)state;
-    for (int n = 0; n <= 33; n++)
-        for (layout form = 0; form < LAYOUT_COUNT; form++)
-            check_hard_matrices(form, n, n, ragged_batch(n));
+    for (int n = 0; n <= 33; n++) {
+        check_hard_matrices(n % 2 ? POINTERS_TIGHT : STRIDED_TIGHT, n, n, ragged_batch(n));
+        check_hard_matrices(n % 2 ? STRIDED_PADDED : POINTERS_PADDED, n, n, ragged_batch(n));
+    }
 }
 
-static void rectangles(void **state) {
+static void tall_wide_and_large_blocks(void **state) {
     (void)state;
-    const int sides[] = {0, 1, 2, 3, 5, 8, 11, 16, 19, 32, 33};
-    for (int i = 0; i < COUNT_OF(sides); i++)
-        for (int j = 0; j < COUNT_OF(sides); j++)
-            if (i != j)
-                check_hard_matrices(some_layout(i + j), sides[i], sides[j], KIND_COUNT);
+    for (int i = 0; i < QR_SHAPE_COUNT; i++) {
+        const qr_shape shape = qr_shape_at(i);
+        check_hard_matrices(some_layout(i), shape.m, shape.n, shape.batch);
+        if (shape.m != shape.n)
+            check_hard_matrices(some_layout(i + 1), shape.n, shape.m, shape.batch);
+    }
+    check_hard_matrices(POINTERS_PADDED, 250, 250, 2);
+    check_hard_matrices(STRIDED_PADDED, 4100, 16, 2);
 }
 
-static void large_blocks(void **state) {
-    (void)state;
-    check_hard_matrices(POINTERS_PADDED, 48, 48, KIND_COUNT);
-    const int shapes[][2] = {{64, 64}, {90, 91}, {129, 129}, {250, 250}, {700, 9}, {9, 700}, {4100, 16}};
-    for (int i = 0; i < COUNT_OF(shapes); i++)
-        check_hard_matrices(some_layout(i), shapes[i][0], shapes[i][1], 2);
-}
+/* Column heights for each regime. */
+static const int heights[] = {2, 5, 8, 14, 23, 32, 38, 100, 300, 1100};
 
 static void squares_that_overflow_or_vanish(void **state) {
     (void)state;
     const bool is_single = sizeof(real) == sizeof(float);
     const real scales[] = {(real)(is_single ? 1e30 : 1e200), (real)(is_single ? 1e-30 : 1e-200), 1,
                            REAL_LIMIT(MAX) / 6, REAL_LIMIT(TRUE_MIN)};
-    for (int m = 2; m <= 38; m += 3) {
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        const int m = heights[i];
         const operand a = begin_blocks(POINTERS_PADDED, m, 1, COUNT_OF(scales));
         for (int block = 0; block < COUNT_OF(scales); block++)
             given_block(&a, block)[0] = 3 * scales[block], given_block(&a, block)[m - 1] = 4 * scales[block];
@@ -119,7 +102,8 @@ static void squares_that_overflow_or_vanish(void **state) {
 /* A tail whose squares underflow is still a tail: LAPACK reflects, and R changes sign. */
 static void a_tiny_tail_is_not_a_zero_one(void **state) {
     (void)state;
-    for (int m = 2; m <= 38; m += 3) {
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        const int m = heights[i];
         const operand a = begin_blocks(STRIDED_TIGHT, m, 1, 2);
         given_block(&a, 0)[0] = given_block(&a, 1)[0] = 1;
         given_block(&a, 0)[m - 1] = NEAR_UNDERFLOW;
@@ -130,11 +114,30 @@ static void a_tiny_tail_is_not_a_zero_one(void **state) {
     }
 }
 
+#if IS_COMPLEX
+/* As in LAPACK, a column with no tail is still reflected if that is what makes its entry of R real. */
+static void an_imaginary_diagonal_is_reflected(void **state) {
+    (void)state;
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i];
+        const operand a = begin_blocks(some_layout(i), n, n, 1);
+        for (int k = 0; k < n; k++)
+            a.given[packed_index(n, k, k)] = k % 2 ? make_scalar(3, 4) : 5;
+        const factors f = factor(a);
+        for (int k = 0; k < n; k += 2)
+            EXPECT(f.tau.result[k] == 0, "the real entry %d was reflected", k);
+        expect_lapacks_answer(&f, 0, LAPACK_THRESHOLD * ROUNDOFF);
+    }
+}
+#endif
+
 /* The trailing block is tiny only once the first row is left behind, so no scaling beforehand would save it.
  */
 static void graded_rows_keep_their_accuracy(void **state) {
     (void)state;
-    for (int n = 3; n <= 36; n += 3) {
+    const int orders[] = {3, 6, 12, 18, 24, 30, 36, 100, 161};
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        const int n = orders[i];
         const operand a = begin_blocks(POINTERS_TIGHT, n, n, 1),
                       trailing = matrices(POINTERS_TIGHT, n - 1, n - 1, 1);
         generate_matrix(KIND_NEAR_UNDERFLOW, n - 1, n - 1, trailing.given);
@@ -154,12 +157,14 @@ static void graded_rows_keep_their_accuracy(void **state) {
 
 static void bits_do_not_depend_on_neighbours(void **state) {
     (void)state;
-    for (int n = 1; n <= 34; n++) {
+    const int orders[] = {1, 2, 3, 4, 6, 8, 11, 16, 17, 24, 32, 33, 48, 64, 96, 128};
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        const int n = orders[i];
         const operand alone = begin_blocks(POINTERS_TIGHT, n, n, 1);
         const size_t bytes = packed_count(n, n) * sizeof(scalar);
         fill_random(&alone);
         const factors expected = factor(alone);
-        const operand crowd = matrices(STRIDED_PADDED, n, n, 2 * ragged_batch(n) / 3);
+        const operand crowd = matrices(STRIDED_PADDED, n, n, ragged_batch(n));
         fill_crowd(&crowd, alone.given);
         const factors f = factor(crowd);
         for (int64_t block = 1; block < crowd.count; block += CROWD_PERIOD)
@@ -197,10 +202,12 @@ static void bad_arguments(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_and_layout),
-        cmocka_unit_test(rectangles),
-        cmocka_unit_test(large_blocks),
+        cmocka_unit_test(tall_wide_and_large_blocks),
         cmocka_unit_test(squares_that_overflow_or_vanish),
         cmocka_unit_test(a_tiny_tail_is_not_a_zero_one),
+#if IS_COMPLEX
+        cmocka_unit_test(an_imaginary_diagonal_is_reflected),
+#endif
         cmocka_unit_test(graded_rows_keep_their_accuracy),
         cmocka_unit_test(bits_do_not_depend_on_neighbours),
         cmocka_unit_test(bad_arguments),

@@ -2,7 +2,7 @@
  * their effect on one vector, which costs the host far less than a product of the factors. */
 #include "reference/oracle.h"
 #include "reference/ratios.h"
-#include "support/lu_checks.h"
+#include "support/qr_checks.h"
 
 enum { PROMISED_SIZE = 4096 };
 
@@ -84,6 +84,52 @@ static void geinv_of_large_blocks(void **state) {
         expect_inverse(N, given_block(&a, block), given_block(&a, block), result_block(&a, block), 0, block);
 }
 
+static void forming_and_applying_a_large_q(void **state) {
+    (void)state;
+    enum { M = 1030, N = 1024, K = 1000, OTHER_SIDE = 200, BATCH = 2 };
+    begin_case("orgqr and ormqr");
+    operand a = matrices(POINTERS_PADDED, M, N, BATCH), tau = vectors(STRIDED_PADDED, K, 1, BATCH);
+    fill_random(&a);
+    turn_into_reflectors(&a, &tau);
+    upload(&a), upload(&tau);
+    for (shoal_side side = SHOAL_LEFT; side <= SHOAL_RIGHT; side++) {
+        const shoal_trans trans = side == SHOAL_LEFT ? SHOAL_TRANS : SHOAL_NO_TRANS;
+        operand c =
+            side == SHOAL_LEFT ? random_blocks(M, OTHER_SIDE, BATCH) : random_blocks(OTHER_SIDE, M, BATCH);
+        EXPECT_SUCCESS(SHOAL_ORMQR(batched)(test_queue, side, trans, c.rows, c.columns, K, a.pointers, a.ld,
+                                            tau.base, tau.stride, c.pointers, c.ld, BATCH));
+        download(&c);
+        for (int block = 0; block < BATCH; block++)
+            EXPECT_RATIO(apply_q_ratio(side, trans, c.rows, c.columns, K, given_block(&a, block),
+                                       given_block(&tau, block), given_block(&c, block),
+                                       result_block(&c, block)),
+                         LAPACK_THRESHOLD, block);
+    }
+    EXPECT_SUCCESS(SHOAL_ORGQR(batched)(test_queue, M, N, K, a.pointers, a.ld, tau.base, tau.stride, BATCH));
+    download(&a);
+    for (int block = 0; block < BATCH; block++)
+        EXPECT_RATIO(
+            form_q_ratio(M, N, K, given_block(&a, block), given_block(&tau, block), result_block(&a, block)),
+            LAPACK_THRESHOLD, block);
+}
+
+static void gels_of_large_blocks(void **state) {
+    (void)state;
+    enum { LONG_SIDE = 1030, SHORT_SIDE = 1000, NRHS = 3 };
+    for (int turn = 0; turn < 4; turn++) {
+        const int m = turn % 2 ? SHORT_SIDE : LONG_SIDE, n = LONG_SIDE + SHORT_SIDE - m,
+                  batch = turn == 0 ? 2 : 1;
+        const shoal_trans trans = turn < 2 ? SHOAL_NO_TRANS : SHOAL_TRANS;
+        begin_case("gels %dx%d, trans %d", m, n, trans);
+        operand a = random_blocks(m, n, batch), b = random_blocks(LONG_SIDE, NRHS, batch);
+        EXPECT_SUCCESS(SHOAL(gels_batched)(test_queue, trans, m, n, NRHS, a.pointers, a.ld, b.pointers, b.ld,
+                                           NULL, batch));
+        download(&a), download(&b);
+        for (int block = 0; block < batch; block++)
+            expect_info(expect_gels(trans, &a, &b, block, true, block), 0, block);
+    }
+}
+
 /* Returns U x for the upper triangle of a square block's result. */
 static scalar *times_upper_triangle(const operand *a, const scalar *x) {
     scalar *y = case_memory((size_t)a->rows, sizeof *y);
@@ -144,7 +190,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(getrf_of_large_and_tall_blocks), cmocka_unit_test(gesv_of_large_blocks),
         cmocka_unit_test(geinv_of_large_blocks),          cmocka_unit_test(getrf_at_the_promised_size),
-        cmocka_unit_test(geqrf_at_the_promised_size),
+        cmocka_unit_test(geqrf_at_the_promised_size),     cmocka_unit_test(forming_and_applying_a_large_q),
+        cmocka_unit_test(gels_of_large_blocks),
     };
     return RUN_SUITE(PRECISION_LETTER "large", tests, argc, argv);
 }

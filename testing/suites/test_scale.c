@@ -1,5 +1,6 @@
 /* Batches large enough to show races, grid limits and 32-bit offsets. They are for a GPU. */
-#include "support/lu_checks.h"
+#include "reference/ratios.h"
+#include "support/qr_checks.h"
 
 #include <string.h>
 
@@ -153,6 +154,57 @@ static void solves_and_inverses_with_a_huge_leading_dimension(void **state) {
     EXPECT_SUCCESS(shoal_free(test_queue, wide));
 }
 
+/* `wide` goes from A to its factors, which turn a packed A into R, and then to Q. gels starts afresh. */
+static void qr_with_a_huge_leading_dimension(void **state) {
+    (void)state;
+    scalar *wide = allocate_or_skip(((size_t)INT32_MAX + 4096) * sizeof *wide);
+    for (int i = 1; i < COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i], ld = INT32_MAX / (n - 1) + 2;
+        begin_case("QR with a huge lda, n %d", n);
+        operand a = matrices(STRIDED_TIGHT, n, n, 1), b = matrices(STRIDED_TIGHT, n, 1, 1), tau = b;
+        fill_random(&a), fill_random(&b);
+        upload(&a), upload(&b), upload(&tau);
+        scalar *q = case_memory(packed_count(n, n), sizeof *q);
+        copy_square(n, wide, ld, a.given, n);
+        EXPECT_SUCCESS(SHOAL(geqrf_strided)(test_queue, n, n, wide, ld, 0, tau.base, 0, 1));
+        EXPECT_SUCCESS(SHOAL_ORMQR(strided)(test_queue, SHOAL_LEFT, SHOAL_CONJ_TRANS, n, n, n, wide, ld, 0,
+                                            tau.base, 0, a.base, n, 0, 1));
+        EXPECT_SUCCESS(SHOAL_ORGQR(strided)(test_queue, n, n, n, wide, ld, 0, tau.base, 0, 1));
+        copy_square(n, q, n, wide, ld);
+        copy_square(n, wide, ld, a.given, n);
+        EXPECT_SUCCESS(
+            SHOAL(gels_strided)(test_queue, SHOAL_NO_TRANS, n, n, 1, wide, ld, 0, b.base, n, 0, NULL, 1));
+        download(&a), download(&b);
+        EXPECT_RATIO(explicit_qr_ratio(n, n, a.given, q, a.result), LAPACK_THRESHOLD, 0);
+        EXPECT_RATIO(gels_ratio(SHOAL_NO_TRANS, n, n, 1, a.given, b.given, b.result), LAPACK_THRESHOLD, 0);
+    }
+    EXPECT_SUCCESS(shoal_free(test_queue, wide));
+}
+
+static void qr_of_more_blocks_than_a_grid_has_rows(void **state) {
+    (void)state;
+    enum { M = 3, N = 2, BATCH = 65537 };
+    begin_case("QR of 65537 blocks");
+    operand a = matrices(POINTERS_TIGHT, M, N, BATCH), b = matrices(POINTERS_TIGHT, M, 1, BATCH),
+            tau = vectors(STRIDED_TIGHT, N, 1, BATCH);
+    fill_dominant(&a), fill_random(&b);
+    operand r = a, fitted = a;
+    upload(&a), upload(&b), upload(&r), upload(&fitted), upload(&tau);
+    EXPECT_SUCCESS(SHOAL(geqrf_batched)(test_queue, M, N, a.pointers, M, tau.base, N, BATCH));
+    EXPECT_SUCCESS(SHOAL_ORMQR(batched)(test_queue, SHOAL_LEFT, SHOAL_CONJ_TRANS, M, N, N, a.pointers, M,
+                                        tau.base, N, r.pointers, M, BATCH));
+    EXPECT_SUCCESS(SHOAL_ORGQR(batched)(test_queue, M, N, N, a.pointers, M, tau.base, N, BATCH));
+    EXPECT_SUCCESS(SHOAL(gels_batched)(test_queue, SHOAL_NO_TRANS, M, N, 1, fitted.pointers, M, b.pointers, M,
+                                       NULL, BATCH));
+    download(&a), download(&b), download(&r), download(&fitted);
+    for (int block = 0; block < BATCH; block++) {
+        EXPECT_RATIO(
+            explicit_qr_ratio(M, N, given_block(&a, block), result_block(&a, block), result_block(&r, block)),
+            LAPACK_THRESHOLD, block);
+        expect_info(expect_gels(SHOAL_NO_TRANS, &fitted, &b, block, true, block), 0, block);
+    }
+}
+
 /* More blocks than are sorted into bins at once, all of which share their inputs. Block i is 1 + i % 5
  * squared. */
 static void variable_sizes_in_several_rounds(void **state) {
@@ -222,6 +274,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(products_past_two_billion_elements),
         cmocka_unit_test(a_huge_leading_dimension),
         cmocka_unit_test(solves_and_inverses_with_a_huge_leading_dimension),
+        cmocka_unit_test(qr_with_a_huge_leading_dimension),
+        cmocka_unit_test(qr_of_more_blocks_than_a_grid_has_rows),
         cmocka_unit_test(variable_sizes_in_several_rounds),
         cmocka_unit_test(info_of_variable_sizes_in_several_rounds),
         cmocka_unit_test(long_tridiagonal_systems_share_bounded_scratch),

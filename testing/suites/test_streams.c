@@ -1,7 +1,9 @@
 /* The promises that concern the CUDA runtime: streams, graphs, the current device and where memory lives. */
-#include "support/generators.h"
+#include "reference/ratios.h"
+#include "support/qr_checks.h"
 
 #include <cuda_runtime_api.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -85,10 +87,27 @@ static bool enqueue_solves_and_inverses(shoal_queue q, const pipeline *p) {
            !shoal_dgetrs_batched(q, SHOAL_TRANS, n, 1, p->a.pointers, n, pivots, n, y, n, BATCH);
 }
 
+/* The Q of 2 I is I. Applying it, and solving with it in `square`, leave x as it was. */
+static bool enqueue_qr(shoal_queue q, const pipeline *p) {
+    const int n = p->n, *sizes = p->sizes.memory, *ones = p->ones.memory;
+    double **a = p->a.pointers, **square = p->square.pointers, **x = p->x.pointers, *tau = p->tau.base;
+    const shoal_trans N = SHOAL_NO_TRANS, T = SHOAL_TRANS;
+    return !shoal_dgeqrf_batched(q, n, n, a, n, tau, n, BATCH) &&
+           !shoal_dormqr_batched(q, SHOAL_LEFT, T, n, 1, n, a, n, tau, n, x, n, BATCH) &&
+           !shoal_dorgqr_batched(q, n, n, n, square, n, tau, n, BATCH) &&
+           !shoal_dgels_batched(q, N, n, n, 1, square, n, x, n, NULL, BATCH) &&
+           !shoal_dgeqrf_vbatched(q, sizes, sizes, n, n, a, sizes, tau, n, BATCH) &&
+           !shoal_dormqr_vbatched(q, SHOAL_LEFT, N, sizes, ones, sizes, n, 1, n, a, sizes, tau, n, x, sizes,
+                                  BATCH) &&
+           !shoal_dorgqr_vbatched(q, sizes, sizes, sizes, n, n, n, square, sizes, tau, n, BATCH) &&
+           !shoal_dgels_vbatched(q, T, sizes, sizes, ones, n, n, 1, square, sizes, x, sizes, p->info.memory,
+                                 BATCH);
+}
+
 static bool enqueue_everything(shoal_queue q, const pipeline *p) {
     const int n = p->n, *sizes = p->sizes.memory;
     const shoal_trans N = SHOAL_NO_TRANS;
-    return !shoal_dgeqrf_batched(q, n, n, p->a.pointers, n, p->tau.base, n, BATCH) &&
+    return enqueue_qr(q, p) &&
            !shoal_dgetrf_batched(q, n, n, p->a.pointers, n, p->pivots.memory, n, NULL, BATCH) &&
            !shoal_dgetrs_batched(q, N, n, 1, p->a.pointers, n, p->pivots.memory, n, p->x.pointers, n,
                                  BATCH) &&
@@ -140,6 +159,87 @@ static void a_graph_replays_with_new_data(void **state) {
         EXPECT_CUDA(cudaGraphDestroy(graph));
         close_stream(own);
     }
+}
+
+/* Ends the capture, runs the graph once and returns its number of nodes. */
+static size_t run_captured(own_stream own) {
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t replay = NULL;
+    size_t nodes = 0;
+    EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
+    EXPECT_CUDA(cudaGraphGetNodes(graph, NULL, &nodes));
+    EXPECT_CUDA(cudaGraphInstantiate(&replay, graph, 0));
+    EXPECT_CUDA(cudaGraphLaunch(replay, own.stream));
+    EXPECT_SUCCESS(shoal_queue_sync(own.queue));
+    EXPECT_CUDA(cudaGraphExecDestroy(replay));
+    EXPECT_CUDA(cudaGraphDestroy(graph));
+    return nodes;
+}
+
+/* The pipeline's reflectors do nothing, so here the blocks are random. `a` becomes Q, and `c` starts as A and
+ * becomes R. */
+static void a_graph_does_qr(void **state) {
+    (void)state;
+    for (int i = 0; i < COUNT_OF(regimes); i++) {
+        const int n = regimes[i][0], m = n + 3;
+        begin_case("QR in a graph, n %d", n);
+        operand a = matrices(POINTERS_TIGHT, m, n, BATCH), b = matrices(POINTERS_TIGHT, m, 1, BATCH),
+                tau = vectors(STRIDED_TIGHT, n, 1, BATCH);
+        fill_random(&a), fill_random(&b);
+        operand c = a, fitted = a;
+        upload(&a), upload(&b), upload(&c), upload(&fitted), upload(&tau);
+        const own_stream own = open_stream();
+        EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+        EXPECT_SUCCESS(shoal_dgeqrf_batched(own.queue, m, n, a.pointers, m, tau.base, n, BATCH));
+        EXPECT_SUCCESS(shoal_dormqr_batched(own.queue, SHOAL_LEFT, SHOAL_TRANS, m, n, n, a.pointers, m,
+                                            tau.base, n, c.pointers, m, BATCH));
+        EXPECT_SUCCESS(shoal_dorgqr_batched(own.queue, m, n, n, a.pointers, m, tau.base, n, BATCH));
+        EXPECT_SUCCESS(shoal_dgels_batched(own.queue, SHOAL_NO_TRANS, m, n, 1, fitted.pointers, m, b.pointers,
+                                           m, NULL, BATCH));
+        run_captured(own);
+        close_stream(own);
+        download(&a), download(&b), download(&c), download(&fitted);
+        for (int block = 0; block < BATCH; block++) {
+            EXPECT_RATIO(explicit_qr_ratio(m, n, given_block(&a, block), result_block(&a, block),
+                                           result_block(&c, block)),
+                         LAPACK_THRESHOLD, block);
+            expect_info(expect_gels(SHOAL_NO_TRANS, &fitted, &b, block, true, block), 0, block);
+        }
+    }
+}
+
+/* Factors copies of one block and forms their Q in a graph. Returns its number of nodes. */
+static size_t nodes_to_form_q(int batch) {
+    begin_case("Q of %d copies", batch);
+    operand a = matrices(POINTERS_TIGHT, 3, 2, batch), tau = vectors(STRIDED_TIGHT, 2, 1, batch);
+    for (int block = 0; block < batch; block++)
+        set_by_rows(&a, block, (const double[]){3, 0, 4, 0, 0, 2});
+    operand r = a;
+    upload(&a), upload(&r), upload(&tau);
+    const own_stream own = open_stream();
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    EXPECT_SUCCESS(shoal_dgeqrf_batched(own.queue, 3, 2, a.pointers, 3, tau.base, 2, batch));
+    EXPECT_CUDA(cudaMemcpyAsync(r.base, a.base, packed_count(6, batch) * sizeof(double),
+                                cudaMemcpyDeviceToDevice, own.stream));
+    EXPECT_SUCCESS(shoal_dorgqr_batched(own.queue, 3, 2, 2, a.pointers, 3, tau.base, 2, batch));
+    const size_t nodes = run_captured(own);
+    close_stream(own);
+    download(&a), download(&r);
+    for (int block = 0; block < batch; block++) {
+        const double *factors = result_block(&r, block),
+                     sizes[] = {fabs(factors[0]), factors[3], fabs(factors[4])};
+        EXPECT_RATIO(relative_difference(3, sizes, (const double[]){5, 0, 2}) / ROUNDOFF, LAPACK_THRESHOLD,
+                     block);
+        EXPECT_RATIO(explicit_qr_ratio(3, 2, given_block(&a, block), result_block(&a, block), factors),
+                     LAPACK_THRESHOLD, block);
+    }
+    return nodes;
+}
+
+static void launches_to_form_q_do_not_grow_with_the_batch(void **state) {
+    (void)state;
+    const size_t for_few = nodes_to_form_q(2), for_many = nodes_to_form_q(8192);
+    EXPECT(for_many <= for_few, "the graph has %zu nodes instead of %zu", for_many, for_few);
 }
 
 static void blocking_calls_refuse_a_capture_and_leave_it_whole(void **state) {
@@ -268,6 +368,8 @@ static void host_memory_is_refused_unless_the_gpu_can_read_it(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_replays_with_new_data),
+        cmocka_unit_test(a_graph_does_qr),
+        cmocka_unit_test(launches_to_form_q_do_not_grow_with_the_batch),
         cmocka_unit_test(blocking_calls_refuse_a_capture_and_leave_it_whole),
         cmocka_unit_test(routines_only_enqueue),
         cmocka_unit_test(threads_with_their_own_streams),

@@ -98,7 +98,7 @@ void expect_factors(int m, int n, const scalar *a, const scalar *factors, const 
     expect_info(info, first_zero, block);
 }
 
-static void expect_kept(size_t count, const scalar *before, const scalar *after, int64_t block) {
+void expect_kept(size_t count, const scalar *before, const scalar *after, int64_t block) {
     EXPECT(memcmp(before, after, count * sizeof *before) == 0, "the output of the singular block %d changed",
            (int)block);
 }

@@ -39,6 +39,9 @@ void expect_lapacks_info(int m, int n, const scalar *a, matrix_kind kind, int in
 void expect_factors(int m, int n, const scalar *a, const scalar *factors, const int *pivots, int info,
                     int64_t block);
 
+/* The output of a singular block has the bits that it had before the call. */
+void expect_kept(size_t count, const scalar *before, const scalar *after, int64_t block);
+
 /* A small residual where info is 0. Otherwise the output has the bits that it had before the call. */
 void expect_solution(int n, int nrhs, const scalar *a, const scalar *b, const scalar *x, int info,
                      int64_t block);
