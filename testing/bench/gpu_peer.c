@@ -127,10 +127,20 @@ static bool invert_directly(void *context) {
 
 static bool geqrf(void *context) {
     const workload *work = context;
-    const int n = work->n;
+    const int n = work->n, m = m_of(work->routine, n);
     int info = 0;
-    return !VENDOR(cublas, geqrfBatched)(work->bench->cublas, n, n, pointers_of(work, ARRAY_A), n,
+    return !VENDOR(cublas, geqrfBatched)(work->bench->cublas, m, n, pointers_of(work, ARRAY_A), m,
                                          pointers_of(work, ARRAY_C), &info, (int)work->batch) &&
+           info == 0;
+}
+
+static bool gels(void *context) {
+    const workload *work = context;
+    const int n = work->n, m = m_of(work->routine, n);
+    int info = 0;
+    return !VENDOR(cublas, gelsBatched)(work->bench->cublas, CUBLAS_OP_N, m, n, 1, pointers_of(work, ARRAY_A),
+                                        m, pointers_of(work, ARRAY_C), m, &info, data_of(work, ARRAY_INFO),
+                                        (int)work->batch) &&
            info == 0;
 }
 
@@ -173,6 +183,7 @@ peer_form gpu_peer(const workload *work, int form) {
         [GEINV] = {{"getrfBatched+getriBatched", invert_by_factors},
                    {work->n <= LARGEST_FOR_MATINV ? "matinvBatched" : NULL, invert_directly}},
         [GEQRF] = {{"geqrfBatched", geqrf}},
+        [GELS] = {{"gelsBatched", gels}},
         [GTSV] = {{work->routine->is_interleaved ? "gtsvInterleavedBatch" : "gtsv2StridedBatch", gtsv}},
     };
     return forms[work->routine->family][form];

@@ -6,8 +6,16 @@
 #include <cblas.h>
 #include <lapacke.h>
 
-/* Columns of workspace that let geqrf and getri use their blocked code. */
+/* Columns of workspace that let QR and getri use their blocked code. */
 enum { BLOCK_WIDTH = 32 };
+
+/* gels keeps tau there too, and ormqr the triangle of a block of reflectors, at the widest that it allows. */
+static int workspace_count(const workload *work) {
+    enum { TRIANGLE_COUNT = 65 * 64 };
+    return is_qr(work->routine) || work->routine->family == GEINV
+               ? work->n * (BLOCK_WIDTH + 1) + TRIANGLE_COUNT
+               : 0;
+}
 
 static void *block_of(const workload *work, array_role role, int64_t block) {
     const batch_array *array = &work->arrays[role];
@@ -51,10 +59,20 @@ static void solve_block(const workload *work, int64_t block, scalar *workspace) 
     case GEINV:
         memcpy(c, a, packed_count(n, n) * sizeof *c);
         LAPACKE(getrf)(LAPACK_COL_MAJOR, n, n, c, n, pivots);
-        LAPACKE(getri)(LAPACK_COL_MAJOR, n, c, n, pivots, workspace, n * BLOCK_WIDTH);
+        LAPACKE(getri)(LAPACK_COL_MAJOR, n, c, n, pivots, workspace, workspace_count(work));
         break;
     case GEQRF:
-        LAPACKE(geqrf)(LAPACK_COL_MAJOR, n, n, a, n, c, workspace, n * BLOCK_WIDTH);
+        LAPACKE(geqrf)(LAPACK_COL_MAJOR, m, n, a, m, c, workspace, workspace_count(work));
+        break;
+    case ORGQR:
+        LAPACKE_ORGQR(LAPACK_COL_MAJOR, n, n, n, a, n, b, workspace, workspace_count(work));
+        break;
+    case ORMQR:
+        LAPACKE_ORMQR(LAPACK_COL_MAJOR, 'L', ADJOINT_LETTER, n, n, n, a, n, b, c, n, workspace,
+                      workspace_count(work));
+        break;
+    case GELS:
+        LAPACKE(gels)(LAPACK_COL_MAJOR, 'N', m, n, 1, a, m, c, m, workspace, workspace_count(work));
         break;
     case GTSV:
         LAPACKE(gtsv)(LAPACK_COL_MAJOR, n, 1, b + 1, a, block_of(work, ARRAY_UPPER, block), c, n);
@@ -64,11 +82,9 @@ static void solve_block(const workload *work, int64_t block, scalar *workspace) 
 
 static bool loop_over_blocks(void *context) {
     const workload *work = context;
-    const bool needs_workspace = work->routine->family == GEQRF || work->routine->family == GEINV;
 #pragma omp parallel
     {
-        scalar *workspace =
-            zeros_or_exit(needs_workspace ? packed_count(work->n, BLOCK_WIDTH) : 0, sizeof *workspace);
+        scalar *workspace = zeros_or_exit((size_t)workspace_count(work), sizeof *workspace);
 #pragma omp for schedule(static)
         for (int64_t block = 0; block < work->batch; block++)
             solve_block(work, block, workspace);

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Slow cases get fewer runs. One more, which warms up, is never counted. */
-enum { RUNS = 7, SLOW_RUNS = 3, SLOW_US = 3000, VERY_SLOW_US = 30000 };
+/* Slow cases get fewer runs. One more warms up. */
+enum { RUNS = 7, SLOW_RUNS = 3, SLOW_US = 3000, VERY_SLOW_US = 30000, TOO_SLOW_TO_REPEAT_US = 200000 };
 enum { CACHE_LINE = 64, COPY_PIECE = 1 << 20 };
 
 static double host_time_once(const machine *bench, bench_step run, void *context) {
@@ -34,18 +34,27 @@ static int compare_times(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-double median_time(const machine *bench, bench_step restore, bench_step run, void *context) {
+static double median_or_warm_up(const machine *bench, bench_step restore, bench_step run, void *context,
+                                double longest_warm_up) {
     double times[1 + RUNS];
     int runs = RUNS;
     for (int i = 0; i <= runs; i++) {
         times[i] = !restore || restore(context) ? time_once(bench, run, context) : NAN;
-        if (isnan(times[i]) || (i == 1 && times[i] > VERY_SLOW_US))
+        if (isnan(times[i]) || (i == 0 && times[i] > longest_warm_up) || (i == 1 && times[i] > VERY_SLOW_US))
             return times[i];
         if (i == 1 && times[i] > SLOW_US)
             runs = SLOW_RUNS;
     }
     qsort(times + 1, (size_t)runs, sizeof *times, compare_times);
     return times[1 + runs / 2];
+}
+
+double median_time(const machine *bench, bench_step restore, bench_step run, void *context) {
+    return median_or_warm_up(bench, restore, run, context, INFINITY);
+}
+
+double median_time_of_loaded_code(const machine *bench, bench_step restore, bench_step run, void *context) {
+    return median_or_warm_up(bench, restore, run, context, TOO_SLOW_TO_REPEAT_US);
 }
 
 typedef struct {

@@ -27,6 +27,10 @@ void machine_close(machine *bench);
  * unless that is NULL, and empties the cache. */
 double median_time(const machine *bench, bench_step restore, bench_step run, void *context);
 
+/* The same, but a warm-up of more than 200 ms is the measurement. A first call can take that long just to
+ * load its kernels, so this is only for code that has already run. */
+double median_time_of_loaded_code(const machine *bench, bench_step restore, bench_step run, void *context);
+
 enum { CACHE_FILLER_BYTES = 256 << 20 };
 
 /* gpu_machine.c, in a build with CUDA. */

@@ -32,7 +32,7 @@ static void visit_cases(bench_run *run, case_visitor visit) {
     const bench_options *options = run->options;
     for (int r = 0; r < routine_count; r++) {
         const bench_routine *routine = &bench_routines[r];
-        if (!options->routines[r] || (run->precision->is_complex && routine->family > GEINV))
+        if (!options->routines[r] || (run->precision->is_complex && routine->family == GTSV))
             continue;
         const int sizes = own_size(routine) ? 0 : options->sizes.count;
         for (int i = 0; i < sizes; i++)
@@ -92,7 +92,7 @@ int main(int argc, char **argv) {
         visit_cases(&run, count_case);
     }
     if (run.cases == 0) {
-        fputs("shoal-bench: geqrf and gtsv have no complex precisions\n", stderr);
+        fputs("shoal-bench: gtsv has no complex precisions\n", stderr);
         return EXIT_USAGE;
     }
     if (!machine_open(&bench, options.backend))

@@ -16,11 +16,20 @@ static peer_form peer_of(const workload *work, int form) {
     return host_peer(work, form);
 }
 
+/* cuBLAS's QR takes seconds on large blocks, so after its first case it is spared a slow warm-up. */
+static double time_of_peer(workload *work, bench_step run) {
+    static bool has_run[GTSV + 1];
+    const bool is_loaded_qr = is_qr(work->routine) && has_run[work->routine->family];
+    has_run[work->routine->family] = true;
+    return (is_loaded_qr ? median_time_of_loaded_code : median_time)(work->bench, workload_restore, run,
+                                                                     work);
+}
+
 /* Keeps the vendor's faster form. */
 static void time_peer(workload *work, measurement *result) {
     for (int form = 0; form < PEER_FORMS; form++) {
         const peer_form peer = peer_of(work, form);
-        const double time = peer.name ? median_time(work->bench, workload_restore, peer.run, work) : NAN;
+        const double time = peer.name ? time_of_peer(work, peer.run) : NAN;
         if (!isnan(time) && !(result->peer_us <= time)) {
             result->peer_us = time;
             result->peer = peer.name;

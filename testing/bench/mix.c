@@ -24,13 +24,14 @@ static int *shuffled_parts(const mixed_workload *mix) {
     return order;
 }
 
-/* A call cannot point at each block's pivots or info, so the mix has flat arrays of its own. An output starts
- * as -1, which no check accepts. */
-static bool add_flat_output(const mixed_workload *mix, batch_array *flat, int length) {
-    *flat = (batch_array){mix->bench->queue, sizeof(int), (size_t)length, mix->whole.batch, .pool_blocks = 1};
+/* A call cannot point at each block's pivots, tau or info, so the mix has flat arrays of its own. An output
+ * starts with every bit set, which is -1 or NaN, and which no check accepts. */
+static bool add_flat_output(const mixed_workload *mix, batch_array *flat, size_t element_size, int length) {
+    *flat =
+        (batch_array){mix->bench->queue, element_size, (size_t)length, mix->whole.batch, .pool_blocks = 1};
     if (!array_allocate(flat, false))
         return false;
-    memset(flat->pool, -1, flat->length * sizeof(int));
+    memset(flat->pool, -1, flat->length * element_size);
     return true;
 }
 
@@ -56,8 +57,10 @@ static bool writes_pivots(const mixed_workload *mix) {
 static bool add_flat_arrays(mixed_workload *mix) {
     if (mix->whole.routine->family == GETRS)
         return add_given_pivots(mix);
-    return (!writes_pivots(mix) || add_flat_output(mix, &mix->pivots, mix->whole.n)) &&
-           (!data_of(&mix->parts[0], ARRAY_INFO) || add_flat_output(mix, &mix->info, 1));
+    if (mix->whole.routine->family == GEQRF)
+        return add_flat_output(mix, &mix->tau, sizeof(scalar), mix->whole.n);
+    return (!writes_pivots(mix) || add_flat_output(mix, &mix->pivots, sizeof(int), mix->whole.n)) &&
+           (!data_of(&mix->parts[0], ARRAY_INFO) || add_flat_output(mix, &mix->info, sizeof(int), 1));
 }
 
 bool mix_create(mixed_workload *mix, const machine *bench, const bench_case *which) {
@@ -101,6 +104,7 @@ void mix_free(mixed_workload *mix) {
     shoal_free(mix->bench->queue, mix->sizes);
     shoal_free(mix->bench->queue, mix->ones);
     array_free(&mix->pivots);
+    array_free(&mix->tau);
     array_free(&mix->info);
     free(mix->part_of);
 }
@@ -115,7 +119,7 @@ static bool for_each_part(mixed_workload *mix, bench_step step) {
 bool mix_restore(void *context) {
     mixed_workload *mix = context;
     return for_each_part(mix, workload_restore) && (!writes_pivots(mix) || array_restore(&mix->pivots)) &&
-           (!mix->info.data || array_restore(&mix->info));
+           (!mix->tau.data || array_restore(&mix->tau)) && (!mix->info.data || array_restore(&mix->info));
 }
 
 bool mix_run_parts(void *context) {
@@ -149,6 +153,8 @@ bool mix_run(void *context) {
         return !SHOAL(gesv_vbatched)(queue, n, mix->ones, bound, 1, a, n, pivots, bound, c, n, info, batch);
     case GEINV:
         return !SHOAL(geinv_vbatched)(queue, n, bound, a, n, c, n, info, batch);
+    case GEQRF:
+        return !SHOAL(geqrf_vbatched)(queue, n, n, bound, bound, a, n, mix->tau.data, bound, batch);
     default:
         return false;
     }
@@ -156,17 +162,18 @@ bool mix_run(void *context) {
 
 /* Moves what the call wrote to a flat array into the parts' own arrays, where their checks look. */
 static bool hand_to_parts(const mixed_workload *mix, const batch_array *flat, array_role role) {
-    const size_t count = flat->length * (size_t)flat->batch;
-    int *all = zeros_or_exit(count, sizeof *all);
-    bool is_moved = !shoal_copy(flat->queue, all, flat->data, count * sizeof *all);
+    const size_t batch = (size_t)flat->batch, flat_bytes = flat->length * flat->element_size;
+    char *all = zeros_or_exit(batch, flat_bytes);
+    bool is_moved = !shoal_copy(flat->queue, all, flat->data, batch * flat_bytes);
     for (int part = 0; is_moved && part < mix->part_count; part++) {
         const batch_array *array = &mix->parts[part].arrays[role];
-        int *own = zeros_or_exit(array->length * (size_t)array->batch, sizeof *own);
+        const size_t own_bytes = array->length * array->element_size;
+        char *own = zeros_or_exit((size_t)array->batch, own_bytes);
         size_t filled = 0;
-        for (size_t i = 0; i < (size_t)flat->batch; i++)
-            for (size_t k = 0; mix->part_of[i] == part && k < array->length; k++)
-                own[filled++] = all[i * flat->length + k];
-        is_moved = !shoal_copy(flat->queue, array->data, own, filled * sizeof *own);
+        for (size_t i = 0; i < batch; i++)
+            if (mix->part_of[i] == part)
+                memcpy(own + filled++ * own_bytes, all + i * flat_bytes, own_bytes);
+        is_moved = !shoal_copy(flat->queue, array->data, own, filled * own_bytes);
         free(own);
     }
     free(all);
@@ -175,6 +182,7 @@ static bool hand_to_parts(const mixed_workload *mix, const batch_array *flat, ar
 
 double mix_error(mixed_workload *mix) {
     if ((writes_pivots(mix) && !hand_to_parts(mix, &mix->pivots, ARRAY_PIVOTS)) ||
+        (mix->tau.data && !hand_to_parts(mix, &mix->tau, ARRAY_C)) ||
         (mix->info.data && !hand_to_parts(mix, &mix->info, ARRAY_INFO)))
         return INFINITY;
     double worst = 0;

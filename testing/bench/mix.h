@@ -18,7 +18,7 @@ typedef struct {
     workload parts[MAX_MIX_PARTS];
     void *sizes, *ones, *pointers[ARRAY_C + 1]; /* in the queue's memory */
     int *part_of;                               /* on the host, for each place in the batch */
-    batch_array pivots, info; /* flat, in the order of the batch; all zeros where there are none */
+    batch_array pivots, tau, info; /* flat, in the order of the batch; all zeros where there are none */
 } mixed_workload;
 
 /* mix_free must follow, even after a failure. */

@@ -6,6 +6,9 @@
 #define SHARED_SHAPE(m_, n_, k_) \
     {"gemm-shared-" #m_ "x" #n_ "x" #k_, GEMM, .shares_a = true, .m = (m_), .n = (n_), .k = (k_)}, \
     {"gemm-shared-" #m_ "x" #n_ "x" #k_ "-t", GEMM, false, true, .shares_a = true, .m = (m_), .n = (n_), .k = (k_)}
+#define TALL_SHAPE(m_, n_) \
+    {"geqrf-" #m_ "x" #n_, GEQRF, .m = (m_), .n = (n_)}, \
+    {"gels-" #m_ "x" #n_, GELS, .m = (m_), .n = (n_)}
 #define MIXES(name, family) \
     {name "-mix-uniform", family, .mix = MIX_UNIFORM}, \
     {name "-mix-thirds", family, .mix = MIX_THIRDS}, \
@@ -22,6 +25,9 @@ const bench_routine bench_routines[] = {
     {"gesv", GESV, .is_default = true},
     {"geinv", GEINV, .is_default = true},
     {"geqrf", GEQRF, .is_default = true},
+    {"orgqr", ORGQR, .is_default = true},
+    {"ormqr", ORMQR, .is_default = true},
+    {"gels", GELS, .is_default = true},
     {"gtsv", GTSV, true, .method = SHOAL_GTSV_AUTO},
     {"gtsv-interleaved", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_AUTO},
     {"gtsv-pivot", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_PIVOT},
@@ -40,6 +46,10 @@ const bench_routine bench_routines[] = {
     SHARED_SHAPE(11, 3, 20),
     SHARED_SHAPE(24, 3, 35),
     SHARED_SHAPE(43, 3, 56),
+    TALL_SHAPE(20, 4),
+    TALL_SHAPE(64, 10),
+    TALL_SHAPE(256, 32),
+    TALL_SHAPE(1024, 16),
     MIXES("gemm", GEMM),
     MIXES("gemv", GEMV),
     MIXES("trsv", TRSV),
@@ -48,6 +58,7 @@ const bench_routine bench_routines[] = {
     MIXES("getrs", GETRS),
     MIXES("gesv", GESV),
     MIXES("geinv", GEINV),
+    MIXES("geqrf", GEQRF),
 };
 const int routine_count = sizeof bench_routines / sizeof bench_routines[0];
 _Static_assert(sizeof bench_routines / sizeof bench_routines[0] <= MAX_ROUTINES, "raise MAX_ROUTINES");
@@ -83,6 +94,8 @@ int parts_of_mix(const bench_case *mix, bench_case parts[MAX_MIX_PARTS]) {
 int64_t standard_batch(const bench_routine *routine, int n) {
     if (routine->family == GTSV)
         return n < 1 << 24 ? (1 << 24) / n : 1;
+    if (routine->n && is_qr(routine))
+        return STREAMING_ELEMENTS / (routine->m * routine->n);
     if (routine->n)
         return 2 * STREAMING_ELEMENTS / ((routine->m + routine->k) * routine->n);
     if (!routine->mix)
@@ -113,7 +126,7 @@ int standard_cases(const bench_routine *routine, bench_case cases[MAX_STANDARD_C
                       0);
         next = append(next, routine, (const int[]){4, 8, 16, 32, 0}, SHORT_BATCH);
         next = append(next, routine, (const int[]){64, 128, 0}, LARGE_BATCH);
-        if (routine->family != GESV && routine->family != GEINV)
+        if (routine->family != GESV && routine->family != GEINV && routine->family != GELS)
             next = append(next, routine, (const int[]){256, 512, 1024, 0}, LARGE_BATCH);
     }
     return (int)(next - cases);
@@ -121,6 +134,7 @@ int standard_cases(const bench_routine *routine, bench_case cases[MAX_STANDARD_C
 
 double least_bytes(const bench_routine *routine, int n, size_t element_size) {
     const double line = (double)n * (double)element_size, square = n * line;
+    const double column = (double)m_of(routine, n) * (double)element_size;
     const double pointer = sizeof(void *), integer = sizeof(int);
     switch (routine->family) {
     case GEMM: {
@@ -142,7 +156,14 @@ double least_bytes(const bench_routine *routine, int n, size_t element_size) {
     case GEINV:
         return 2 * square + integer + 2 * pointer;
     case GEQRF:
-        return 2 * square + line + 2 * pointer;
+        return 2 * n * column + line + 2 * pointer;
+    /* The vectors and tau together are as large as a triangle. */
+    case ORGQR:
+        return (square + line) / 2 + square + pointer;
+    case ORMQR:
+        return (square + line) / 2 + 2 * square + 2 * pointer;
+    case GELS:
+        return 2 * (n + 1.0) * column + integer + 2 * pointer;
     case GTSV:
         break;
     }
@@ -162,12 +183,15 @@ double least_flops(const bench_routine *routine, int n) {
     case GESV:
         return 2 * cube / 3;
     case GEINV:
+    case ORMQR:
         return 2 * cube;
     case GEMV:
     case GETRS:
         return 2 * square;
     case GEQRF:
-        return 4 * cube / 3;
+    case ORGQR:
+    case GELS:
+        return 2 * square * m_of(routine, n) - 2 * cube / 3;
     case GTSV:
         break;
     }

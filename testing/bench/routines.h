@@ -6,8 +6,22 @@
 
 #include <stdbool.h>
 
-/* Those up to GEINV have complex precisions. */
-typedef enum { GEMM, GEMV, TRSV, TRSM, GETRF, GETRS, GESV, GEINV, GEQRF, GTSV } routine_family;
+/* All but GTSV have complex precisions. */
+typedef enum {
+    GEMM,
+    GEMV,
+    TRSV,
+    TRSM,
+    GETRF,
+    GETRS,
+    GESV,
+    GEINV,
+    GEQRF,
+    ORGQR,
+    ORMQR,
+    GELS,
+    GTSV
+} routine_family;
 
 /* Sizes for a _vbatched call. */
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;
@@ -18,10 +32,10 @@ typedef struct {
     bool is_default, is_transposed, is_interleaved, shares_a;
     shoal_gtsv_method method;
     size_mix mix;
-    int m, n, k; /* of a product with a shape of its own, else 0 */
+    int m, n, k; /* of a product or a tall block with a shape of its own, else 0 */
 } bench_routine;
 
-enum { MAX_ROUTINES = 64 };
+enum { MAX_ROUTINES = 96 };
 extern const bench_routine bench_routines[];
 extern const int routine_count;
 
@@ -31,6 +45,10 @@ typedef struct {
     int n;
     int64_t batch;
 } bench_case;
+
+static inline bool is_qr(const bench_routine *routine) {
+    return routine->family >= GEQRF && routine->family <= GELS;
+}
 
 static inline shoal_trans trans_of(const bench_routine *routine) {
     return routine->is_transposed ? SHOAL_TRANS : SHOAL_NO_TRANS;

@@ -23,7 +23,10 @@ static double length_of(const bench_case *which, array_role role) {
         [GETRS] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line},
         [GESV] = {[ARRAY_A] = square, [ARRAY_C] = line, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
         [GEINV] = {[ARRAY_A] = square, [ARRAY_C] = square, [ARRAY_PIVOTS] = line, [ARRAY_INFO] = 1},
-        [GEQRF] = {[ARRAY_A] = square, [ARRAY_C] = line},
+        [GEQRF] = {[ARRAY_A] = m * line, [ARRAY_C] = line},
+        [ORGQR] = {[ARRAY_A] = square, [ARRAY_B] = line},
+        [ORMQR] = {[ARRAY_A] = square, [ARRAY_B] = line, [ARRAY_C] = square},
+        [GELS] = {[ARRAY_A] = m * line, [ARRAY_C] = m, [ARRAY_INFO] = 1},
         [GTSV] =
             {[ARRAY_A] = line, [ARRAY_B] = line, [ARRAY_C] = line, [ARRAY_UPPER] = line, [ARRAY_INFO] = 1},
     };
@@ -76,6 +79,8 @@ static void shape_pools(workload *work) {
     for (size_t block = 0; block < blocks; block++, a += length) {
         if (work->routine->family == GETRS)
             oracle_getrf(n, n, a, (int *)work->arrays[ARRAY_PIVOTS].pool + block * (size_t)n);
+        if (work->routine->family == ORGQR || work->routine->family == ORMQR)
+            oracle_geqrf(n, n, a, (scalar *)work->arrays[ARRAY_B].pool + block * (size_t)n);
         for (int i = 0; (work->routine->family == TRSV || work->routine->family == TRSM) && i < n; i++)
             a[packed_index(n, i, i)] += (real)(n + 1);
         for (int i = 0; work->routine->family == GTSV && work->routine->method != SHOAL_GTSV_PIVOT && i < n;
@@ -107,7 +112,8 @@ void workload_free(workload *work) {
 
 static bool is_output(routine_family family, array_role role) {
     return role == ARRAY_C || role == ARRAY_PIVOTS || role == ARRAY_INFO ||
-           (role == ARRAY_A && (family == GETRF || family == GESV || family == GEQRF));
+           (role == ARRAY_A &&
+            (family == GETRF || family == GESV || family == GEQRF || family == ORGQR || family == GELS));
 }
 
 /* After the first time, only what a run may have overwritten. The peers of gtsv and geinv overwrite their
@@ -125,14 +131,11 @@ bool workload_restore(void *context) {
 }
 
 #if !IS_COMPLEX
-static bool run_real_routine(const workload *work) {
+static bool run_gtsv(const workload *work) {
     shoal_queue queue = work->bench->queue;
     const int n = work->n;
     const int64_t batch = work->batch, increment = work->routine->is_interleaved ? batch : 1,
                   stride = work->routine->is_interleaved ? 1 : n;
-    if (work->routine->family == GEQRF)
-        return !SHOAL(geqrf_batched)(queue, n, n, pointers_of(work, ARRAY_A), n, data_of(work, ARRAY_C), n,
-                                     batch);
     return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
                                 data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
                                 data_of(work, ARRAY_C), increment, stride, data_of(work, ARRAY_INFO), batch);
@@ -171,11 +174,20 @@ bool workload_run(void *context) {
         return !SHOAL(gesv_batched)(queue, n, 1, a, n, pivots, n, c, n, info, batch);
     case GEINV:
         return !SHOAL(geinv_batched)(queue, n, a, n, c, n, info, batch);
+    case GEQRF:
+        return !SHOAL(geqrf_batched)(queue, m, n, a, m, data_of(work, ARRAY_C), n, batch);
+    case ORGQR:
+        return !SHOAL_ORGQR(batched)(queue, n, n, n, a, n, data_of(work, ARRAY_B), n, batch);
+    case ORMQR:
+        return !SHOAL_ORMQR(batched)(queue, SHOAL_LEFT, SHOAL_CONJ_TRANS, n, n, n, a, n,
+                                     data_of(work, ARRAY_B), n, c, n, batch);
+    case GELS:
+        return !SHOAL(gels_batched)(queue, trans, m, n, 1, a, m, c, m, info, batch);
     default:
 #if IS_COMPLEX
         return false;
 #else
-        return run_real_routine(work);
+        return run_gtsv(work);
 #endif
     }
 }
@@ -183,13 +195,13 @@ bool workload_run(void *context) {
 /* given[role] is a block's input. `result` is its A for a factorisation, and `c` its C. */
 static double block_error(const workload *work, int64_t block, void *const *given, const scalar *result,
                           const scalar *c, const int *pivots) {
-    const int n = work->n;
+    const int n = work->n, m = m_of(work->routine, n);
     const shoal_trans trans = trans_of(work->routine);
     const scalar *a = given[ARRAY_A];
     switch (work->routine->family) {
     case GEMM:
-        return gemm_ratio(trans, SHOAL_NO_TRANS, m_of(work->routine, n), n, k_of(work->routine, n), 1, a,
-                          given[ARRAY_B], 0, given[ARRAY_C], c);
+        return gemm_ratio(trans, SHOAL_NO_TRANS, m, n, k_of(work->routine, n), 1, a, given[ARRAY_B], 0,
+                          given[ARRAY_C], c);
     case GEMV:
         return gemm_ratio(trans, SHOAL_NO_TRANS, n, 1, n, 1, a, given[ARRAY_B], 0, given[ARRAY_C], c);
     case TRSM:
@@ -208,7 +220,13 @@ static double block_error(const workload *work, int64_t block, void *const *give
     case GEINV:
         return inverse_ratio(n, a, c);
     case GEQRF:
-        return qr_ratio(n, n, a, result, c);
+        return qr_ratio(m, n, a, result, c);
+    case ORGQR:
+        return form_q_ratio(n, n, n, a, given[ARRAY_B], result);
+    case ORMQR:
+        return apply_q_ratio(SHOAL_LEFT, SHOAL_CONJ_TRANS, n, n, n, a, given[ARRAY_B], given[ARRAY_C], c);
+    case GELS:
+        return fmax(gels_triangle_ratio(m, n, a, result), gels_ratio(trans, m, n, 1, a, given[ARRAY_C], c));
     case GTSV:
         break;
     }

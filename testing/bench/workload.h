@@ -17,7 +17,7 @@
 #define gpu_peer PER_PRECISION(gpu_peer)
 
 /* A, B and C are those of the routine, with gemv's x in B's place and any other output in C's. A tridiagonal
- * matrix is B, A and UPPER. geinv has pivots only for its peers. */
+ * matrix is B, A and UPPER. A tau that is an input is in B's place. geinv has pivots only for its peers. */
 typedef enum { ARRAY_A, ARRAY_B, ARRAY_C, ARRAY_UPPER, ARRAY_PIVOTS, ARRAY_INFO, ARRAY_COUNT } array_role;
 
 typedef struct {
