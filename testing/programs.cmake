@@ -19,6 +19,8 @@ shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*get
   COMMAND ${bench} --backend host --routine all --precision s,z --sizes 9 --batches 100 --csv /dev/stdout)
 shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
+shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "4/4 +dgesv-mix-skewed +64 +9  error 0"
+  COMMAND ${bench} --backend host --check --routine gesv* --sizes 5 --batches 9)
 shoal_expect(bench_with_too_large_a_case tools STATUS 1 OUTPUT "NOT RUN: it does not fit"
   COMMAND ${bench} --backend host --routine gemm --sizes 2000000000)
 shoal_expect(bench_help tools STATUS 0 OUTPUT "--batches LIST" COMMAND ${bench} --help)

@@ -69,6 +69,7 @@ shoal_status shoal_gpu_open(const routine_call *call) {
                           "device is %d, but must be below %d, the GPU count", device, count);
     gpu_properties *gpu = &call->queue->gpu;
     gpu->shared_bytes_per_cta = (size_t)attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &error);
+    gpu->scratch_budget = (size_t)512 << 20;
     gpu->max_ctas_per_launch = attribute(device, cudaDevAttrMaxGridDimX, &error);
     gpu->multiprocessors = attribute(device, cudaDevAttrMultiProcessorCount, &error);
     gpu->reads_host_memory = attribute(device, cudaDevAttrPageableMemoryAccess, &error);

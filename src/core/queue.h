@@ -9,6 +9,7 @@
 /* What kernel choice and argument checks need to know about a GPU, read from it once. */
 typedef struct {
     size_t shared_bytes_per_cta;
+    size_t scratch_budget; /* what a blocked algorithm takes at the most, unless one block needs more */
     int64_t max_ctas_per_launch;
     int multiprocessors;
     bool fast_fp64_mma;

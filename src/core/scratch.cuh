@@ -16,18 +16,15 @@ template <class Enqueue> shoal_status with_scratch(const routine_call *call, siz
     return status ? status : returned;
 }
 
-// What a blocked algorithm takes at the most, unless one block needs more.
-constexpr size_t scratch_budget = size_t{512} << 20;
-
-inline int64_t blocks_within_budget(size_t block_bytes) {
-    return std::max<int64_t>(static_cast<int64_t>(scratch_budget / block_bytes), 1);
+inline int64_t blocks_within_budget(const routine_call *call, size_t block_bytes) {
+    return std::max<int64_t>(static_cast<int64_t>(call->queue->gpu.scratch_budget / block_bytes), 1);
 }
 
 // Splits a batch into even rounds that fit the budget. Calls enqueue(scratch, first block, count) for each,
 // with `block_bytes` of scratch for each of its blocks.
 template <class Enqueue>
 shoal_status in_rounds(const routine_call *call, int64_t batch, size_t block_bytes, Enqueue enqueue) {
-    const int64_t rounds = (batch - 1) / blocks_within_budget(block_bytes) + 1,
+    const int64_t rounds = (batch - 1) / blocks_within_budget(call, block_bytes) + 1,
                   size = (batch - 1) / rounds + 1;
     return with_scratch(call, block_bytes * static_cast<size_t>(size), [&](void *scratch) {
         shoal_status status = SHOAL_SUCCESS;

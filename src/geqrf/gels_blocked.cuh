@@ -4,6 +4,7 @@
 // turns out to be singular. The batch goes in rounds that fit the scratch.
 #pragma once
 
+#include "core/launch.cuh"
 #include "core/scratch.cuh"
 #include "geqrf/qr_solve.cuh"
 #include "trsv/trsv.h"

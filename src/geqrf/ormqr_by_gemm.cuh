@@ -5,6 +5,7 @@
 // which may be 0.
 #pragma once
 
+#include "core/launch.cuh"
 #include "core/scratch.cuh"
 #include "gemm/gemm.h"
 #include "geqrf/geqrf_tuning.cuh"
@@ -59,12 +60,13 @@ shoal_status reflect_by_gemm(const routine_call *call, const QrProblem &run, voi
                          w = is_left ? room.take<T>(k.bound, columns.bound)
                                      : room.take<T>(columns.bound, k.bound);
     const any_scalar zero = {}, one = real_scalar<Real<T>>(1), minus_one = real_scalar<Real<T>>(-1);
-    const gemm_problem products[] = {
-        {H, N, k, k, m, one, u, v, zero, gram, run.batch},
-        is_left ? gemm_problem{H, N, k, columns, m, one, u, run.b, zero, w, run.batch}
-                : gemm_problem{N, N, columns, k, m, one, run.b, u, zero, w, run.batch},
-        is_left ? gemm_problem{N, N, m, columns, k, minus_one, v, w, one, run.b, run.batch}
-                : gemm_problem{N, H, columns, m, k, minus_one, w, v, one, run.b, run.batch}};
+    const gemm_problem overlaps = {H, N, k, k, m, one, u, v, zero, gram, run.batch};
+    gemm_problem project = {H, N, k, columns, m, one, u, run.b, zero, w, run.batch};
+    gemm_problem update = {N, N, m, columns, k, minus_one, v, w, one, run.b, run.batch};
+    if (!is_left) {
+        project = {N, N, columns, k, m, one, run.b, u, zero, w, run.batch};
+        update = {N, H, columns, m, k, minus_one, w, v, one, run.b, run.batch};
+    }
     const trsm_problem solve = {is_left ? SHOAL_LEFT : SHOAL_RIGHT,
                                 run.is_adjoint == is_left ? SHOAL_LOWER : SHOAL_UPPER,
                                 is_left ? N : H,
@@ -76,11 +78,13 @@ shoal_status reflect_by_gemm(const routine_call *call, const QrProblem &run, voi
                                 w,
                                 run.batch};
     shoal_status status = launch_over_batch<WriteOutReflectors<T>>(call, {run, v, u, run.batch}, k.bound);
-    for (int i = 0; i < 2 && !status; i++)
-        status = TYPED(gemm_cuda)(call, &products[i], nullptr);
+    if (!status)
+        status = TYPED(gemm_cuda)(call, &overlaps, nullptr);
+    if (!status)
+        status = TYPED(gemm_cuda)(call, &project, nullptr);
     if (!status)
         status = TYPED(trsm_cuda)(call, &solve, nullptr);
-    return status ? status : TYPED(gemm_cuda)(call, &products[2], nullptr);
+    return status ? status : TYPED(gemm_cuda)(call, &update, nullptr);
 }
 
 // The scratch that reflect_by_gemm needs for one block.

@@ -74,17 +74,19 @@ SHOAL_DEVICE void solve_with_r(const LaneGroup<Lanes> &group, const Factors<T> &
 template <int Lanes, class T>
 SHOAL_DEVICE void solve_vector(const LaneGroup<Lanes> &group, const Factors<T> &factors, int steps,
                                bool is_overdetermined, const Vector<T> &x) {
-    Factors<T> none = factors;
-    none.count = 0;
-    if (warp_any(is_overdetermined))
-        apply_q_to_vector(group, is_overdetermined ? factors : none, steps, true, x);
+    const auto apply_q_if = [&](bool wanted, bool is_adjoint) {
+        Factors<T> applied = factors;
+        applied.count = wanted ? factors.count : 0;
+        if (warp_any(wanted))
+            apply_q_to_vector(group, applied, steps, is_adjoint, x);
+    };
+    apply_q_if(is_overdetermined, true);
     SHOAL_NO_UNROLL
     for (int row = group.lane; !is_overdetermined && row < x.length; row += Lanes)
         if (row >= factors.count)
             x[row] = T(0);
     solve_with_r(group, factors, steps, !is_overdetermined, x);
-    if (warp_any(!is_overdetermined))
-        apply_q_to_vector(group, is_overdetermined ? none : factors, steps, false, x);
+    apply_q_if(!is_overdetermined, false);
 }
 
 // `factors` is not wide. A is zero exactly where R is.

@@ -58,8 +58,8 @@ template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *cal
     using Kernel = LuInScratch<T, Job>;
     const size_t slot_bytes =
         LuWorkspace<T, Job>(problem.m.bound, problem.n.bound, problem.nrhs.bound).bytes();
-    const int64_t slots = std::min(
-        {problem.batch.count, int64_t{call->queue->gpu.multiprocessors}, blocks_within_budget(slot_bytes)});
+    const int64_t slots = std::min({problem.batch.count, int64_t{call->queue->gpu.multiprocessors},
+                                    blocks_within_budget(call, slot_bytes)});
     return with_scratch(call, slot_bytes * static_cast<size_t>(slots), [&](void *scratch) {
         return launch<Kernel>(call, {problem, static_cast<char *>(scratch), slot_bytes, slots},
                               all_blocks(slots), 1, LuPanel<T>::shared_bytes(Kernel::threads));

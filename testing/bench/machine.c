@@ -110,8 +110,8 @@ static bool open_processor(machine *bench) {
     return host_open(bench);
 }
 
-bool machine_open(machine *bench, const char *backend) {
-    *bench = (machine){0};
+bool machine_open(machine *bench, const char *backend, bool only_checks) {
+    *bench = (machine){.only_checks = only_checks};
     /* The host's peer is an OpenMP loop, whose threads must not start more. */
     openblas_set_num_threads(1);
     if (backend)
@@ -121,7 +121,7 @@ bool machine_open(machine *bench, const char *backend) {
                            !shoal_queue_get_backend(bench->queue, &kind) &&
                            !shoal_malloc(bench->queue, &bench->cache_filler, CACHE_FILLER_BYTES);
     bench->is_gpu = kind == SHOAL_BACKEND_CUDA;
-    if (has_queue && open_processor(bench) && measure_copy_bandwidth(bench))
+    if (has_queue && open_processor(bench) && (only_checks || measure_copy_bandwidth(bench)))
         return true;
     fprintf(stderr, "shoal-bench: cannot start. %s\n", shoal_last_error());
     machine_close(bench);

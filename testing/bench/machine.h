@@ -13,6 +13,7 @@ typedef struct {
     char name[160];
     shoal_queue queue;
     bool is_gpu;
+    bool only_checks; /* each step runs once, untimed, and the vendor not at all */
     double memory_bytes;
     double copy_bytes_per_us; /* reads and writes together */
     void *cache_filler;
@@ -20,7 +21,7 @@ typedef struct {
 } machine;
 
 /* `backend` is "cuda", "host" or NULL. On failure it says why on stderr. */
-bool machine_open(machine *bench, const char *backend);
+bool machine_open(machine *bench, const char *backend, bool only_checks);
 void machine_close(machine *bench);
 
 /* The median time of `run` in microseconds, or NaN if a step fails. Before each run it calls `restore`,

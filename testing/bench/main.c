@@ -68,6 +68,10 @@ static const bench_precision *precision_of(char letter) {
 
 static void run_precision(bench_run *run, const bench_precision *precision) {
     run->precision = precision;
+    if (run->bench->only_checks) {
+        visit_cases(run, run_case);
+        return;
+    }
     run->flops_per_us = precision->gemm_rate(run->bench);
     if (isnan(run->flops_per_us)) {
         fprintf(stderr, "shoal-bench: the large %sgemm that sets the floor did not run\n", precision->letter);
@@ -95,7 +99,7 @@ int main(int argc, char **argv) {
         fputs("shoal-bench: gtsv has no complex precisions\n", stderr);
         return EXIT_USAGE;
     }
-    if (!machine_open(&bench, options.backend))
+    if (!machine_open(&bench, options.backend, options.only_checks))
         return EXIT_FAILURE;
     bool is_reported = report_open(&run.out, options.csv_path, run.cases);
     for (const char *letter = options.precisions; is_reported && *letter; letter++)

@@ -37,13 +37,21 @@ static void time_peer(workload *work, measurement *result) {
     }
 }
 
+/* 0 for a run that is not timed. */
+static double time_of_shoal(const machine *bench, bench_step restore, bench_step run, void *context) {
+    if (!bench->only_checks)
+        return median_time(bench, restore, run, context);
+    return restore(context) && run(context) && !shoal_queue_sync(bench->queue) ? 0 : NAN;
+}
+
 static void measure_fixed(const machine *bench, const bench_case *which, measurement *result) {
     workload work;
     if (workload_create(&work, bench, which))
-        result->time_us = median_time(bench, workload_restore, workload_run, &work);
+        result->time_us = time_of_shoal(bench, workload_restore, workload_run, &work);
     if (!isnan(result->time_us)) {
         result->error_ratio = workload_error(&work);
-        time_peer(&work, result);
+        if (!bench->only_checks)
+            time_peer(&work, result);
     }
     workload_free(&work);
 }
@@ -51,10 +59,11 @@ static void measure_fixed(const machine *bench, const bench_case *which, measure
 static void measure_mix(const machine *bench, const bench_case *which, measurement *result) {
     mixed_workload mix;
     if (mix_create(&mix, bench, which))
-        result->time_us = median_time(bench, mix_restore, mix_run, &mix);
+        result->time_us = time_of_shoal(bench, mix_restore, mix_run, &mix);
     if (!isnan(result->time_us)) {
         result->error_ratio = mix_error(&mix);
-        result->fixed_us = median_time(bench, mix_restore, mix_run_parts, &mix);
+        if (!bench->only_checks)
+            result->fixed_us = median_time(bench, mix_restore, mix_run_parts, &mix);
     }
     mix_free(&mix);
 }

@@ -65,6 +65,11 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
         fflush(stdout);
         return;
     }
+    if (bench->only_checks) {
+        printf("  error %.2f%s\n", result->error_ratio, result->is_right ? "" : "  WRONG");
+        fflush(stdout);
+        return;
+    }
     const double floor_us = fmax(result->bytes / bench->copy_bytes_per_us, result->flops / flops_per_us);
     const double gflops = result->flops / result->time_us / 1e3,
                  gigabytes = result->bytes / result->time_us / 1e3;

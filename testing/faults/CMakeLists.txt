@@ -55,5 +55,7 @@ set(with_idle_getrf ${CMAKE_COMMAND} -E env SHOAL_BACKEND=host ASAN_OPTIONS=veri
   LD_PRELOAD=$<TARGET_FILE:idle_getrf>)
 shoal_expect(demo_sees_a_wrong_result faults STATUS 1 OUTPUT "dgetrf[^\n]*WRONG"
   COMMAND ${with_idle_getrf} $<TARGET_FILE:shoal-demo>)
+shoal_expect(untimed_bench_sees_a_wrong_result faults STATUS 1 OUTPUT "dgetrf[^\n]*WRONG"
+  COMMAND ${with_idle_getrf} $<TARGET_FILE:shoal-bench> --check --routine getrf --sizes 5 --batches 9)
 shoal_expect(bench_sees_a_wrong_result faults STATUS 1 OUTPUT "dgetrf[^\n]*WRONG"
   COMMAND ${with_idle_getrf} $<TARGET_FILE:shoal-bench> --routine getrf --sizes 5 --batches 9)

@@ -117,7 +117,5 @@ bool queue_is_cuda(void) {
 }
 
 int ragged_batch(int n) {
-    if (getenv("SHOAL_SMALL_BATCHES"))
-        return n <= 3 ? 35 : n <= 8 ? 11 : n <= 16 ? 5 : 3;
     return n <= 3 ? 261 : n <= 8 ? 131 : n <= 16 ? 37 : n <= 40 ? 17 : 3;
 }

@@ -58,7 +58,7 @@ void expect_ratio(const char *file, int line, double ratio, double threshold, in
 bool queue_is_cuda(void);
 
 /* How many blocks of size n make a ragged batch that spans warps and CTAs, yet is quick on the SIMT runner.
- * With SHOAL_SMALL_BATCHES set, which racecheck needs, it spans only about two warps. */
+ */
 int ragged_batch(int n);
 
 #endif
