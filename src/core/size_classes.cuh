@@ -26,10 +26,14 @@ shoal_status with_size_class(SizeClasses<Row, Rest...> /*table*/, int size, Smal
     return size <= Row::size ? small(Row{}) : with_size_class(SizeClasses<Rest...>{}, size, small, general);
 }
 
+template <class... Rows, class Cost> auto lowest_cost(SizeClasses<Rows...> /*table*/, Cost cost) {
+    return std::min({cost(Rows{})...});
+}
+
 // Calls use(Row{}) for the row with the lowest cost(Row{}), in a table of any order.
 template <class... Rows, class Cost, class Use>
-shoal_status with_cheapest(SizeClasses<Rows...> /*table*/, Cost cost, Use use) {
-    const auto lowest = std::min({cost(Rows{})...});
+shoal_status with_cheapest(SizeClasses<Rows...> table, Cost cost, Use use) {
+    const auto lowest = lowest_cost(table, cost);
     shoal_status status = SHOAL_SUCCESS;
     (void)((cost(Rows{}) == lowest && (status = use(Rows{}), true)) || ...);
     return status;

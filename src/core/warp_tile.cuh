@@ -101,12 +101,15 @@ private:
         short rows, columns;
     };
 
-    static constexpr int columns_at_once = columns_per_move(Rows, Columns, Blocks);
-    static constexpr int blocks_at_once = warp_size / (columns_at_once * Rows);
+    static constexpr int rows_at_once = Rows < warp_size ? Rows : warp_size;
+    static constexpr int columns_at_once = columns_per_move(rows_at_once, Columns, Blocks);
+    static constexpr int blocks_at_once = warp_size / (columns_at_once * rows_at_once);
+    static_assert(Rows % rows_at_once == 0);
 
     template <class Move> SHOAL_DEVICE void for_each_entry(int row_margin, int column_margin, Move move) {
-        const int row = lane_index() % Rows, first_column = lane_index() / Rows % columns_at_once;
-        const int first_slot = lane_index() / (Rows * columns_at_once);
+        const int row = lane_index() % rows_at_once,
+                  first_column = lane_index() / rows_at_once % columns_at_once;
+        const int first_slot = lane_index() / (rows_at_once * columns_at_once);
         if (first_slot >= blocks_at_once)
             return;
         SHOAL_UNROLL
@@ -120,9 +123,11 @@ private:
             SHOAL_UNROLL
             for (int columns_done = 0; columns_done < Columns; columns_done += columns_at_once) {
                 const int column = columns_done + first_column;
-                if (columns_done + columns_at_once <= Columns || column < Columns)
-                    move(slot, row, column, first + int64_t{columns_done} * place.ld,
-                         block.contains(row - row_margin, column - column_margin));
+                SHOAL_UNROLL
+                for (int lower = 0; lower < Rows; lower += rows_at_once)
+                    if (columns_done + columns_at_once <= Columns || column < Columns)
+                        move(slot, row + lower, column, first + lower + int64_t{columns_done} * place.ld,
+                             block.contains(row + lower - row_margin, column - column_margin));
             }
         }
     }

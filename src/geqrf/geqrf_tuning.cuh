@@ -25,11 +25,13 @@ using QrClasses = std::conditional_t<
                     QrTuning<8, 1, 2>, QrTuning<10, 1, 5>, QrTuning<12, 1, 4>, QrTuning<16, 1, 8>,
                     QrTuning<20, 2, 4>, QrTuning<24, 2, 4>, QrTuning<28, 4, 4>, QrTuning<32, 2, 16>>>>;
 
-// For blocks with a few columns and at least twice as many rows.
-constexpr int most_narrow_columns = 4;
+// For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
+// smaller.
 template <class T>
-using NarrowQrClasses =
-    SizeClasses<QrTuning<16, 4, 1, 2, most_narrow_columns>, QrTuning<32, 8, 1, 2, most_narrow_columns>>;
+using TallQrShapes = std::conditional_t<
+    is_complex<T>, SizeClasses<QrTuning<16, 4, 1, 2, 4>, QrTuning<32, 8, 1, 2, 4>>,
+    SizeClasses<QrTuning<16, 4, 1, 2, 4>, QrTuning<24, 4, 1, 1, 4>, QrTuning<32, 4, 1, 1, 4>,
+                QrTuning<32, 4, 2, 1, 12>, QrTuning<64, 8, 1, 1, 10>, QrTuning<64, 8, 2, 1, 12>>>;
 
 using ListedQrClasses = SizeClasses<QrTuning<4, 1, 2, 2>, QrTuning<8, 1, 4, 2>, QrTuning<16, 2, 8, 2>>;
 
@@ -49,11 +51,9 @@ using QrPanelClasses = SizeClasses<QrPanelTuning<8, sizeof(T) == 16 ? 2 : 3>, Qr
 // More threads where a large tile leaves a multiprocessor few CTAs.
 inline int qr_threads(int rows, size_t tile_bytes) {
     const size_t kib = tile_bytes / 1024;
-    return kib > 110 && rows > 256 ? 512
-           : kib > 64              ? 256
-           : kib > 30              ? 128
-           : rows > warp_size      ? 64
-                                   : warp_size;
+    if (kib > 64)
+        return kib > 110 && rows > 256 ? 512 : 256;
+    return kib > 30 ? 128 : rows <= warp_size ? warp_size : kib > 20 ? 96 : 64;
 }
 
 // A blocked algorithm narrows its tiles until this many fit, so that one's loads overlap another's steps.

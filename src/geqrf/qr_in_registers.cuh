@@ -148,7 +148,7 @@ private:
             const Vector<T> x = {right_side(group), stores ? matrix.rows : 0, 1};
             const Factors<T> factors = {matrix, &tiles().tau(group.slot, 0, 0) + margin,
                                         stores ? matrix.columns : 0, system.is_wide};
-            solve_vector(group, factors, steps, system.is_overdetermined, x);
+            solve_vector<Rows>(group, factors, steps, system.is_overdetermined, x);
             SHOAL_NO_UNROLL
             for (int row = group.lane; row < x.length; row += Group::lanes)
                 system.b(row, column) = rank.is_zero ? T(0) : x[row];

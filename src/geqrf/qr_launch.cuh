@@ -21,8 +21,11 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
         return with_size_class(
             ListedQrClasses{}, size,
             [&](auto tuning) { return run(ForLists<Kernel<T, decltype(tuning)>>{}); }, larger);
-    if (n <= most_narrow_columns && m >= 2 * most_narrow_columns)
-        return with_size_class(NarrowQrClasses<T>{}, m, run_fixed, larger);
+    const auto entries = [&](auto tuning) {
+        return m >= n && m <= tuning.size && n <= tuning.columns ? tuning.size * tuning.columns : INT32_MAX;
+    };
+    if (lowest_cost(TallQrShapes<T>{}, entries) <= std::min(int64_t{m} * m, int64_t{INT32_MAX} - 1))
+        return with_cheapest(TallQrShapes<T>{}, entries, run_fixed);
     return with_size_class(QrClasses<T>{}, size, run_fixed, larger);
 }
 
