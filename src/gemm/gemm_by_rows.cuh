@@ -40,13 +40,15 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
             sync_warp();
             is_plain ? tile.start_load(0, 0) : tile.start_load_transposed();
         }
+        // a conj(b) is conj(conj(a) b), which keeps conjugation out of the inner loop.
         T rows[R][N];
         const auto fill_rows = [&](auto entry) {
             SHOAL_UNROLL
             for (int r = 0; r < R; r++) {
                 SHOAL_UNROLL
                 for (int l = 0; l < N; l++)
-                    rows[r][l] = conjugate_if(product.conjugates_a, entry(r * Lanes, l));
+                    rows[r][l] =
+                        conjugate_if(product.conjugates_a != product.conjugates_b, entry(r * Lanes, l));
             }
         };
         const Corner<const T> a(product.a, group.lane, 0), b(product.b, 0, 0);
@@ -73,13 +75,14 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
                 for (int l = 0; l < N; l++) {
                     if (Tuning::staged && l % packet_size == 0)
                         packet = Packet<T>::at(tile(group.slot, l, first + j));
-                    const T right =
-                        conjugate_if(product.conjugates_b, Tuning::staged ? packet.entries[l % packet_size]
-                                                                          : b.value_or_zero(l, j));
+                    const T right = Tuning::staged ? packet.entries[l % packet_size] : b.value_or_zero(l, j);
                     SHOAL_UNROLL
                     for (int r = 0; r < R; r++)
                         sums[j][r] = multiply_add(rows[r][l], right, sums[j][r]);
                 }
+                SHOAL_UNROLL
+                for (int r = 0; r < R; r++)
+                    sums[j][r] = conjugate_if(product.conjugates_b, sums[j][r]);
             }
             product.store(
                 product.c, sums, group.lane, first, [](int r) { return r * Lanes; }, [](int j) { return j; });

@@ -44,7 +44,7 @@ public:
             SHOAL_UNROLL
             for (int round = 0; round < rounds; round++)
                 copy(&slice.entries[(line + round * at_once) * ld + place],
-                     from + int64_t{round * at_once} * source_ld, line + round * at_once);
+                     from + int64_t{round} * at_once * source_ld, line + round * at_once);
         };
         if (is_aligned & (rows >= Rows) & (terms >= Depth)) {
             for_each_packet([](T *to, const T *source, int /*line*/) {

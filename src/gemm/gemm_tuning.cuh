@@ -130,7 +130,7 @@ using GemvClasses =
                        SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<48, 1, 8, 1, 16>,
                                    GemvTuning<INT_MAX, 1, 8, 1, 16>>,
                        SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
-                                   GemvTuning<INT_MAX, 1, 128 / sizeof(T), 1, 16>>>;
+                                   GemvTuning<INT_MAX, 1, 128 / sizeof(T), 1, 16, sizeof(T) == 4 ? 8 : 4>>>;
 
 template <class T>
 using TransposedGemvClasses = ByElementSize<

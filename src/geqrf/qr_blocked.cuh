@@ -26,7 +26,8 @@ private:
 
     static shoal_status with_any_scratch(const routine_call *call, const QrProblem &problem,
                                          shoal_status (BlockedQr::*job)() const) {
-        if (problem.batch.list || problem.n.bound < qr_block_width + fewest_columns_for_gemm)
+        // Up to n = 128 a block's bits must not depend on the batch count, by which gemm may choose cuBLAS.
+        if (problem.batch.list || problem.n.bound <= qr_block_width + fewest_columns_for_gemm)
             return (BlockedQr(call, problem, nullptr).*job)();
         return in_qr_rounds<T>(call, problem, problem.n.bound, [&](const QrProblem &round, void *room) {
             return (BlockedQr(call, round, room).*job)();

@@ -46,36 +46,56 @@ template <class T> shoal_status getrs(const routine_call *call, const getrs_prob
                                            : launch_getrs<T, true>(call, problem);
 }
 
-// For fixed sizes. Scratch holds the list of regular blocks, and the info and pivots that the caller lacks.
-template <class T> shoal_status getrf_then_getrs(const routine_call *call, LuProblem problem) {
-    const int64_t count = problem.batch.count;
-    const int64_t integers = 1 + count * (2 + (problem.pivots.base ? 0 : int64_t{problem.n.bound}));
-    return with_scratch(call, sizeof(int) * static_cast<size_t>(integers), [&](void *scratch) {
-        int *const listed = static_cast<int *>(scratch), *const list = listed + 1;
-        problem.info = problem.info ? problem.info : list + count;
-        if (!problem.pivots.base)
-            problem.pivots.base = list + 2 * count, problem.pivots.stride = problem.n.bound;
-        const getrs_problem solve = {
-            SHOAL_NO_TRANS,          problem.n, problem.nrhs, problem.a, problem.pivots, problem.b,
-            {count, 0, list, listed}};
-        problem.nrhs.bound = 0, problem.keeps_factors = true;
-        shoal_status status = shoal_gpu_zero(call, listed, sizeof *listed);
-        if (!status)
-            status = getrf<T>(call, problem);
-        if (!status)
-            status =
-                launch_over_batch<ListRegularBlocks<T>>(call, {problem.info, problem.batch, list, listed});
-        return status || solve.nrhs.bound == 0 ? status : getrs<T>(call, solve);
-    });
+// `scratch` has three ints for each block: for the list of regular blocks, its length, and any info that the
+// caller lacks. The problem has pivots.
+template <class T> shoal_status getrf_then_getrs(const routine_call *call, LuProblem problem, int *scratch) {
+    const int64_t count = problem.batch.count, first = problem.batch.first;
+    int *const list = scratch, *const listed = scratch + count;
+    problem.info = problem.info ? problem.info : scratch + 2 * count - first;
+    const getrs_problem solve = {SHOAL_NO_TRANS,
+                                 problem.n,
+                                 problem.nrhs,
+                                 problem.a,
+                                 problem.pivots,
+                                 problem.b,
+                                 {count, first, list, listed}};
+    problem.nrhs.bound = 0, problem.keeps_factors = true;
+    shoal_status status = shoal_gpu_zero(call, listed, sizeof *listed);
+    if (!status)
+        status = getrf<T>(call, problem);
+    if (!status)
+        status = launch_over_batch<ListRegularBlocks<T>>(call, {problem.info, problem.batch, list, listed});
+    return status || solve.nrhs.bound == 0 ? status : getrs<T>(call, solve);
+}
+
+template <class T> shoal_status gesv_beyond_the_chip(const routine_call *call, const LuProblem &problem) {
+    // The host cannot tell how many pivots a list would need room for.
+    if (problem.batch.list && !problem.pivots.base)
+        return lu_in_scratch<T, LuJob::factor>(call, problem);
+    if (problem.batch.list)
+        return with_scratch(
+            call, 3 * sizeof(int) * static_cast<size_t>(problem.batch.count),
+            [&](void *scratch) { return getrf_then_getrs<T>(call, problem, static_cast<int *>(scratch)); });
+    const size_t block_bytes =
+        sizeof(int) * (3 + static_cast<size_t>(problem.pivots.base ? 0 : problem.n.bound));
+    return in_rounds(
+        call, problem.batch.count, block_bytes, [&](void *scratch, int64_t first, int64_t count) {
+            int *const integers = static_cast<int *>(scratch);
+            LuProblem round = problem;
+            round.a.starts = from_block<T>(problem.a.starts, first),
+            round.b.starts = from_block<T>(problem.b.starts, first);
+            round.pivots = problem.pivots.base
+                               ? from_block<int>(problem.pivots, first)
+                               : block_starts{integers + 3 * count, problem.n.bound, false, 0, 0};
+            round.info = problem.info ? problem.info + first : nullptr, round.batch = all_blocks(count);
+            return getrf_then_getrs<T>(call, round, integers);
+        });
 }
 
 template <class T> shoal_status gesv(const routine_call *call, const LuProblem &problem) {
     return lu_in_registers_or<T, LuJob::factor>(call, problem, [&] {
-        if (fits_on_chip<T, LuJob::factor>(call, problem))
-            return lu_on_chip<T, LuJob::factor>(call, problem);
-        // The host cannot tell how many pivots a list would need room for.
-        return problem.batch.list ? lu_in_scratch<T, LuJob::factor>(call, problem)
-                                  : getrf_then_getrs<T>(call, problem);
+        return fits_on_chip<T, LuJob::factor>(call, problem) ? lu_on_chip<T, LuJob::factor>(call, problem)
+                                                             : gesv_beyond_the_chip<T>(call, problem);
     });
 }
 

@@ -114,7 +114,7 @@ template <class T> shoal_status getrs_by_trsm(const routine_call *call, const ge
 }
 
 // Lists the blocks whose info is 0.
-template <class T> struct ListRegularBlocks : GroupKernel<1, 8> {
+template <class T> struct ListRegularBlocks : TakesLists, GroupKernel<1, 8> {
     struct Problem {
         const int *info;
         block_set batch;
@@ -124,7 +124,8 @@ template <class T> struct ListRegularBlocks : GroupKernel<1, 8> {
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const Group thread = group_of(cta, problem.batch);
         if (thread.may_store && problem.info[thread.block] == 0)
-            problem.list[atomic_add(problem.listed, 1)] = static_cast<int>(thread.block);
+            problem.list[atomic_add(problem.listed, 1)] =
+                static_cast<int>(thread.block - problem.batch.first);
     }
 };
 

@@ -96,7 +96,7 @@ private:
         if (j < panel_width && (inverts || b.columns > 0))
             diagonal[k + j] = Divisor<T>(j < steps ? result.head[j][j] : T(1));
         if (inverts && j == panel_width)
-            interchange(origins, 1, k);
+            interchange_origins(k);
         for (int column = thread_index(); column < tile.columns; column += cta_threads())
             finish_column(k, column);
         sync_cta();
@@ -114,27 +114,31 @@ private:
     // Makes the panel's interchanges in one column, but only returns what belongs in the panel's own rows.
     template <class Entry>
     SHOAL_DEVICE void displace(Entry *column, int step, int k, Entry (&arriving)[panel_width]) const {
+        const auto at = [&](int row) -> Entry & {
+            // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a tile is small
+            return column[row * step];
+        };
         int sources[panel_width], targets[panel_width];
         load_packets(sources, result.sources);
         load_packets(targets, result.targets);
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++)
-            arriving[j] = column[sources[j] * step];
+            arriving[j] = at(sources[j]);
         Entry leaving[panel_width];
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++)
-            leaving[j] = column[(k + j) * step];
+            leaving[j] = at(k + j);
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++)
-            column[targets[j] * step] = leaving[j];
+            at(targets[j]) = leaving[j];
     }
 
-    SHOAL_DEVICE void interchange(int *column, int step, int k) const {
+    SHOAL_DEVICE void interchange_origins(int k) const {
         int arriving[panel_width];
-        displace(column, step, k, arriving);
+        displace(origins, 1, k, arriving);
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++)
-            column[(k + j) * step] = arriving[j];
+            origins[k + j] = arriving[j];
     }
 
     SHOAL_DEVICE void finish_column(int k, int column) const {
@@ -166,8 +170,7 @@ private:
     }
 
     // What clears a row's part of the panel: L's entries below it, and a solve with U elsewhere. A pivot row
-    // is rebuilt from its own row of L^-1 A and those after it, and is divided by its pivot only when it is
-    // stored.
+    // has been zeroed, and its multipliers rebuild it as a row of U^-1 L^-1 A.
     SHOAL_DEVICE void find_multipliers(int k, int row) const {
         T x[panel_width];
         load_packets(x, tile.at(row, k));
@@ -176,7 +179,7 @@ private:
             for (int j = 0; j < panel_width; j++) {
                 T upper[panel_width];
                 load_packets(upper, result.head[j]);
-                x[j] = row == k + j ? T(-1) : x[j] / diagonal[k + j];
+                x[j] = (row == k + j ? T(-1) : x[j]) / diagonal[k + j];
                 SHOAL_UNROLL
                 for (int later = j + 1; later < panel_width; later++)
                     x[later] = multiply_add(-x[j], upper[later], x[later]);
@@ -191,7 +194,6 @@ private:
     SHOAL_DEVICE void store_inverse() const {
         constexpr int width = Packet<int>::size;
         tile.for_each_row(b.rows, [&](int row, int group, int groups) {
-            const Divisor<T> pivot = diagonal[row];
             const Corner<T> target(b, row, 0);
             for (int column = group * width; column < b.columns; column += groups * width) {
                 T run[width];
@@ -200,7 +202,7 @@ private:
                 load_packets(places, origins + column);
                 SHOAL_UNROLL
                 for (int j = 0; j < width; j++)
-                    target.store_if(column + j < b.columns, 0, places[j], run[j] / pivot);
+                    target.store_if(column + j < b.columns, 0, places[j], run[j]);
             }
         });
     }
@@ -268,8 +270,9 @@ template <class T, LuJob Job, bool UsesMma> struct LuOnChip : TakesLists {
     }
 };
 
-// For listed blocks of gesv and geinv that are too large for the chip. The host cannot count them, so it
-// cannot make rounds of them: each CTA has a slot of scratch, and takes one block after another.
+// For listed blocks of geinv, and of gesv without a pivot array, that are too large for the chip. The host
+// cannot count them, so it cannot make rounds of them: each CTA has a slot of scratch, and takes one block
+// after another.
 template <class T, LuJob Job> struct LuInScratch {
     struct Problem {
         LuProblem lu;

@@ -98,7 +98,6 @@ private:
             const int row = group.lane + r * Lanes;
             rows.position[r] = row < a.rows ? row + margin : -1;
             rows.swapped_from[r] = -1;
-            rows.own_pivot[r] = T(1);
             const Corner<T> source(a, row, -margin);
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
@@ -153,13 +152,12 @@ private:
         sync_warp();
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
-            const Divisor<T> pivot(rows.own_pivot[r]);
             const int row = rows.position[r] - margin;
             const int columns = group.may_store && is_within(row, inverse.rows) ? inverse.columns : 0;
             const Corner<T> target(inverse, row, 0);
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
-                const T value = rows.entries[r][j] / pivot;
+                const T value = rows.entries[r][j];
                 if constexpr (!Tuning::staged)
                     target.store_if(is_within(j - margin, columns), 0, origins[j], value);
                 else if (is_within(j - margin, columns))

@@ -5,8 +5,9 @@
 // block sits against the right edge of the N columns of registers, so a smaller one skips the first steps,
 // which are the longest, and costs little more than a kernel of its own size would.
 //
-// To invert, each step also clears the rows above the pivot, and leaves a column of the inverse where it
-// cleared (Gauss-Jordan). Each row of that inverse is still to be divided by its pivot.
+// To invert, each step also divides the pivot row by its pivot, clears the rows above it, and leaves a column
+// of the inverse where it cleared (Gauss-Jordan). Dividing only at the end would overflow on badly scaled
+// rows.
 #pragma once
 
 #include "getrf/lu_problem.cuh"
@@ -22,7 +23,6 @@ template <class T, int N, int Lanes, LuJob Job> struct LuRows {
     T entries[R][N];
     int position[R];     // the row's number plus the margin, or -1 where the block has no such row
     int swapped_from[R]; // where the row was when it became the pivot
-    T own_pivot[R];      // only when inverting
     int first_zero = N;  // the step of the first zero pivot
 
     // Step k of the registers. The pivot is among the `reach` positions from k. A group whose block has no
@@ -43,6 +43,7 @@ template <class T, int N, int Lanes, LuJob Job> struct LuRows {
         for (int r = 0; r < R; r++)
             is_delicate |= Key::is_near_tie(keys[r], top);
         T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
+        T leftover = T(1);
         if (__builtin_expect(warp_any(is_delicate && has_step), false)) {
             Column column;
             SHOAL_UNROLL
@@ -52,14 +53,14 @@ template <class T, int N, int Lanes, LuJob Job> struct LuRows {
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
                 entries[r][k] = column.entries[r];
-            top = column.top, pivot = column.pivot;
+            top = column.top, pivot = column.pivot, leftover = column.leftover;
             first_zero = smaller(first_zero, column.zero_step);
         }
         top = has_step ? top : group.warp_lane(group.lane);
         const int found_at = of_pivot_row(top, [&](int r) { return position[r]; });
         const int pivot_position = has_step ? found_at : k;
         const T inverse = reciprocal_in_range(pivot);
-        T multipliers[R];
+        T multipliers[R], factors[R];
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             if (position[r] == pivot_position)
@@ -69,8 +70,8 @@ template <class T, int N, int Lanes, LuJob Job> struct LuRows {
             const bool is_cleared = inverts ? has_step && position[r] != k : position[r] > k;
             multipliers[r] = is_cleared ? entries[r][k] * inverse : T(0);
             if constexpr (inverts) {
-                own_pivot[r] = position[r] == k ? entries[r][k] : own_pivot[r];
-                entries[r][k] = is_cleared ? -multipliers[r] : T(1);
+                factors[r] = position[r] == k ? inverse * leftover : T(1);
+                entries[r][k] = is_cleared ? -multipliers[r] : factors[r];
             } else {
                 entries[r][k] = is_cleared ? multipliers[r] : entries[r][k];
             }
@@ -82,7 +83,8 @@ template <class T, int N, int Lanes, LuJob Job> struct LuRows {
             const T upper = of_pivot_row(top, [&](int r) { return entries[r][j]; });
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
-                entries[r][j] = multiply_add(-multipliers[r], upper, entries[r][j]);
+                entries[r][j] = multiply_add(-multipliers[r], upper,
+                                             inverts ? entries[r][j] * factors[r] : entries[r][j]);
         }
     }
 
@@ -146,8 +148,9 @@ private:
         T entries[R];
         int position[R], keys[R];
         int top = -1;
-        T pivot =
-            T(1); // stays 1 where the column is done with: divided already, or left alone for a zero pivot
+        // The pivot stays 1 where the column is done with: divided already, or left alone for a zero pivot.
+        T pivot = T(1);
+        T leftover = T(1); // the true pivot's reciprocal in that case, for an inverse
         int zero_step = N; // k, if the pivot is zero
     };
 
@@ -175,6 +178,8 @@ private:
             column.pivot = pivot;
             return column;
         }
+        if (inverts)
+            column.leftover = quotient(T(1), pivot);
         column.zero_step = pivot == T(0) ? k : N;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)

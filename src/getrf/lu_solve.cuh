@@ -96,7 +96,7 @@ private:
 template <class T, bool Transposed> struct GetrsGeneral : TakesLists, GroupKernel<warp_size, 2> {
     using Problem = getrs_problem;
     using Crossing = typename WarpRows<T>::Crossing;
-    static constexpr int longest_copy = 12 * 1024 / sizeof(T);
+    static constexpr int longest_copy = size_t{12} * 1024 / sizeof(T);
     static constexpr size_t crossings_bytes = Transposed ? warps * sizeof(Crossing) : 0;
     static constexpr size_t shared_bytes = crossings_bytes + sizeof(T) * warps * longest_copy;
 

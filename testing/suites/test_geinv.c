@@ -112,6 +112,33 @@ static void a_shared_input(void **state) {
     }
 }
 
+/* The identity, with [s s; 0 1/s] in rows and columns 0 and j. Neither s * s nor its reciprocal exists, but
+ * the inverse [1/s -s; 0 s] does, exactly. */
+static void badly_scaled_rows(void **state) {
+    (void)state;
+    const real large = (real)(sizeof(real) == sizeof(float) ? 0x1p80 : 0x1p600);
+    for (int i = 0; i < COUNT_OF(regime_sizes); i++) {
+        const int n = regime_sizes[i];
+        inversions s = begin_inversions(some_layout(i), n, 4, i % 2);
+        const operand expected = matrices(STRIDED_TIGHT, n, n, 4);
+        fill_with(&s.a, 0);
+        for (int block = 0; block < 4; block++) {
+            const real scale = block % 2 ? large : 1 / large;
+            const int j = block < 2 ? 1 : n - 1;
+            scalar *a = given_block(&s.a, block), *x = given_block(&expected, block);
+            for (int k = 0; k < n; k++)
+                a[packed_index(n, k, k)] = x[packed_index(n, k, k)] = 1;
+            a[0] = a[packed_index(n, 0, j)] = x[packed_index(n, j, j)] = scale;
+            x[0] = a[packed_index(n, j, j)] = 1 / scale;
+            x[packed_index(n, 0, j)] = -scale;
+        }
+        invert(&s);
+        for (size_t k = 0; k < 4 * packed_count(n, n); k++)
+            EXPECT(s.inverse.result[k] == expected.given[k], "entry %zu is %g instead of %g", k,
+                   (double)s.inverse.result[k], (double)expected.given[k]);
+    }
+}
+
 static void inverses_by_hand(void **state) {
     (void)state;
     for (int is_in_place = 0; is_in_place < 2; is_in_place++) {
@@ -167,6 +194,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_singular_block_keeps_its_output),
         cmocka_unit_test(neighbours_that_are_not_finite),
         cmocka_unit_test(a_shared_input),
+        cmocka_unit_test(badly_scaled_rows),
         cmocka_unit_test(inverses_by_hand),
         cmocka_unit_test(empty_operands),
         cmocka_unit_test(bad_arguments),

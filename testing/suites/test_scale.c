@@ -250,6 +250,22 @@ static void info_of_variable_sizes_in_several_rounds(void **state) {
     }
 }
 
+/* Products in a batch this large would go to cuBLAS, and those of a single block would not. */
+static void tall_qr_does_not_depend_on_the_batch_count(void **state) {
+    (void)state;
+    enum { M = 512, N = 128, BATCH = 64 };
+    begin_case("geqrf of %d x %d", M, N);
+    operand crowd = matrices(STRIDED_TIGHT, M, N, BATCH), alone = matrices(STRIDED_TIGHT, M, N, 1),
+            tau = matrices(STRIDED_TIGHT, N, 1, BATCH);
+    fill_random(&crowd);
+    alone.given = crowd.given;
+    upload(&crowd), upload(&alone), upload(&tau);
+    EXPECT_SUCCESS(SHOAL(geqrf_strided)(test_queue, M, N, crowd.base, M, crowd.stride, tau.base, N, BATCH));
+    EXPECT_SUCCESS(SHOAL(geqrf_strided)(test_queue, M, N, alone.base, M, alone.stride, tau.base, N, 1));
+    download(&crowd), download(&alone);
+    EXPECT(relative_difference(packed_count(M, N), crowd.result, alone.result) == 0, "the factors differ");
+}
+
 /* More long systems than the scratch has room for at once, so that threads reuse their part. */
 static void long_tridiagonal_systems_share_bounded_scratch(void **state) {
     (void)state;
@@ -278,6 +294,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(qr_of_more_blocks_than_a_grid_has_rows),
         cmocka_unit_test(variable_sizes_in_several_rounds),
         cmocka_unit_test(info_of_variable_sizes_in_several_rounds),
+        cmocka_unit_test(tall_qr_does_not_depend_on_the_batch_count),
         cmocka_unit_test(long_tridiagonal_systems_share_bounded_scratch),
     };
     return RUN_SUITE(PRECISION_LETTER "scale", tests, argc, argv);

@@ -11,7 +11,7 @@ typedef struct {
 
 /* What the squares up to 33 leave out: oblongs in every regime, and squares on both sides of the borders
  * above 33. In each regime one batch has room for every kind of fill_for_elimination. */
-enum { QR_SHAPE_COUNT = 42 };
+enum { QR_SHAPE_COUNT = 44 };
 qr_shape qr_shape_at(int index);
 
 /* Plain for an even `turn`. An odd one gives the conjugate transpose, by each name that the precision takes.
