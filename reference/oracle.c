@@ -65,8 +65,14 @@ void oracle_apply_q(shoal_side side, shoal_trans trans, int m, int n, int k, con
 int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b) {
     const int work_count = leading(m + n + nrhs) * BLOCK_WIDTH;
     scalar *work = zeros_or_exit((size_t)work_count, sizeof *work);
-    const int info = LAPACKE(gels)(LAPACK_COL_MAJOR, plain_or_adjoint(trans), m, n, nrhs, a, leading(m), b,
-                                   leading(longer_side(m, n)), work, work_count);
+    /* OpenBLAS's complex gemv reads one step past a vector, which for a row of A is a column past A. */
+    scalar *roomy = zeros_or_exit(packed_count(leading(m), n + 2), sizeof *roomy);
+    const size_t bytes = packed_count(m, n) * sizeof *a;
+    memcpy(roomy, a, bytes);
+    const int info = LAPACKE(gels)(LAPACK_COL_MAJOR, plain_or_adjoint(trans), m, n, nrhs, roomy, leading(m),
+                                   b, leading(longer_side(m, n)), work, work_count);
+    memcpy(a, roomy, bytes);
+    free(roomy);
     free(work);
     return info;
 }

@@ -59,7 +59,7 @@ template <class T> shoal_status getrf_then_getrs(const routine_call *call, LuPro
                                  problem.pivots,
                                  problem.b,
                                  {count, first, list, listed}};
-    problem.nrhs.bound = 0, problem.keeps_factors = true;
+    problem.nrhs = {}, problem.keeps_factors = true;
     shoal_status status = shoal_gpu_zero(call, listed, sizeof *listed);
     if (!status)
         status = getrf<T>(call, problem);

@@ -10,7 +10,12 @@ target_compile_definitions(shoal_simt_internals INTERFACE SHOAL_HAS_GPU_KERNELS=
 target_link_libraries(shoal_simt_internals INTERFACE shoal_internals)
 
 # More optimisation costs more time in compiling than it saves in running.
-set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -O1)
+set(options -O1)
+# Kernels form addresses outside a block for accesses that they then skip, and an empty block may be NULL.
+if(SHOAL_SANITIZE)
+  list(APPEND options -fno-sanitize=pointer-overflow)
+endif()
+set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${options}")
 add_library(shoal_simt STATIC runner.cpp gpu_simt.cpp ${SHOAL_CORE_SOURCES})
 shoal_add_typed_sources(shoal_simt ${SHOAL_TYPED_SOURCES} USING shoal_simt_internals)
 target_include_directories(shoal_simt SYSTEM PRIVATE ${SHOAL_BOOST_INCLUDE_DIR})

@@ -169,6 +169,19 @@ static void mixed_sizes_with_singular_and_empty_blocks(void **state) {
         }
 }
 
+/* Too large for shared memory in every precision, so that factoring and solving are separate steps. */
+static void blocks_beyond_the_chip(void **state) {
+    (void)state;
+    for (int has_pivots = 0; has_pivots <= 1; has_pivots++) {
+        begin_case("gesv, %s pivots", has_pivots ? "with" : "without");
+        mixed_call call = make_call(GESV, sizes_reaching(250), sizes_reaching(3));
+        call.has_pivots = has_pivots;
+        make_some_singular(&call);
+        upload_call(&call);
+        run_and_check(&call, NULL);
+    }
+}
+
 static void every_size_in_one_call(void **state) {
     (void)state;
     for (lu_routine routine = GETRF; routine < ROUTINE_COUNT; routine++) {
@@ -403,6 +416,7 @@ static void bad_arguments(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mixed_sizes_with_singular_and_empty_blocks),
+        cmocka_unit_test(blocks_beyond_the_chip),
         cmocka_unit_test(every_size_in_one_call),
         cmocka_unit_test(without_pivoting),
         cmocka_unit_test(gesv_factors_even_with_no_right_sides_at_all),
