@@ -162,9 +162,13 @@ SHOAL_DEVICE int count_bits(unsigned bits) {
     return __popc(bits);
 }
 
-// Both return the earlier value.
+// These return the earlier value.
 SHOAL_DEVICE int atomic_max(int *address, int value) {
     return atomicMax(address, value);
+}
+
+SHOAL_DEVICE int atomic_or(int *address, int value) {
+    return atomicOr(address, value);
 }
 
 SHOAL_DEVICE int atomic_add(int *address, int value) {

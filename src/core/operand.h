@@ -22,7 +22,7 @@ typedef struct {
     int skipped; /* for a part of each block: what comes off each value */
 } extent;
 
-/* The largest size in a _vbatched call. Kernels share out a block's work by its bound, so that must be
+/* The largest size in a dense _vbatched call. Kernels share out a block's work by its bound, so that must be
  * finite. */
 enum { MAX_VARYING_SIZE = 16384 };
 

@@ -140,6 +140,10 @@ inline int atomic_max(int *address, int value) {
     return std::exchange(*address, std::max(*address, value));
 }
 
+inline int atomic_or(int *address, int value) {
+    return std::exchange(*address, *address | value);
+}
+
 inline int atomic_add(int *address, int value) {
     return std::exchange(*address, *address + value);
 }
