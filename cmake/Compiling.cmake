@@ -1,8 +1,6 @@
 # How the project's own code is compiled. Nothing here reaches a consumer.
 
-# Every family has the real precisions, and these have the complex ones too.
 set(SHOAL_PRECISIONS s d c z)
-set(SHOAL_COMPLEX_FAMILIES gemm trsv getrf geqrf)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
@@ -36,16 +34,13 @@ function(shoal_set_precision target precision)
   target_compile_definitions(${target} PRIVATE SHOAL_PRECISION_${letter})
 endfunction()
 
-# shoal_add_typed_sources(<target>... SOURCES <file>... [REAL_SOURCES <file>...] USING <library>...)
-# Compiles the files once for each precision, or each real one, and adds all the objects to each target.
+# shoal_add_typed_sources(<target>... SOURCES <file>... USING <library>...)
+# Compiles the files once for each precision, and adds all the objects to each target.
 function(shoal_add_typed_sources)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;REAL_SOURCES;USING")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;USING")
   foreach(precision ${SHOAL_PRECISIONS})
     set(objects ${ARGV0}_${precision})
     add_library(${objects} OBJECT ${arg_SOURCES})
-    if(precision MATCHES "[sd]")
-      target_sources(${objects} PRIVATE ${arg_REAL_SOURCES})
-    endif()
     target_link_libraries(${objects} PRIVATE ${arg_USING})
     shoal_set_precision(${objects} ${precision})
     foreach(target ${arg_UNPARSED_ARGUMENTS})

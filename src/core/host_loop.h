@@ -16,6 +16,15 @@ typedef struct {
     size_t scratch_bytes;
 } host_work;
 
+/* Scratch follows the sizes that occur, since the caller's bound may be far above them. */
+static inline size_t largest_valid(extent size, int64_t batch) {
+    int largest = size.each ? 0 : size.bound;
+    for (int64_t block = 0; size.each && block < batch; block++)
+        if (size.each[block] > largest && size.each[block] <= size.bound)
+            largest = size.each[block];
+    return (size_t)largest;
+}
+
 /* Runs every block on the queue's threads. It fails, before any block has run, only for want of scratch. */
 shoal_status shoal_host_run(const routine_call *call, const host_work *work);
 

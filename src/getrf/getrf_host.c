@@ -104,15 +104,6 @@ shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *pr
         &(const host_work){solve_block, problem, problem->batch.count, n * n * problem->nrhs.bound, 0});
 }
 
-/* Scratch follows the sizes that occur, since the caller's bound may be far above them. */
-static size_t largest_valid(extent size, int64_t batch) {
-    int largest = size.each ? 0 : size.bound;
-    for (int64_t block = 0; size.each && block < batch; block++)
-        if (size.each[block] > largest && size.each[block] <= size.bound)
-            largest = size.each[block];
-    return (size_t)largest;
-}
-
 /* The scratch holds the pivots of a call that keeps none. */
 static void factor_and_solve_block(const void *context, int64_t block, void *scratch) {
     const gesv_problem *problem = context;

@@ -5,12 +5,14 @@
 #include "core/call.h"
 #include "core/operand.h"
 #include "core/precision.h"
+#include "core/size_rules.h"
 
 #include <shoal/tridiag.h>
 
-/* The batch is positive. Empty systems get here too, for their info, which may be NULL. */
+/* The batch is positive. Empty systems of fixed size get here too, for their info, which may be NULL. */
 typedef struct {
     shoal_gtsv_method method;
+    bool is_periodic;
     extent n;
     vector_operand lower, diagonal, upper, x;
     int *info;
@@ -31,7 +33,10 @@ SHOAL_SHARED_CODE bool method_may_pivot(shoal_gtsv_method method) {
     return method == SHOAL_GTSV_AUTO || method == SHOAL_GTSV_PIVOT;
 }
 
-SHOAL_INTERNAL shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem);
-SHOAL_INTERNAL shoal_status TYPED(gtsv_cuda)(const routine_call *call, const gtsv_problem *problem);
+/* `rules` is NULL unless sizes vary. */
+SHOAL_INTERNAL shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gtsv_cuda)(const routine_call *call, const gtsv_problem *problem,
+                                             const size_rules *rules);
 
 #endif

@@ -1,83 +1,58 @@
 /* The host solves every system by sequential elimination: the reduction methods only buy parallelism within a
  * system, which threads that each have their own systems do not need. */
 #include "core/host_loop.h"
-#include "core/host_view.h"
+#include "tridiag/host_system.h"
 #include "tridiag/tridiag.h"
 
-/* A row of U. Pivoting fills in its second superdiagonal. */
-typedef struct {
-    scalar diagonal, first, second;
-} upper_row;
+/* The longest plain system whose info is LAPACK's. */
+enum { LONGEST_WITH_LAPACKS_INFO = 16384 };
 
-typedef struct {
-    int n;
-    vector_view lower, diagonal, upper, x;
-} tridiagonal_system;
-
-/* Leaves U in `factor` and the transformed right-hand side in x. Returns the row of a zero pivot, or 0. */
-static int eliminate(tridiagonal_system system, bool may_pivot, upper_row *factor) {
-    const int last = system.n - 1;
-    upper_row row = {*element(system.diagonal, 0), last > 0 ? *element(system.upper, 0) : 0, 0};
-    for (int i = 0; i < last; i++) {
-        upper_row next = {*element(system.lower, i + 1), *element(system.diagonal, i + 1),
-                          i + 1 < last ? *element(system.upper, i + 1) : 0};
-        if (may_pivot && magnitude(next.diagonal) > magnitude(row.diagonal)) {
-            const upper_row displaced = row;
-            row = next;
-            next = displaced;
-            swap_scalars(element(system.x, i), element(system.x, i + 1));
-        }
-        if (row.diagonal == 0)
-            return i + 1;
-        const scalar multiplier = next.diagonal / row.diagonal;
-        *element(system.x, i + 1) -= multiplier * *element(system.x, i);
-        factor[i] = row;
-        row = (upper_row){next.first - multiplier * row.first, next.second - multiplier * row.second, 0};
+/* Then a constant vector solves A x = 0. Rounding seldom leaves elimination an exact zero pivot to show it.
+ */
+static bool rows_sum_to_zero(host_system system, bool is_periodic) {
+    for (int i = 0; i < system.n; i++) {
+        const scalar lower = is_periodic || i > 0 ? *element(system.lower, i) : 0;
+        const scalar upper = is_periodic || i < system.n - 1 ? *element(system.upper, i) : 0;
+        if ((lower + upper) + *element(system.diagonal, i) != 0)
+            return false;
     }
-    factor[last] = row;
-    return row.diagonal == 0 ? system.n : 0;
+    return true;
 }
 
-/* Returns the row of an unknown that is not finite, or 0. */
-static int substitute_back(const upper_row *factor, int n, vector_view x) {
-    scalar below = 0, two_below = 0;
-    for (int i = n - 1; i >= 0; i--) {
-        const scalar solved =
-            (*element(x, i) - factor[i].first * below - factor[i].second * two_below) / factor[i].diagonal;
-        /* An infinite pivot would pass for an unknown of 0. */
-        if (!is_finite(solved) || !is_finite(factor[i].diagonal))
-            return i + 1;
-        *element(x, i) = solved;
-        two_below = below;
-        below = solved;
-    }
-    return 0;
-}
-
-static int solve(tridiagonal_system system, bool may_pivot, upper_row *factor) {
+static int solve(host_system system, bool is_periodic, bool may_pivot, void *scratch) {
     if (system.n == 0)
         return 0;
-    int info = eliminate(system, may_pivot, factor);
-    if (info == 0)
-        info = substitute_back(factor, system.n, system.x);
-    for (int i = 0; info != 0 && i < system.n; i++)
-        *element(system.x, i) = NAN;
-    return info;
+    if (may_pivot && (is_periodic || system.n > LONGEST_WITH_LAPACKS_INFO) &&
+        rows_sum_to_zero(system, is_periodic))
+        return system.n;
+    return (is_periodic ? TYPED(solve_periodic_host) : TYPED(solve_plain_host))(system, may_pivot, scratch);
+}
+
+static void fill_with_nan(vector_view x, int n) {
+    const real parts[2] = {NAN, NAN};
+    for (int i = 0; i < n; i++)
+        memcpy(element(x, i), parts, sizeof(scalar));
 }
 
 static void solve_block(const void *context, int64_t block, void *scratch) {
     const gtsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
-    const tridiagonal_system system = {n, vector_at(problem->lower, block, n),
-                                       vector_at(problem->diagonal, block, n),
-                                       vector_at(problem->upper, block, n), vector_at(problem->x, block, n)};
-    const int info = solve(system, method_may_pivot(problem->method), scratch);
+    const host_system system = {n, vector_at(problem->lower, block, n),
+                                vector_at(problem->diagonal, block, n), vector_at(problem->upper, block, n),
+                                vector_at(problem->x, block, n)};
+    const int info = solve(system, problem->is_periodic, method_may_pivot(problem->method), scratch);
+    if (info != 0)
+        fill_with_nan(system.x, n);
     if (problem->info)
         problem->info[block] = info;
 }
 
-shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem) {
-    const int n = problem->n.bound;
-    return shoal_host_run(call, &(const host_work){solve_block, problem, problem->batch.count, 30.0 * n,
-                                                   (size_t)n * sizeof(upper_row)});
+shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem,
+                              const size_rules *rules) {
+    const int64_t batch = problem->batch.count;
+    const size_t factor_entries = largest_valid(problem->n, batch) *
+                                  (problem->is_periodic ? PERIODIC_FACTOR_WIDTH : PLAIN_FACTOR_WIDTH);
+    return shoal_host_run_valid(call, rules,
+                                &(const host_work){solve_block, problem, batch, 10 * (double)factor_entries,
+                                                   factor_entries * sizeof(scalar)});
 }

@@ -300,9 +300,6 @@ static void bad_arguments(void **state) {
     EXPECT_REFUSED(SHOAL(gtsv_batched)(NULL, A, 3, d, d, d, 1, x, 1, NULL, 2), "gtsv_batched: queue");
     EXPECT_REFUSED(SHOAL(gtsv_batched)(q, (shoal_gtsv_method)99, 3, d, d, d, 1, x, 1, NULL, 2),
                    "method is 99");
-    for (shoal_gtsv_method method = SHOAL_GTSV_PCR; method <= SHOAL_GTSV_CR_RD; method++)
-        EXPECT_FAILURE(SHOAL(gtsv_batched)(q, method, 3, d, d, d, 1, x, 1, NULL, 2),
-                       SHOAL_ERROR_NOT_SUPPORTED, "SHOAL_GTSV_AUTO");
     EXPECT_REFUSED(SHOAL(gtsv_batched)(q, A, -3, d, d, d, 1, x, 1, NULL, 2), ": n is -3");
     EXPECT_REFUSED(SHOAL(gtsv_batched)(q, A, 3, NULL, d, d, 1, x, 1, NULL, 2), "dl must not be NULL");
     EXPECT_REFUSED(SHOAL(gtsv_batched)(q, A, 3, d, NULL, d, 1, x, 1, NULL, 2), ": d must not be NULL");
