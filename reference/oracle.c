@@ -83,3 +83,32 @@ int oracle_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar
     free(bands);
     return info;
 }
+
+/* The place of an unknown in the order 0, n - 1, 1, n - 2, ... */
+static int folded(int n, int unknown) {
+    return shorter_side(2 * unknown, 2 * (n - unknown) - 1);
+}
+
+int oracle_periodic_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x) {
+    enum { HALF_WIDTH = 2, DIAGONAL_ROW = 2 * HALF_WIDTH, BAND_ROWS = 3 * HALF_WIDTH + 1 };
+    scalar *band = zeros_or_exit(packed_count(BAND_ROWS, n), sizeof *band);
+    scalar *b = zeros_or_exit((size_t)n, sizeof *b);
+    int *pivots = zeros_or_exit((size_t)n, sizeof *pivots);
+    for (int i = 0; i < n; i++) {
+        const scalar entries[] = {lower[i], diagonal[i], upper[i]};
+        const int row = folded(n, i);
+        for (int k = 0; k < 3; k++) {
+            const int column = folded(n, (i + k - 1 + n) % n);
+            band[packed_index(BAND_ROWS, DIAGONAL_ROW + row - column, column)] += entries[k];
+        }
+        b[row] = x[i];
+    }
+    const int info =
+        LAPACKE(gbsv)(LAPACK_COL_MAJOR, n, HALF_WIDTH, HALF_WIDTH, 1, band, BAND_ROWS, pivots, b, leading(n));
+    for (int i = 0; i < n; i++)
+        x[i] = b[folded(n, i)];
+    free(band);
+    free(b);
+    free(pivots);
+    return info;
+}

@@ -15,6 +15,7 @@
 #define oracle_apply_q PER_PRECISION(oracle_apply_q)
 #define oracle_gels PER_PRECISION(oracle_gels)
 #define oracle_gtsv PER_PRECISION(oracle_gtsv)
+#define oracle_periodic_gtsv PER_PRECISION(oracle_periodic_gtsv)
 
 void oracle_gemm(shoal_trans transa, shoal_trans transb, int m, int n, int k, scalar alpha, const scalar *a,
                  const scalar *b, scalar beta, scalar *c);
@@ -40,5 +41,9 @@ int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b)
 
 /* Each diagonal has n entries, as in Shoal, and is kept. Returns info. */
 int oracle_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x);
+
+/* The same with lower[0] and upper[n - 1] in the corners. It takes the unknowns in an order that makes a
+ * band. */
+int oracle_periodic_gtsv(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, scalar *x);
 
 #endif

@@ -307,17 +307,28 @@ double gels_ratio(shoal_trans trans, int m, int n, int nrhs, const scalar *a, co
     return ratio;
 }
 
-double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,
-                  const scalar *x) {
+static double tridiagonal_ratio(bool is_periodic, int n, const scalar *lower, const scalar *diagonal,
+                                const scalar *upper, const scalar *b, const scalar *x) {
     wide residual = 0, norm = 0;
     for (int i = 0; i < n; i++) {
-        const bool has_above = i > 0, has_below = i + 1 < n;
-        residual += fabs(b[i] - (has_above ? (wide)1 * lower[i] * x[i - 1] : 0) -
-                         (wide)1 * diagonal[i] * x[i] - (has_below ? (wide)1 * upper[i] * x[i + 1] : 0));
-        norm = worse(norm, (wide)fabs(diagonal[i]) + (has_above ? fabs(upper[i - 1]) : 0) +
-                               (has_below ? fabs(lower[i + 1]) : 0));
+        const bool has_above = is_periodic || i > 0, has_below = is_periodic || i + 1 < n;
+        const int above = i > 0 ? i - 1 : n - 1, below = i + 1 < n ? i + 1 : 0;
+        residual += fabs(b[i] - (has_above ? (wide)1 * lower[i] * x[above] : 0) -
+                         (wide)1 * diagonal[i] * x[i] - (has_below ? (wide)1 * upper[i] * x[below] : 0));
+        norm = worse(norm, (wide)fabs(diagonal[i]) + (has_above ? fabs(upper[above]) : 0) +
+                               (has_below ? fabs(lower[below]) : 0));
     }
     return quotient(residual, ROUNDOFF * norm * one_norm(n, 1, x, false));
+}
+
+double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,
+                  const scalar *x) {
+    return tridiagonal_ratio(false, n, lower, diagonal, upper, b, x);
+}
+
+double periodic_gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper,
+                           const scalar *b, const scalar *x) {
+    return tridiagonal_ratio(true, n, lower, diagonal, upper, b, x);
 }
 
 double relative_difference(size_t count, const scalar *result, const scalar *expected) {

@@ -20,6 +20,7 @@
 #define gels_triangle_ratio PER_PRECISION(gels_triangle_ratio)
 #define gels_ratio PER_PRECISION(gels_ratio)
 #define gtsv_ratio PER_PRECISION(gtsv_ratio)
+#define periodic_gtsv_ratio PER_PRECISION(periodic_gtsv_ratio)
 #define relative_difference PER_PRECISION(relative_difference)
 
 /* A result passes with a ratio below these. */
@@ -75,6 +76,10 @@ double gels_ratio(shoal_trans trans, int m, int n, int nrhs, const scalar *a, co
 /* solve_ratio for a tridiagonal matrix. */
 double gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper, const scalar *b,
                   const scalar *x);
+
+/* The same with lower[0] and upper[n - 1] in the corners. Entries that coincide count apart in the norm. */
+double periodic_gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, const scalar *upper,
+                           const scalar *b, const scalar *x);
 
 /* max |result - expected| / max |expected|. */
 double relative_difference(size_t count, const scalar *result, const scalar *expected);

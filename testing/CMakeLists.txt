@@ -36,19 +36,18 @@ function(shoal_add_suite name source)
   target_link_libraries(simt_${name} PRIVATE suite_${name} ${ARGN} shoal_suite shoal_simt)
   shoal_add_test(${name} host COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=host)
   shoal_add_test(${name} simt COMMAND simt_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
-  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
+  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_TEST_ALL_CASES=1)
 endfunction()
 
 shoal_add_suite(queue suites/test_queue.c)
 foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
-    support/generators.c support/lu_checks.c support/mixed.c support/operands.c support/qr_checks.c)
+    support/generators.c support/gtsv_checks.c support/lu_checks.c support/mixed.c support/operands.c
+    support/qr_checks.c support/tridiagonals.c)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)
   shoal_set_precision(shoal_operands_${precision} ${precision})
-  set(suites gemm gemv trsv trsm vbatched getrf getrs gesv geinv vbatched_lu geqrf orgqr ormqr gels vbatched_qr)
-  if(precision MATCHES "[sd]")
-    list(APPEND suites tridiag)
-  endif()
+  set(suites gemm gemv trsv trsm vbatched getrf getrs gesv geinv vbatched_lu geqrf orgqr ormqr gels vbatched_qr
+    tridiag hard_tridiag periodic vbatched_tridiag)
   foreach(suite ${suites})
     shoal_add_suite(${precision}${suite} suites/test_${suite}.c shoal_operands_${precision})
     shoal_set_precision(suite_${precision}${suite} ${precision})
@@ -56,7 +55,7 @@ foreach(precision ${SHOAL_PRECISIONS})
 endforeach()
 
 # A card with less shared memory and no FP64 tensor cores takes other kernels.
-foreach(suite dgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels dtridiag)
+foreach(suite dgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels dtridiag dhard_tridiag)
   shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
     ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
 endforeach()

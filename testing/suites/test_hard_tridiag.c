@@ -1,0 +1,244 @@
+/* gtsv and gtsv_periodic on systems that are rough, badly scaled, not dominant, singular or not finite. */
+#include "support/gtsv_checks.h"
+
+#include <math.h>
+
+/* Contiguous and interleaved in turn. */
+static systems begin_in_turn(gtsv_case is, int64_t batch) {
+    return begin_systems(is, some_layout(is.turn / 2), is.turn % 2, is.turn % 2, batch);
+}
+
+static void check_barely_dominant(gtsv_case is) {
+    const systems s = begin_in_turn(is, is.n <= SHORT_LENGTH ? 6 : 2);
+    for (int block = 0; block < s.x.count; block++)
+        generate(&s, block, block == 1 ? WEAKLY_DOMINANT : DIFFUSION);
+    solve_and_check(s);
+}
+
+static void rough_diffusion_and_weak_dominance(void **state) {
+    (void)state;
+    for_regimes(LONG_LENGTH, STABLE_METHODS, PLAIN_AND_PERIODIC, check_barely_dominant);
+    for (int n = 64; n <= 1024; n *= 4)
+        for_methods(n, n / 64, STABLE_METHODS, PLAIN_AND_PERIODIC, check_barely_dominant);
+}
+
+static void check_zeros_beside_the_diagonal(gtsv_case is) {
+    const systems s = begin_in_turn(is, 3);
+    for (int i = 0; i < is.n; i++) {
+        given_block(&s.upper, 0)[i] = given_block(&s.lower, 1)[i] = 0;
+        if (random_below(&test_random, 2))
+            given_block(random_below(&test_random, 2) ? &s.upper : &s.lower, 2)[i] = 0;
+    }
+    check_against_lapack(s);
+}
+
+static void zeros_beside_the_diagonal(void **state) {
+    (void)state;
+    for_regimes(SHORT_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_zeros_beside_the_diagonal);
+}
+
+static void check_scales(gtsv_case is) {
+    const systems s = begin_in_turn(is, 2 + pivots(is));
+    scale_system(&s, 0, NEAR_UNDERFLOW);
+    scale_system(&s, 1, 1 / NEAR_UNDERFLOW);
+    /* This diagonal has no normal reciprocals. */
+    if (pivots(is))
+        scale_system(&s, 2, REAL_LIMIT(MAX) / 4 / LEAST_DOMINANT_DIAGONAL);
+    solve_and_check(s);
+}
+
+static void extreme_scales(void **state) {
+    (void)state;
+    for_regimes(MEDIUM_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_scales);
+}
+
+/* Unscaled products overflow at the first length in single precision, and at the second in double. */
+static void recursive_doubling_does_not_overflow(void **state) {
+    (void)state;
+    const int lengths[] = {68, 539, 4096};
+    for (int i = 0; i < COUNT_OF(lengths); i++)
+        for (int turn = 0; turn < 4; turn++) {
+            const gtsv_case is = {turn % 2 ? SHOAL_GTSV_RD : SHOAL_GTSV_CR_RD, turn / 2, .n = lengths[i]};
+            const systems s = begin_systems(is, STRIDED_TIGHT, 1, 1, 1);
+            generate_constant(&s, 0, -1, 4, -1);
+            check_against_lapack(s);
+        }
+}
+
+/* An entry of U over its row's pivot would underflow or overflow here, though x is far from either. */
+static void badly_scaled_columns(void **state) {
+    (void)state;
+    const real huge = (real)(sizeof(real) == sizeof(float) ? 0x1p80 : 0x1p600);
+    for (int i = 0; i < 3; i++) {
+        const real scale = i == 0 ? huge : 1 / huge;
+        systems s = begin_systems((gtsv_case){i < 2 ? SHOAL_GTSV_PIVOT : SHOAL_GTSV_AUTO, .n = 2},
+                                  STRIDED_TIGHT, 1, 1, 1);
+        s.diagonal.given[0] = scale, s.upper.given[0] = s.diagonal.given[1] = 1 / scale, s.lower.given[1] = 0;
+        set_by_rows(&s.x, 0, (const scalar[]){2, 1});
+        solve(&s);
+        expect_by_rows(&s.x, 0, (const scalar[]){1 / scale, scale});
+    }
+}
+
+/* The first dominant system gets a single zero on its diagonal: at the start, in the middle or at the end. */
+static void check_pivoting(gtsv_case is) {
+    const system_kind kinds[] = {INDEFINITE, GENERAL, DOMINANT, ZERO_DIAGONAL, DOMINANT, INDEFINITE, GENERAL};
+    const systems s = begin_in_turn(is, is.n <= SHORT_LENGTH ? COUNT_OF(kinds) : 4);
+    for (int block = 0; block < s.x.count; block++)
+        generate(&s, block, kinds[block]);
+    if (is.n > 1)
+        given_block(&s.diagonal, 2)[is.turn % 3 * (is.n - 1) / 2] = 0;
+    solve_and_check(s);
+}
+
+static void systems_that_need_pivoting(void **state) {
+    (void)state;
+    for (int n = 4; n < SHORT_LENGTH; n += 1 + n / 2)
+        for_methods(n, n, PIVOTING_METHODS, PLAIN_AND_PERIODIC, check_pivoting);
+    for_regimes(MEDIUM_LENGTH, PIVOTING_METHODS, PLAIN_AND_PERIODIC, check_pivoting);
+}
+
+static void check_small_integers(gtsv_case is) {
+    systems s = begin_in_turn(is, is.n <= 54 ? 35 : 4);
+    for (int block = 0; block < s.x.count; block++)
+        generate(&s, block, SMALL_INTEGERS);
+    solve(&s);
+    for (int block = 0; block < s.x.count; block++)
+        expect_solved_or_failed(&s, block);
+}
+
+/* These are full of ties and zeros, and many are singular. */
+static void any_system_is_solved_or_reported(void **state) {
+    (void)state;
+    for_regimes(SHORT_LENGTH, PIVOTING_METHODS, PLAIN_AND_PERIODIC, check_small_integers);
+}
+
+static void check_singular(gtsv_case is) {
+    systems s = begin_in_turn(is, 3);
+    generate(&s, 0, ZERO_COLUMN);
+    generate(&s, 2, NEUMANN);
+    /* The singular part starts at row 1, whose tie to row 0 is too weak to show in its diagonal. */
+    if (is.n > 3) {
+        given_block(&s.upper, 2)[0] = 0, given_block(&s.lower, 2)[1] = NEAR_UNDERFLOW;
+        given_block(&s.diagonal, 2)[1] = -given_block(&s.upper, 2)[1];
+    }
+    solve(&s);
+    expect_singular(&s, 0), expect_solved(&s, 1), expect_singular(&s, 2);
+}
+
+static void singular_systems_have_lapacks_info(void **state) {
+    (void)state;
+    for (int n = 1; n < 3000; n += 1 + n / 2)
+        for_methods(n, n, PIVOTING_METHODS, PLAIN, check_singular);
+    check_singular((gtsv_case){SHOAL_GTSV_AUTO, .n = LONGEST_WITH_LAPACKS_INFO, .turn = 1});
+    check_singular((gtsv_case){SHOAL_GTSV_PIVOT, .n = MEDIUM_LENGTH});
+}
+
+static void check_zero_row_sums(gtsv_case is) {
+    systems s = begin_in_turn(is, 1);
+    generate(&s, 0, ZERO_ROW_SUMS);
+    solve(&s);
+    expect_failed_at(&s, 0, is.n);
+}
+
+static void long_systems_whose_rows_sum_to_zero(void **state) {
+    (void)state;
+    for_methods(LONGEST_WITH_LAPACKS_INFO + 1, 0, PIVOTING_METHODS, PLAIN, check_zero_row_sums);
+}
+
+static void thomas_names_the_row_of_its_breakdown(void **state) {
+    (void)state;
+    for (int n = 1; n < 6000; n = 3 * n + 2) {
+        systems s = begin_in_turn((gtsv_case){SHOAL_GTSV_THOMAS, .n = n, .turn = n / 3}, 3);
+        for (int block = 0; block < 3; block++)
+            given_block(&s.lower, block)[block * (n - 1) / 2] =
+                given_block(&s.diagonal, block)[block * (n - 1) / 2] = 0;
+        solve(&s);
+        for (int block = 0; block < 3; block++)
+            expect_failed_at(&s, block, block * (n - 1) / 2 + 1);
+    }
+}
+
+static void spoil_one_entry(const systems *s, int64_t block, int way) {
+    const int n = s->is.n;
+    if (way == 0 || n == 1)
+        given_block(&s->diagonal, block)[n / 2] = INFINITY;
+    else if (way == 1)
+        given_block(&s->x, block)[n - 1] = NAN;
+    else if (way == 2)
+        given_block(&s->lower, block)[1] = NAN;
+    else
+        given_block(&s->upper, block)[n - 2] = -INFINITY;
+}
+
+/* A long batch has room for only one way to be spoilt, and for no sound system between the others. */
+static void check_mixed_batch(gtsv_case is) {
+    enum { NOT_DOMINANT, SINGULAR, SOUND, FIRST_SPOILT, WAYS = 4 };
+    systems s = begin_in_turn(is, FIRST_SPOILT + (is.n <= SHORT_LENGTH ? 2 * WAYS : 1));
+    generate(&s, NOT_DOMINANT, ZERO_DIAGONAL);
+    generate(&s, SINGULAR, ZERO_COLUMN);
+    for (int block = FIRST_SPOILT; block < s.x.count; block += 2)
+        spoil_one_entry(&s, block, (block / 2 + is.turn) % WAYS);
+    solve(&s);
+    if (pivots(is) || is.n == 1)
+        expect_solved(&s, NOT_DOMINANT);
+    else /* A ring has no first row, so a method may fill in the zeros before it divides by them. */
+        (is.is_periodic ? expect_solved_or_failed : expect_failed)(&s, NOT_DOMINANT);
+    (pivots(is) ? expect_singular : expect_failed)(&s, SINGULAR);
+    for (int block = SOUND; block < s.x.count; block++)
+        ((block - SOUND) % 2 ? expect_failed : expect_solved)(&s, block);
+}
+
+static void a_breakdown_is_reported_and_contained(void **state) {
+    (void)state;
+    for_regimes(LONG_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_mixed_batch);
+}
+
+static systems begin_shared(gtsv_case is, system_kind kind, int turn) {
+    systems s = begin_systems(is, is.turn % 2 ? STRIDED_PADDED : STRIDED_TIGHT, 1, turn % 2, 1);
+    generate(&s, 0, kind);
+    share_matrix(&s, turn % 2, (is.n <= 54 ? 8 : 2) + turn / 2 % 2);
+    return s;
+}
+
+static void check_shared_with_a_nan(gtsv_case is, system_kind kind) {
+    systems s = begin_shared(is, kind, is.turn + (int)kind);
+    const int spoilt = random_below(&test_random, (int)s.x.count);
+    given_block(&s.x, spoilt)[random_below(&test_random, is.n)] = NAN;
+    solve(&s);
+    for (int block = 0; block < s.x.count; block++)
+        (block == spoilt ? expect_failed : expect_solved)(&s, block);
+}
+
+static void check_hard_shared(gtsv_case is) {
+    check_shared_with_a_nan(is, DOMINANT);
+    if (pivots(is))
+        check_shared_with_a_nan(is, is.turn % 3 ? ZERO_DIAGONAL : GENERAL);
+    systems s = begin_shared(is, pivots(is) && is.turn % 3 == 1 ? NEUMANN : ZERO_COLUMN, is.turn + 1);
+    solve(&s);
+    for (int block = 0; block < s.x.count; block++)
+        (pivots(is) ? expect_singular : expect_failed)(&s, block);
+}
+
+static void hard_systems_that_share_a_matrix(void **state) {
+    (void)state;
+    for_regimes(MEDIUM_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_hard_shared);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rough_diffusion_and_weak_dominance),
+        cmocka_unit_test(zeros_beside_the_diagonal),
+        cmocka_unit_test(extreme_scales),
+        cmocka_unit_test(recursive_doubling_does_not_overflow),
+        cmocka_unit_test(badly_scaled_columns),
+        cmocka_unit_test(systems_that_need_pivoting),
+        cmocka_unit_test(any_system_is_solved_or_reported),
+        cmocka_unit_test(singular_systems_have_lapacks_info),
+        cmocka_unit_test(long_systems_whose_rows_sum_to_zero),
+        cmocka_unit_test(thomas_names_the_row_of_its_breakdown),
+        cmocka_unit_test(a_breakdown_is_reported_and_contained),
+        cmocka_unit_test(hard_systems_that_share_a_matrix),
+    };
+    return RUN_SUITE(PRECISION_LETTER "gtsv on hard systems", tests, argc, argv);
+}
