@@ -1,108 +1,135 @@
-// Sequential elimination of one tridiagonal system by one thread: Thomas's algorithm, or LAPACK's with
-// pivoting.
+// Sequential elimination by one thread: Thomas's algorithm, or LAPACK's with pivoting. Each step waits for
+// the one before, so none has a branch, and the compiler can fill the waits with the work of other steps.
 #pragma once
 
-#include "core/scalar.cuh"
+#include "tridiag/system.cuh"
 
 namespace shoal {
 
-// `Input` and `Array` give references by index. The three diagonals of U go to `pivots`, `first` and
-// `second`, which may be the system's own: a row is written after it is read. Each step depends on the one
-// before, so rows are read `Lead` steps early to hide the wait for them.
-template <class T, class Input, class Array, int Lead> struct Elimination {
-    int n;
-    bool may_pivot;
-    Input lower, diagonal, upper;
-    Array x, pivots, first, second;
+// Its quotients are rounded as a division's are, so that an exactly singular system gives an exact zero, as
+// in LAPACK. They are NaN if it is zero or not finite.
+template <class T> class Pivot {
+public:
+    SHOAL_DEVICE explicit Pivot(T value)
+        : scale(scale_for(value)), scaled(value * scale), inverse(reciprocal_in_range(scaled)) {}
 
-    // Returns info, and leaves x unspecified if that is not 0.
-    SHOAL_DEVICE int solve() const {
-        const int info = n == 0 ? 0 : eliminate();
-        return info != 0 ? info : substitute_back();
+    friend SHOAL_DEVICE T operator/(T numerator, const Pivot &pivot) {
+        const T dividend = numerator * pivot.scale, estimate = dividend * pivot.inverse;
+        return multiply_add(multiply_add(-estimate, pivot.scaled, dividend), pivot.inverse, estimate);
     }
 
 private:
-    struct Row {
-        T diagonal, first, second, right;
-    };
+    using R = Real<T>;
 
-    // Row `base + offset` as it stands below the pivot row, or zeros past the end.
-    SHOAL_DEVICE Row row_below(int base, int offset) const {
-        if (offset >= n - base)
-            return {};
-        const int i = base + offset;
-        return {lower[i], diagonal[i], i + 1 < n ? upper[i] : T(0), x[i]};
+    // Brings a value and its reciprocal among the normal numbers.
+    static SHOAL_DEVICE R scale_for(T value) {
+        const int bits = larger(leading_bits(real_part(value)), leading_bits(imaginary_part(value)));
+        return bits < leading_bits(smallest_normal<T> * R(0x1p26))  ? R(0x1p60)
+               : bits > leading_bits(largest_finite<T> * R(0x1p-5)) ? R(0x1p-5)
+                                                                    : R(1);
     }
 
-    SHOAL_DEVICE int eliminate() const {
-        Row row = {diagonal[0], n > 1 ? upper[0] : T(0), T(0), x[0]}, ahead[Lead];
+    R scale;
+    T scaled, inverse;
+};
+
+// Three neighbouring entries of a row, from the column that is being eliminated, and its right-hand side.
+template <class T> struct BandRow { T leading, first, second, right; };
+
+// What elimination carries from one segment to the next, forwards and then backwards.
+template <class T> struct Sweep {
+    BandRow<T> row;
+    T below = T(0), two_below = T(0);
+    int info = 0;
+
+    template <class Lines> SHOAL_DEVICE explicit Sweep(const Lines &lines) : row{T(1), T(0), T(0), T(0)} {
+        if (lines.length > 0)
+            row = {lines.diagonal[0], lines.length > 1 ? lines.upper[0] : T(0), T(0), lines.x[0]};
+    }
+
+    SHOAL_DEVICE void fail_if(bool is_broken, int at) { info = info == 0 && is_broken ? at + 1 : info; }
+};
+
+// `Steps` steps, from step `first` on, in registers. The system goes on with rows of the identity.
+template <class T, int Steps> struct Segment {
+    BandRow<T> rows[Steps]; // those below each step's pivot row, and after eliminate those of U
+
+    template <class Lines> SHOAL_DEVICE void load(const Lines &lines, int first) {
+        const int left = lines.length - first - 1;
         SHOAL_UNROLL
-        for (int j = 0; j < Lead; j++)
-            ahead[j] = row_below(0, 1 + j);
-        for (int base = 0;; base += Lead) {
-            SHOAL_UNROLL
-            for (int j = 0; j < Lead; j++) {
-                const Row next = ahead[j];
-                ahead[j] = row_below(base, 1 + Lead + j);
-                if (!step(base + j, row, next))
-                    return base + j + 1;
-                if (base + j + 1 == n)
-                    return 0;
-            }
+        for (int j = 0; j < Steps; j++) {
+            const int i = first + j + 1;
+            rows[j] = {j < left ? lines.lower[i] : T(0), j < left ? lines.diagonal[i] : T(1),
+                       j + 1 < left ? lines.upper[i] : T(0), j < left ? lines.x[i] : T(0)};
         }
     }
 
-    // Finishes row i, and leaves the next in `row`. Returns false for a pivot that is zero or not finite.
-    SHOAL_DEVICE bool step(int i, Row &row, Row next) const {
-        if (may_pivot && magnitude(next.diagonal) > magnitude(row.diagonal)) {
-            const Row displaced = row;
-            row = next;
-            next = displaced;
+    SHOAL_DEVICE void eliminate(Sweep<T> &sweep, int first, bool may_pivot) {
+        SHOAL_UNROLL
+        for (int j = 0; j < Steps; j++) {
+            const BandRow<T> above = sweep.row, below = rows[j];
+            const bool swaps = may_pivot & (magnitude(below.leading) > magnitude(above.leading));
+            const BandRow<T> chosen = swaps ? below : above, other = swaps ? above : below;
+            const T multiplier = -other.leading / Pivot<T>(chosen.leading);
+            sweep.fail_if((chosen.leading == T(0)) | !has_finite_parts(chosen.leading), first + j);
+            sweep.row = {multiply_add(multiplier, chosen.first, other.first),
+                         multiply_add(multiplier, chosen.second, other.second), T(0),
+                         multiply_add(multiplier, chosen.right, other.right)};
+            rows[j] = chosen;
         }
-        const T multiplier = -quotient(next.diagonal, row.diagonal);
-        pivots[i] = row.diagonal, first[i] = row.first, x[i] = row.right;
-        if (may_pivot)
-            second[i] = row.second;
-        const bool is_usable = row.diagonal != T(0) && is_finite(row.diagonal);
-        row = {multiply_add(multiplier, row.first, next.first),
-               multiply_add(multiplier, row.second, next.second), T(0),
-               multiply_add(multiplier, row.right, next.right)};
-        return is_usable;
     }
 
-    // Rounded as a division is, so that an exactly singular system gives an exact zero, as in LAPACK. But the
-    // reciprocal need not wait for the numerator, and the full division is left for the rare extremes.
-    static SHOAL_DEVICE T quotient(T numerator, T denominator) {
-        const T inverse = reciprocal_in_range(denominator), estimate = numerator * inverse;
-        const T refined = multiply_add(multiply_add(-estimate, denominator, numerator), inverse, estimate);
-        return __builtin_expect((inverse != T(0)) & is_finite(refined), true)
-                   ? refined
-                   : divide_out_of_line(numerator, denominator);
+    template <class Lines>
+    SHOAL_DEVICE void substitute(Sweep<T> &sweep, const Lines &lines, int first) const {
+        SHOAL_UNROLL
+        for (int j = Steps - 1; j >= 0; j--) {
+            const T rest = multiply_add(-rows[j].second, sweep.two_below, rows[j].right);
+            sweep.two_below = sweep.below;
+            sweep.below = multiply_add(-rows[j].first, sweep.below, rest) / Pivot<T>(rows[j].leading);
+            sweep.fail_if(!has_finite_parts(sweep.below), first + j);
+            if (j < lines.length - first)
+                lines.x[first + j] = sweep.below;
+        }
     }
+};
 
-    static SHOAL_COLD T divide_out_of_line(T numerator, T denominator) { return numerator / denominator; }
+// For lines that may be overwritten, and have room for whole segments: U replaces the matrix.
+template <class T, class Lines> struct EliminationInPlace {
+    static constexpr int steps = 4;
+    Lines lines;
+    bool may_pivot;
 
-    SHOAL_DEVICE int substitute_back() const {
-        int info = 0;
-        T below = T(0), two_below = T(0);
-        for (int last = n - 1; last >= 0; last -= 2 * Lead) {
-            Row rows[2 * Lead];
+    // Where systems share a matrix, all of them first do their own x, and one then does U. Both return info.
+    SHOAL_DEVICE int eliminate(bool writes_x, bool writes_u) const {
+        Sweep<T> sweep(lines);
+        SHOAL_NO_UNROLL
+        for (int first = 0; first < lines.length; first += steps) {
+            Segment<T, steps> segment;
+            segment.load(lines, first);
+            segment.eliminate(sweep, first, may_pivot);
             SHOAL_UNROLL
-            for (int j = 0; j < 2 * Lead; j++) {
-                const int i = larger(last - j, 0);
-                rows[j] = {pivots[i], first[i], may_pivot ? second[i] : T(0), x[i]};
-            }
-            SHOAL_UNROLL
-            for (int j = 0; j < 2 * Lead; j++) {
-                if (j > last)
-                    break;
-                const T rest = multiply_add(-rows[j].second, two_below, rows[j].right);
-                two_below = below;
-                x[last - j] = below = quotient(multiply_add(-rows[j].first, below, rest), rows[j].diagonal);
-                info = info == 0 && !is_finite(below) ? last - j + 1 : info;
+            for (int j = 0, i = first; j < steps; j++, i++) {
+                const BandRow<T> &row = segment.rows[j];
+                if (writes_x)
+                    lines.x[i] = row.right;
+                if (writes_u)
+                    lines.diagonal[i] = row.leading, lines.upper[i] = row.first, lines.lower[i] = row.second;
             }
         }
-        return info;
+        return smaller(sweep.info, lines.length);
+    }
+
+    SHOAL_DEVICE int substitute() const {
+        Sweep<T> sweep(lines);
+        SHOAL_NO_UNROLL
+        for (int first = (lines.length - 1) & -steps; first >= 0; first -= steps) {
+            Segment<T, steps> segment;
+            SHOAL_UNROLL
+            for (int j = 0, i = first; j < steps; j++, i++)
+                segment.rows[j] = {lines.diagonal[i], lines.upper[i], lines.lower[i], lines.x[i]};
+            segment.substitute(sweep, lines, first);
+        }
+        return smaller(sweep.info, lines.length);
     }
 };
 

@@ -1,31 +1,57 @@
-// Size classes of gtsv, measured on an NVIDIA H100 80GB HBM3.
+// How gtsv shares out its work, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
-#include "core/size_classes.cuh"
+#include "tridiag/team.cuh"
+
+#include <algorithm>
+#include <cstdlib>
 
 namespace shoal {
 
-// A system of `Size` takes Size / Chunk threads. Both are powers of two. Interleaved
-// systems want more of them in a CTA, since that sets the length of a contiguous run.
-template <int Size, int Chunk, int Threads = 128, int InterleavedThreads = Threads> struct GtsvTuning {
-    static constexpr int size = Size, chunk = Chunk, threads = Threads,
-                         interleaved_threads = InterleavedThreads;
-    static constexpr int pcr_size = 16; // the unknowns that CR-PCR leaves to PCR
-};
-
-template <class T>
-using GtsvClasses =
-    SizeClasses<GtsvTuning<8, 4>, GtsvTuning<16, 4>, GtsvTuning<32, 4>, GtsvTuning<64, 8>,
-                GtsvTuning<128, 8, 128, 256>, GtsvTuning<256, 8, 128, 256>, GtsvTuning<512, 16, 64, 256>,
-                GtsvTuning<1024, 8, 128, 512>, GtsvTuning<2048, 8, 256>, GtsvTuning<4096, 16, 256>>;
-
-// Sequential elimination needs many systems in flight, and shared memory holds few long ones. Beyond this, it
-// is faster to stream them through scratch memory.
-constexpr bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
-    return n > (is_interleaved ? 48 : 128) && systems_per_multiprocessor >= 24;
+inline int knob(const char *name, int usual) {
+    const char *value = getenv(name);
+    return value ? atoi(value) : usual;
 }
 
-// The most scratch that the general kernel takes, unless a single system needs more.
-constexpr size_t gtsv_scratch_bytes = size_t{512} << 20;
+template <class T> struct GtsvTuning {
+    // Rows in a thread's registers. Short systems take fewer, so that a team still reads whole sectors.
+    static constexpr int chunk = sizeof(T) == 16 ? 4 : 8, short_chunk = 4;
+    static int longest_short() { return knob("SHORT", 32); }
+
+    // The right-hand sides that a team takes at once where the matrix is shared.
+    static constexpr int shared_sides = 2;
+
+    static constexpr int most_threads = 512;
+    static int usual_threads() { return knob("USUAL", 128); }
+
+    // Interleaved systems side by side in a CTA, which make a contiguous run. With fewer than the least it is
+    // faster to read the systems twice, in pieces.
+    static int wanted_run() { return knob("RUN", 128) / int{sizeof(T)}; }
+    static int least_run() { return knob("LEAST", 32) / int{sizeof(T)}; }
+    static int interleaved_threads() { return knob("ACROSS", 256); }
+
+    static int piece_rows(shoal_gtsv_method method, bool is_interleaved) {
+        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? knob("PIECE", 128) : knob("PIECE", 1024);
+    }
+
+    // A team runs Thomas's algorithm one member at a time.
+    static constexpr int longest_relay = 64;
+
+    // The most unknowns that a hybrid leaves to PCR or RD.
+    static int core_size(shoal_gtsv_method method) {
+        return method == SHOAL_GTSV_CR_PCR || method == SHOAL_GTSV_CR_RD ? knob("CORE", 16) : 1;
+    }
+
+    static constexpr int streamed_steps = sizeof(T) == 16 ? 4 : 8;
+
+    // Sequential elimination needs many systems in flight, and shared memory holds few long ones.
+    static bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
+        return n > knob("STREAM", is_interleaved ? 16 : 48) &&
+               n * systems_per_multiprocessor > knob("RESIDENT", 4096);
+    }
+};
+
+// Up to here THOMAS and PIVOT keep LAPACK's order, and so its info. One thread then takes some milliseconds.
+constexpr int longest_sequential_system = 16384;
 
 } // namespace shoal

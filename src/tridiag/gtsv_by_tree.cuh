@@ -1,0 +1,183 @@
+// Pivoting for periodic and for long systems. links.cuh has the algorithm.
+//
+// A CTA merges runs of links in shared memory, a thread to each merge and a barrier to each level. A system
+// with more links takes several tiers. The way up keeps one link for each run, and the way down merges the
+// run again before it substitutes.
+#pragma once
+
+#include "tridiag/links.cuh"
+
+namespace shoal {
+
+// A tier's arrays hold `count` entries for each system of a round. The lowest has none: it is the system.
+template <class T> struct Tier {
+    int count;
+    Link<T> *links;
+    Pair<T> *pairs; // at each link's left end
+};
+
+template <class T> struct TreeProblem {
+    gtsv_problem systems;
+    int height; // of `own` above the lowest tier
+    int span;   // a power of two: the most links in a run
+    Tier<T> own, above;
+    bool substitutes;
+    int *evidence; // for each system, where there are several tiers
+};
+
+template <class T> struct GtsvByTree {
+    using Problem = TreeProblem<T>;
+    static constexpr int capacity = sizeof(T) == 16 ? 128 : 256, threads = capacity / 2;
+
+    // A link, then a joint if it was merged into the one before, and at last the pair at its left end. The
+    // first of a run also gets the pair at the run's right end.
+    union Node {
+        Link<T> link;
+        Joint<T> joint;
+        Pair<T> pairs[2];
+        T odd_length[15];
+    };
+
+    // The gaps spread nodes that are a power of two apart over the banks.
+    struct Shared {
+        Node nodes[capacity + capacity / 16];
+        int lengths[threads], evidence[threads]; // for each run
+        SHOAL_DEVICE Node &operator[](int i) { return nodes[i + i / 16]; }
+    };
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t group) {
+        Shared &shared = *shared_memory<Shared>();
+        const Run run(problem, group);
+        if (!sync_cta_any(run.length > 0))
+            return;
+        const int evidence = load(problem, run, shared);
+        sync_cta();
+        if (evidence != 0)
+            atomic_or(&shared.evidence[run.slot], evidence);
+        SHOAL_NO_UNROLL
+        for (int distance = 1; distance < problem.span; distance *= 2) {
+            if (const Merge merge(problem, shared, distance); merge.exists) {
+                Link<T> left = shared[merge.left].link;
+                const Joint<T> joint = Joint<T>::between(left, shared[merge.left + distance].link);
+                shared[merge.left].link = left, shared[merge.left + distance].joint = joint;
+            }
+            sync_cta();
+        }
+        if (run.own == 0 && run.length > 0)
+            visit_tier_above(problem, run, shared[2 * thread_index()]);
+        if (!problem.substitutes)
+            return;
+        sync_cta();
+        SHOAL_NO_UNROLL
+        for (int distance = problem.span / 2; distance > 0; distance /= 2) {
+            if (const Merge merge(problem, shared, distance); merge.exists) {
+                Node &middle = shared[merge.left + distance];
+                middle.pairs[0] = middle.joint.solve(shared[merge.left].pairs[0],
+                                                     pair_at(shared, merge.start, merge.length, merge.end));
+            }
+            sync_cta();
+        }
+        if (problem.height > 0)
+            store_pairs(problem, run, shared);
+        else
+            store_solution(problem, run, shared);
+    }
+
+private:
+    // The run that holds a thread's two links, `own` and the next.
+    struct Run {
+        int slot, own, first, length, links;
+        int64_t index, piece = 0;
+        System<T> system;
+
+        SHOAL_DEVICE Run(const Problem &problem, int64_t group)
+            : slot(2 * thread_index() / problem.span), own(2 * thread_index() & (problem.span - 1)) {
+            index = divide(group * (capacity / problem.span) + slot, problem.above.count, piece);
+            system = System<T>(problem.systems, index);
+            links = divide_rounding_up(system.length, 2);
+            for (int tier = 0; tier < problem.height; tier++)
+                links = divide_rounding_up(links, capacity);
+            first = static_cast<int>(piece) * capacity;
+            length = larger(smaller(links - first, capacity), 0);
+        }
+    };
+
+    // A thread's merge at one level, among all the CTA's nodes. `end` counts from its run's `start`.
+    struct Merge {
+        int left, start, length, end;
+        bool exists;
+
+        SHOAL_DEVICE Merge(const Problem &problem, const Shared &shared, int distance)
+            : left(2 * distance * thread_index()), start(left & -problem.span),
+              length(left < capacity ? shared.lengths[start / 2] : 0), end(left - start + 2 * distance),
+              exists(end - distance < length) {}
+    };
+
+    static SHOAL_DEVICE Pair<T> pair_at(Shared &shared, int start, int length, int link) {
+        return link < length ? shared[start + link].pairs[0] : shared[start].pairs[1];
+    }
+
+    static SHOAL_DEVICE int load(const Problem &problem, const Run &run, Shared &shared) {
+        shared.lengths[thread_index()] = run.length, shared.evidence[thread_index()] = 0;
+        int evidence = 0;
+        SHOAL_UNROLL
+        for (int i = 0; i < 2; i++)
+            if (const int link = run.first + run.own + i; run.own + i < run.length)
+                shared[2 * thread_index() + i].link =
+                    problem.height > 0 ? problem.own.links[run.index * problem.own.count + link]
+                                       : Link<T>::of(run.system, link, problem.systems.is_periodic, evidence);
+        return evidence;
+    }
+
+    // Hands a run's one link up, or gets the pairs at its ends.
+    static SHOAL_DEVICE void visit_tier_above(const Problem &problem, const Run &run, Node &node) {
+        const int64_t at = run.index * problem.above.count + run.piece;
+        if (!problem.substitutes) {
+            problem.above.links[at] = node.link;
+        } else if (problem.above.pairs) {
+            node.pairs[0] = problem.above.pairs[at];
+            node.pairs[1] = problem.above.pairs[run.first + run.length < run.links ? at + 1 : at - run.piece];
+        } else {
+            const Pair<T> ends = solve_ring(node.link);
+            node.pairs[0] = node.pairs[1] = ends;
+        }
+    }
+
+    static SHOAL_DEVICE void store_pairs(const Problem &problem, const Run &run, Shared &shared) {
+        SHOAL_UNROLL
+        for (int i = 0; i < 2; i++)
+            if (run.own + i < run.length)
+                problem.own.pairs[run.index * problem.own.count + run.first + run.own + i] =
+                    shared[2 * thread_index() + i].pairs[0];
+    }
+
+    static SHOAL_DEVICE void store_solution(const Problem &problem, const Run &run, Shared &shared) {
+        const int top = 2 * (run.first + smaller(run.own, run.length)), start = 2 * thread_index() - run.own;
+        const int rows = run.own < run.length ? smaller(run.system.length - top, 4) : 0;
+        T x[4];
+        bool is_sound = true;
+        SHOAL_UNROLL
+        for (int i = 0; i < 4; i++) {
+            x[i] = i < rows ? pair_at(shared, start, run.length, run.own + (i + 1) / 2).entries[(i + 1) % 2]
+                            : T(0);
+            is_sound &= has_finite_parts(x[i]);
+        }
+        if (!is_sound)
+            atomic_or(&shared.evidence[run.slot], has_failed);
+        sync_cta();
+        const int evidence = shared.evidence[run.slot];
+        const bool is_whole = !problem.evidence, fails = is_whole && is_rejected(evidence, SHOAL_GTSV_PIVOT);
+        SHOAL_UNROLL
+        for (int i = 0; i < 4; i++)
+            if (i < rows)
+                run.system.x[top + i] = fails ? no_solution<T>() : x[i];
+        if (run.own > 0 || rows == 0)
+            return;
+        if (!is_whole)
+            atomic_or(&problem.evidence[run.index], evidence);
+        else if (problem.systems.info)
+            problem.systems.info[run.system.block] = fails ? run.system.length : 0;
+    }
+};
+
+} // namespace shoal

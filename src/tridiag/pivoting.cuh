@@ -1,0 +1,74 @@
+// The choice of kernel for systems that are solved by elimination.
+#pragma once
+
+#include "tridiag/gtsv_by_tree.cuh"
+#include "tridiag/gtsv_streamed.cuh"
+#include "tridiag/rounds.cuh"
+#include "tridiag/tridiag_tuning.cuh"
+
+namespace shoal {
+
+template <class T> shoal_status gtsv_streamed(const routine_call *call, const gtsv_problem &problem) {
+    using Kernel = GtsvStreamed<T, GtsvTuning<T>::streamed_steps>;
+    const size_t worker_bytes = Kernel::scratch_bytes(problem.n.bound);
+    // A list may well be empty, so it gets no more workers than can run at once.
+    const int64_t wanted = problem.batch.list ? int64_t{256} * call->queue->gpu.multiprocessors : INT64_MAX;
+    const int64_t workers = std::min({problem.batch.count, wanted, blocks_within_budget(call, worker_bytes)});
+    return with_scratch(call, worker_bytes * static_cast<size_t>(workers), [&](void *scratch) {
+        return launch<Kernel>(call, {problem, static_cast<T *>(scratch), workers}, all_blocks(workers));
+    });
+}
+
+template <class T> class TreeSolve {
+public:
+    static shoal_status enqueue(const routine_call *call, const gtsv_problem &problem) {
+        const Tier<T> lowest = {divide_rounding_up(problem.n.bound, 2), nullptr, nullptr};
+        size_t system_bytes = 0;
+        for (int count = runs_in(lowest.count); count > 1; count = runs_in(count))
+            system_bytes += static_cast<size_t>(count) * (sizeof(Link<T>) + sizeof(Pair<T>));
+        if (system_bytes == 0)
+            return pass(call, {problem, 0, 0, lowest, {1, nullptr, nullptr}, true, nullptr});
+        return in_rounds_of_systems<T>(call, problem, system_bytes, true, [&](Round &round) {
+            const shoal_status status = solve_tier(call, round, 0, lowest);
+            return status ? status : CloseRound<T>::enqueue(call, round, nullptr);
+        });
+    }
+
+private:
+    using Kernel = GtsvByTree<T>;
+
+    static int runs_in(int links) { return divide_rounding_up(links, Kernel::capacity); }
+
+    static shoal_status pass(const routine_call *call, TreeProblem<T> problem) {
+        static_assert(sizeof(typename Kernel::Shared) <= size_t{64} * 1024);
+        for (problem.span = 2; problem.span < std::min(problem.own.count, Kernel::capacity);)
+            problem.span *= 2;
+        return launch_groups<Kernel>(call, problem,
+                                     {problem.above.count, Kernel::capacity / problem.span, Kernel::threads,
+                                      sizeof(typename Kernel::Shared)});
+    }
+
+    // NOLINTNEXTLINE(misc-no-recursion): there are at most five tiers
+    static shoal_status solve_tier(const routine_call *call, Round &round, int height, const Tier<T> &own) {
+        Tier<T> above = {runs_in(own.count), nullptr, nullptr};
+        shoal_status status = SHOAL_SUCCESS;
+        if (above.count > 1) {
+            above.links = round.take<Link<T>>(above.count), above.pairs = round.take<Pair<T>>(above.count);
+            status = pass(call, {round.systems, height, 0, own, above, false, round.evidence});
+            status = status ? status : solve_tier(call, round, height + 1, above);
+        }
+        return status ? status : pass(call, {round.systems, height, 0, own, above, true, round.evidence});
+    }
+};
+
+inline bool is_eliminated_in_order(const gtsv_problem &problem) {
+    return !problem.is_periodic && problem.n.bound <= longest_sequential_system;
+}
+
+// For PIVOT off the chip, and for what AUTO defers.
+template <class T> shoal_status gtsv_with_pivoting(const routine_call *call, const gtsv_problem &problem) {
+    return is_eliminated_in_order(problem) && !knob("TREE", 0) ? gtsv_streamed<T>(call, problem)
+                                                               : TreeSolve<T>::enqueue(call, problem);
+}
+
+} // namespace shoal

@@ -1,0 +1,167 @@
+// What the solves that take several launches have in common: launching with a shape that is chosen at run
+// time, rounds that fit the scratch, and the verdict at the end of one.
+#pragma once
+
+#include "core/launch.cuh"
+#include "core/scratch.cuh"
+#include "tridiag/system.cuh"
+
+namespace shoal {
+
+// A CTA of `Kernel` takes a group of units, such as systems or pieces.
+struct Grouping {
+    int64_t units_per_system, units_per_group;
+    int threads;
+    size_t shared_bytes;
+};
+
+template <class Kernel> struct OverGroups {
+    struct Problem {
+        typename Kernel::Problem inner;
+        Grouping grouping;
+        int64_t ctas;
+    };
+
+    static constexpr int threads = Kernel::threads, resident_ctas = 1, units_per_cta = 1;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const auto exists = [&](int64_t group) {
+            return group * problem.grouping.units_per_group <
+                   count_of(problem.inner.systems.batch) * problem.grouping.units_per_system;
+        };
+        SHOAL_NO_UNROLL
+        for (int64_t group = cta; exists(group); group += problem.ctas) {
+            if (group != cta)
+                sync_cta();
+            Kernel::run(problem.inner, group);
+        }
+    }
+};
+
+// A list may well be empty, so it gets few CTAs, which loop.
+template <class Kernel>
+shoal_status launch_groups(const routine_call *call, const typename Kernel::Problem &problem,
+                           Grouping grouping) {
+    const block_set &batch = problem.systems.batch;
+    const int64_t needed =
+        divide_rounding_up(batch.count * grouping.units_per_system, grouping.units_per_group);
+    const int64_t for_a_list =
+        int64_t{call->queue->gpu.multiprocessors} * divide_rounding_up(1024, grouping.threads);
+    const int64_t ctas = batch.list ? std::min(needed, for_a_list) : needed;
+    return launch<OverGroups<Kernel>>(call, {problem, grouping, ctas}, all_blocks(ctas), 1,
+                                      grouping.shared_bytes, grouping.threads);
+}
+
+struct Round {
+    gtsv_problem systems;
+    int *evidence; // for each system, by its index in the round; or NULL
+    DeferredSystems deferred;
+    ScratchOperands scratch;
+
+    // The larger types must come first.
+    template <class Entry> Entry *take(int entries_per_system) {
+        return static_cast<Entry *>(
+            const_cast<void *>(scratch.take<Entry>(entries_per_system, 1).starts.base));
+    }
+
+    gtsv_problem deferred_systems() const {
+        gtsv_problem rest = systems;
+        rest.batch = {systems.batch.count, systems.batch.first, deferred.list, deferred.count};
+        return rest;
+    }
+};
+
+// Clears a round's evidence and its deferred systems, and counts its share of a list.
+template <class T> struct OpenRound {
+    struct Problem {
+        Round round;
+        int64_t skipped;
+        const int *listed;
+        int *listed_here;
+    };
+
+    static constexpr int threads = 256, resident_ctas = 0, units_per_cta = threads;
+    static constexpr size_t shared_bytes = 0;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const int64_t index = cta * threads + thread_index(), count = problem.round.systems.batch.count;
+        if (index < count && problem.round.evidence)
+            problem.round.evidence[index] = 0;
+        if (index > 0)
+            return;
+        *problem.round.deferred.count = 0;
+        if (problem.listed)
+            *problem.listed_here =
+                static_cast<int>(larger(smaller(*problem.listed - problem.skipped, count), int64_t{0}));
+    }
+};
+
+// Calls enqueue(round) for each round, with `system_bytes` of scratch left for each of its systems.
+template <class T, class Enqueue>
+shoal_status in_rounds_of_systems(const routine_call *call, const gtsv_problem &whole, size_t system_bytes,
+                                  bool keeps_evidence, Enqueue enqueue) {
+    const size_t own_bytes = 4 * sizeof(int);
+    return in_rounds(
+        call, whole.batch.count, own_bytes + system_bytes, [&](void *scratch, int64_t first, int64_t count) {
+            Round round = {whole, nullptr, {}, ScratchOperands(scratch, count)};
+            int *const evidence = round.take<int>(1), *const listed = round.take<int>(1);
+            round.evidence = keeps_evidence ? evidence : nullptr;
+            round.deferred = {round.take<int>(1), round.take<int>(1)};
+            gtsv_problem &part = round.systems;
+            part.batch.count = count;
+            if (whole.batch.list) {
+                part.batch.list += first, part.batch.listed = listed;
+            } else {
+                for (vector_operand *line : {&part.lower, &part.diagonal, &part.upper, &part.x})
+                    line->starts = from_block<T>(line->starts, first);
+                part.n.each = whole.n.each ? whole.n.each + first : nullptr;
+                part.info = whole.info ? whole.info + first : nullptr;
+            }
+            const shoal_status status = launch<OpenRound<T>>(call, {round, first, whole.batch.listed, listed},
+                                                             all_blocks(keeps_evidence ? count : 1));
+            return status ? status : enqueue(round);
+        });
+}
+
+// Writes info, and NaN over the systems that failed. A warp takes a stretch of one.
+template <class T> struct CloseRound {
+    struct Problem {
+        gtsv_problem systems;
+        const int *evidence;
+        const int *is_untouched; // or NULL. AUTO defers these, and the other methods fail.
+        DeferredSystems deferred;
+    };
+
+    static constexpr int threads = 256, warps = threads / warp_size, stretch = 8192;
+
+    static shoal_status enqueue(const routine_call *call, const Round &round, const int *is_untouched) {
+        return launch_groups<CloseRound>(
+            call, {round.systems, round.evidence, is_untouched, round.deferred},
+            {divide_rounding_up(round.systems.n.bound, stretch), warps, threads, 0});
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t group) {
+        const gtsv_problem &systems = problem.systems;
+        int64_t part = 0;
+        const int64_t index =
+            divide(group * warps + warp_index(), divide_rounding_up(systems.n.bound, stretch), part);
+        System<T> system(systems, index);
+        if (system.length == 0)
+            return;
+        const bool speaks = part == 0 && lane_index() == 0;
+        const bool is_untouched = problem.is_untouched && problem.is_untouched[index] != 0;
+        if (is_untouched && systems.method == SHOAL_GTSV_AUTO) {
+            if (speaks)
+                problem.deferred.add(systems.batch, system.block);
+            return;
+        }
+        const bool fails = is_untouched || is_rejected(problem.evidence[index], systems.method);
+        if (speaks && systems.info)
+            systems.info[system.block] = fails ? system.length : 0;
+        system.keep_rows(static_cast<int>(part) * stretch, fails ? stretch : 0);
+        for (int row = lane_index(); row < system.length; row += warp_size)
+            system.x[row] = no_solution<T>();
+    }
+};
+
+} // namespace shoal

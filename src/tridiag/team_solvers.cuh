@@ -1,0 +1,36 @@
+// The two kinds of on-chip kernel, by the methods that they hold. AUTO's must stay small in shared memory.
+#pragma once
+
+#include "tridiag/cyclic_reduction.cuh"
+
+namespace shoal {
+
+// CR and its hybrids.
+template <int Count> struct ByCyclicReduction {
+    static constexpr int chunk = Count, posted_equations = 1;
+    static constexpr bool eliminates = true;
+
+    template <class Team, class Equations>
+    static SHOAL_DEVICE void solve(const Team &team, Equations &own, shoal_gtsv_method method, int spacing) {
+        solve_by_cr(team, own, method, spacing);
+    }
+};
+
+// PCR, RD, and THOMAS where a system is periodic or in pieces.
+template <int Count> struct ByOtherMethods {
+    static constexpr int chunk = Count, posted_equations = Count;
+    static constexpr bool eliminates = false;
+
+    template <class Team, class Equations>
+    static SHOAL_DEVICE void solve(const Team &team, Equations &own, shoal_gtsv_method method,
+                                   int /*spacing*/) {
+        if (method == SHOAL_GTSV_PCR)
+            solve_by_pcr(team, own, 1);
+        else if (method == SHOAL_GTSV_RD)
+            solve_by_rd(team, own, 1);
+        else
+            solve_by_thomas(team, own);
+    }
+};
+
+} // namespace shoal

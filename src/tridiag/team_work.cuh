@@ -1,0 +1,188 @@
+// A member's part in solving a staged system: its equations, from the stage to the solution.
+#pragma once
+
+#include "tridiag/stage.cuh"
+
+#include <algorithm>
+
+namespace shoal {
+
+// In all but the first, the last row is a separator that the solver does not see. The other rows get a
+// further right-hand side, or spike, for each unknown outside them.
+enum class Rows {
+    whole,
+    periodic,  // the separator borders on both ends
+    summary,   // a piece between two separators that are not known yet
+    completion // the same piece once they are
+};
+
+// |diagonal| >= |lower| + |upper|. Complex magnitudes overstate, so they settle only the clear cases.
+template <class T> SHOAL_DEVICE bool is_dominant(T lower, T diagonal, T upper) {
+    const Real<T> size = larger(magnitude(real_part(diagonal)), magnitude(imaginary_part(diagonal)));
+    const bool is_clear = size >= magnitude(lower) + magnitude(upper);
+    if constexpr (is_complex<T>) {
+        const auto modulus = [scale = unit_scale(size)](T value) {
+            return std::sqrt(add_square(Real<T>(0), value * scale));
+        };
+        return is_clear || modulus(diagonal) >= modulus(lower) + modulus(upper);
+    } else {
+        return is_clear;
+    }
+}
+
+template <class T, class Solver, Rows Kind, int Systems> class TeamWork {
+public:
+    static constexpr int chunk = Solver::chunk;
+    static constexpr int sides = Systems + (Kind == Rows::periodic ? 1 : Kind == Rows::summary ? 2 : 0);
+    using Row = Equation<T, sides>;
+
+    // The right-hand sides of the rows next to the separator.
+    struct Ends {
+        T first[sides], last[sides];
+    };
+
+    using Members =
+        Team<T,
+             std::max({Solver::posted_equations * (2 + sides), 4, Kind == Rows::periodic ? 2 * sides : 0})>;
+    using Staged = Stage<T, chunk, Systems, Members::mailbox_entries>;
+
+    Chunk<T, sides, chunk> own;
+    int evidence = Kind == Rows::whole ? has_nonzero_row_sum : 0; // whose open ends say as much
+
+    SHOAL_DEVICE TeamWork(const TeamShape &shape, const Seat &place, int rows)
+        : stage(shape), seat(place), team(shape, place, stage.mailboxes()), length(rows),
+          first_row(place.member * chunk) {}
+
+    // Only a completion needs the separators: the one before the piece, and its own.
+    SHOAL_DEVICE void take_equations(bool wants_dominance, T before = T(0), T separator = T(0)) {
+        const auto lines = stage.lines(seat.slot, 0, length);
+        const T *const lower = &lines.lower[first_row], *const diagonal = &lines.diagonal[first_row],
+                       *const upper = &lines.upper[first_row];
+        bool dominates = true, opens_top = false, opens_bottom = false;
+        SHOAL_UNROLL
+        for (int i = 0; i < chunk; i++) {
+            Row &row = own[i] = {lower[i], upper[i], {}};
+            SHOAL_UNROLL
+            for (int side = 0; side < Systems; side++)
+                row.right[side] = x(side)[i];
+            const int rows_after = length - 1 - first_row - i;
+            T middle = rows_after >= 0 ? diagonal[i] : T(1);
+            if constexpr (Kind != Rows::completion) {
+                dominates &= is_dominant(row.lower, middle, row.upper);
+                opens_top |= magnitude(middle) == magnitude(row.upper);
+                opens_bottom |= magnitude(middle) == magnitude(row.lower);
+            }
+            if constexpr (sides > Systems)
+                evidence |= row_sum_evidence(row.lower, diagonal[i], row.upper);
+            if constexpr (Kind != Rows::whole) {
+                cut_ties(row, i == 0 && seat.member == 0, rows_after, before, separator);
+                middle = rows_after == 0 ? T(1) : middle;
+            }
+            row.divide_by(middle);
+        }
+        evidence |= (wants_dominance && !dominates ? has_failed : 0) | (opens_top ? has_open_top : 0) |
+                    (opens_bottom ? has_open_bottom : 0);
+    }
+
+    SHOAL_DEVICE void solve(shoal_gtsv_method method, int spacing) {
+        Solver::solve(team, own, method, spacing);
+        if constexpr (Kind == Rows::periodic)
+            close_ring();
+    }
+
+    // Adds the caller's evidence to its systems' records. A barrier must follow.
+    SHOAL_DEVICE void testify() const {
+        SHOAL_UNROLL
+        for (int side = 0; side < Systems; side++) {
+            bool is_sound = true;
+            SHOAL_UNROLL
+            for (int i = 0; i < chunk; i++)
+                is_sound &= has_finite_parts(own[i].right[side]);
+            // The usual evidence needs only one witness.
+            const int news = (evidence | (is_sound ? 0 : has_failed)) &
+                             (Kind == Rows::whole && seat.member > 0 ? ~has_nonzero_row_sum : ~0);
+            if (news != 0 && !seat.is_spare)
+                atomic_or(&stage.record(seat.slot, side).evidence, news);
+        }
+    }
+
+    SHOAL_DEVICE void stage_solution(int side) const {
+        SHOAL_UNROLL
+        for (int i = 0; i < chunk; i++)
+            x(side)[i] = own[i].right[side];
+    }
+
+    // Which member has the last row before the separator.
+    SHOAL_DEVICE int holder_of_last() const { return larger(length - 2, 0) / chunk; }
+
+    // `first` counts only in the first member, and `last` in its holder.
+    SHOAL_DEVICE Ends ends() const {
+        const int last = larger(length - 2, 0) % chunk;
+        Ends found;
+        SHOAL_UNROLL
+        for (int side = 0; side < sides; side++) {
+            found.first[side] = found.last[side] = own[0].right[side];
+            SHOAL_UNROLL
+            for (int i = 1; i < chunk; i++)
+                found.last[side] = select(i == last, own[i].right[side], found.last[side]);
+        }
+        return found;
+    }
+
+private:
+    SHOAL_DEVICE T *x(int side) const { return &stage.lines(seat.slot, side, length).x[first_row]; }
+
+    // An unknown is its right-hand side's solution, less each spike's times that separator. The separator's
+    // own row says just that it is itself.
+    static SHOAL_DEVICE void cut_ties(Row &row, bool is_first, int rows_after, T before, T separator) {
+        constexpr bool knows_separators = Kind == Rows::completion;
+        if (is_first) {
+            if constexpr (knows_separators)
+                row.right[0] = multiply_add(-row.lower, before, row.right[0]);
+            else
+                row.right[Systems] = row.lower;
+            row.lower = T(0);
+        }
+        if (!knows_separators && rows_after == 1) {
+            row.right[sides - 1] = row.right[sides - 1] + row.upper;
+            row.upper = T(0);
+        }
+        if (rows_after == 0) {
+            row = {};
+            row.right[sides - 1] = knows_separators ? separator : T(-1);
+        }
+    }
+
+    // Every member solves the separator's equation, and takes the spike out of its own rows.
+    SHOAL_DEVICE void close_ring() {
+        team.exchange(ends());
+        const T *const first = team.template from<Ends>(-seat.member).first,
+                       *const last = team.template from<Ends>(holder_of_last() - seat.member).last;
+        const int at = larger(length - 1, 0);
+        const auto lines = stage.lines(seat.slot, 0, length);
+        Equation<T, Systems> separator = {lines.lower[at], lines.upper[at], {}};
+        SHOAL_UNROLL
+        for (int side = 0; side < Systems; side++)
+            separator.right[side] = stage.lines(seat.slot, side, length).x[at];
+        separator.divide_by(lines.diagonal[at]);
+        const auto less_ends = [&](T value, int side) {
+            return multiply_add(-separator.upper, first[side],
+                                multiply_add(-separator.lower, last[side], value));
+        };
+        const T inverse = inverse_or_nan(less_ends(T(1), Systems));
+        SHOAL_UNROLL
+        for (int side = 0; side < Systems; side++) {
+            const T unknown = less_ends(separator.right[side], side) * inverse;
+            SHOAL_UNROLL
+            for (int i = 0; i < chunk; i++)
+                own[i].right[side] = multiply_add(-own[i].right[Systems], unknown, own[i].right[side]);
+        }
+    }
+
+    const Staged stage;
+    const Seat &seat;
+    const Members team;
+    const int length, first_row;
+};
+
+} // namespace shoal
