@@ -2,7 +2,11 @@
  * their effect on one vector, which costs the host far less than a product of the factors. */
 #include "reference/oracle.h"
 #include "reference/ratios.h"
+#include "support/gtsv_checks.h"
 #include "support/qr_checks.h"
+
+#include <math.h>
+#include <string.h>
 
 enum { PROMISED_SIZE = 4096 };
 
@@ -186,12 +190,81 @@ static void geqrf_at_the_promised_size(void **state) {
     expect_product(&a, x, y);
 }
 
+enum { LONGEST_LINE = 1 << 24 };
+static const size_t line_bytes = LONGEST_LINE * sizeof(scalar);
+
+static void solve_longest_line(systems *s, int method) {
+    print_message("periodic %d, method %d\n", s->is.is_periodic, method);
+    s->is.method = (shoal_gtsv_method)method;
+    s->info = upload_integers(STRIDED_TIGHT, 1, 1, NULL);
+    EXPECT_SUCCESS(shoal_copy(test_queue, s->x.base, s->x.given, line_bytes));
+    EXPECT_SUCCESS(enqueue_gtsv(test_queue, s, s->info.memory));
+    EXPECT_SUCCESS(shoal_copy(test_queue, s->x.result, s->x.base, line_bytes));
+    download_integers(&s->info);
+}
+
+/* AUTO's solution has its residual checked, and stands in for that slow check with the other methods. */
+static void check_longest_dominant_line(systems *s, scalar *expected) {
+    solve_longest_line(s, SHOAL_GTSV_AUTO);
+    expect_solved(s, 0);
+    memcpy(expected, s->x.result, line_bytes);
+    double largest = 0;
+    for (int i = 0; i < LONGEST_LINE; i++)
+        largest = fabs(expected[i]) > largest ? fabs(expected[i]) : largest;
+    for (int method = SHOAL_GTSV_PIVOT; method < ALL_METHODS; method++) {
+        solve_longest_line(s, method);
+        expect_info(s->info.values[0], 0, 0);
+        for (int i = 0; i < LONGEST_LINE; i++)
+            EXPECT(fabs(s->x.result[i] - expected[i]) < LAPACK_THRESHOLD * ROUNDOFF * largest,
+                   "row %d differs from AUTO's", i);
+    }
+}
+
+/* One set of arrays without guards serves every solve, since making them takes far longer than solving. */
+static void gtsv_of_the_longest_lines(void **state) {
+    (void)state;
+    systems s = begin_systems((gtsv_case){.is_periodic = true, .n = LONGEST_LINE}, STRIDED_TIGHT, 1, 1, 1);
+    operand *const parts[] = {&s.lower, &s.diagonal, &s.upper, &s.x};
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        parts[i]->base = case_upload(parts[i]->given, line_bytes);
+    s.x.result = case_memory(line_bytes, 1);
+    scalar *expected = case_memory(line_bytes, 1);
+    for (int is_periodic = 0; is_periodic <= 1; is_periodic++) {
+        s.is.is_periodic = is_periodic;
+        check_longest_dominant_line(&s, expected);
+    }
+    fill_random(&s.diagonal);
+    EXPECT_SUCCESS(shoal_copy(test_queue, s.diagonal.base, s.diagonal.given, line_bytes));
+    for (int turn = 0; turn < 2 * PIVOTING_METHODS; turn++) {
+        s.is.is_periodic = turn % 2;
+        solve_longest_line(&s, turn / 2);
+        expect_solved(&s, 0);
+    }
+}
+
+static void check_full_device(gtsv_case is) {
+    enum { BATCH = 4001 };
+    for (int increment = INTERLEAVED; increment <= 1; increment++) {
+        const systems s = begin_systems(is, some_layout(is.turn), increment, increment, BATCH);
+        for (int block = 0; pivots(is) && block < BATCH; block += 2)
+            generate(&s, block, GENERAL);
+        solve_and_check(s);
+    }
+}
+
+/* A GPU may choose other kernels once there are enough systems to fill it. */
+static void gtsv_on_a_full_device(void **state) {
+    (void)state;
+    for_methods(133, 0, STABLE_METHODS, PLAIN_AND_PERIODIC, check_full_device);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(getrf_of_large_and_tall_blocks), cmocka_unit_test(gesv_of_large_blocks),
         cmocka_unit_test(geinv_of_large_blocks),          cmocka_unit_test(getrf_at_the_promised_size),
         cmocka_unit_test(geqrf_at_the_promised_size),     cmocka_unit_test(forming_and_applying_a_large_q),
-        cmocka_unit_test(gels_of_large_blocks),
+        cmocka_unit_test(gels_of_large_blocks),           cmocka_unit_test(gtsv_of_the_longest_lines),
+        cmocka_unit_test(gtsv_on_a_full_device),
     };
     return RUN_SUITE(PRECISION_LETTER "large", tests, argc, argv);
 }

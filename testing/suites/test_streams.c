@@ -1,5 +1,6 @@
 /* The promises that concern the CUDA runtime: streams, graphs, the current device and where memory lives. */
 #include "reference/ratios.h"
+#include "support/gtsv_checks.h"
 #include "support/qr_checks.h"
 
 #include <cuda_runtime_api.h>
@@ -208,6 +209,63 @@ static void a_graph_does_qr(void **state) {
     }
 }
 
+/* `lengths` is NULL for a call of fixed size. */
+static shoal_status enqueue_lines(shoal_queue queue, const systems *s, const int *lengths) {
+    if (!lengths)
+        return enqueue_gtsv(queue, s, s->info.memory);
+    return (s->is.is_periodic ? shoal_dgtsv_periodic_vbatched : shoal_dgtsv_vbatched)(
+        queue, s->is.method, lengths, s->is.n, (const double *const *)s->lower.pointers,
+        (const double *const *)s->diagonal.pointers, (const double *const *)s->upper.pointers, 1,
+        s->x.pointers, 1, s->info.memory, BATCH);
+}
+
+/* Which system needs pivoting changes between the replays, so no such choice can be part of the graph. */
+static void check_replays_of_gtsv(gtsv_case is, bool is_vbatched) {
+    systems s = begin_systems(is, POINTERS_TIGHT, 1, 1, BATCH);
+    upload_systems(&s);
+    const int n = is.n, *lengths = is_vbatched
+                                       ? case_upload((const int[BATCH]){n, n, n, n, n}, BATCH * sizeof n)
+                                       : NULL;
+    const own_stream own = open_stream();
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t replay = NULL;
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    EXPECT_SUCCESS(enqueue_lines(own.queue, &s, lengths));
+    EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
+    EXPECT_CUDA(cudaGraphInstantiate(&replay, graph, 0));
+    for (int run = 0; run < 2; run++) {
+        for (int block = 0; block < BATCH; block++)
+            generate(&s, block,
+                     block == run                     ? ZERO_COLUMN
+                     : block == run + 1 && pivots(is) ? ZERO_DIAGONAL
+                                                      : DOMINANT);
+        const operand *const parts[] = {&s.lower, &s.diagonal, &s.upper, &s.x};
+        for (int i = 0; i < COUNT_OF(parts); i++)
+            EXPECT_SUCCESS(shoal_copy(test_queue, parts[i]->base, parts[i]->given,
+                                      packed_count(n, BATCH) * sizeof(double)));
+        EXPECT_CUDA(cudaGraphLaunch(replay, own.stream));
+        EXPECT_SUCCESS(shoal_queue_sync(own.queue));
+        download(&s.x), download_integers(&s.info);
+        for (int block = 0; block < BATCH; block++)
+            (block == run ? expect_failed : expect_solved)(&s, block);
+    }
+    EXPECT_CUDA(cudaGraphExecDestroy(replay));
+    EXPECT_CUDA(cudaGraphDestroy(graph));
+    close_stream(own);
+}
+
+static void check_graphs_of_gtsv(gtsv_case is) {
+    check_replays_of_gtsv(is, false);
+    check_replays_of_gtsv(is, true);
+}
+
+static void a_graph_solves_periodic_long_and_variable_lines(void **state) {
+    (void)state;
+    const int lengths[] = {20, 700, 40000};
+    for (int i = 0; i < COUNT_OF(lengths); i++)
+        for_methods(lengths[i], 0, STABLE_METHODS, PLAIN_AND_PERIODIC, check_graphs_of_gtsv);
+}
+
 /* Factors copies of one block and forms their Q in a graph. Returns its number of nodes. */
 static size_t nodes_to_form_q(int batch) {
     begin_case("Q of %d copies", batch);
@@ -369,6 +427,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_replays_with_new_data),
         cmocka_unit_test(a_graph_does_qr),
+        cmocka_unit_test(a_graph_solves_periodic_long_and_variable_lines),
         cmocka_unit_test(launches_to_form_q_do_not_grow_with_the_batch),
         cmocka_unit_test(blocking_calls_refuse_a_capture_and_leave_it_whole),
         cmocka_unit_test(routines_only_enqueue),
