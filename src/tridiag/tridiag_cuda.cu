@@ -47,8 +47,10 @@ shoal_status solve_separators(const routine_call *call, const gtsv_problem &syst
 template <class T, class Solver>
 shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole) {
     using Ends = typename Pieces<T>::Ends;
-    const int rows =
-        std::min(GtsvTuning<T>::piece_rows(whole.method, lines_interleave(whole.x)), 128 * Solver::chunk);
+    using Summary = GtsvPieces<T, Solver, Rows::summary, GtsvTuning<T>::most_threads>;
+    int rows = GtsvTuning<T>::piece_rows(whole.method, lines_interleave(whole.x));
+    while (!TeamLaunch<T, Summary>(call, whole, rows, 1).fits)
+        rows /= 2;
     const int count = divide_rounding_up(whole.n.bound, rows);
     const size_t system_bytes = static_cast<size_t>(count) * (sizeof(Ends) + 4 * sizeof(T)) + 2 * sizeof(int);
     return in_rounds_of_systems<T>(call, whole, system_bytes, true, [&](Round &round) {

@@ -38,7 +38,7 @@ plant_fault(ignored_lda FAMILY getrf HEADER core/view.cuh
 plant_fault(missing_warp_barrier FAMILY geqrf HEADER core/warp_tile.cuh
   REPLACE "wait_for_copies();\n    sync_warp();" WITH "wait_for_copies();"
   TEST every_size_and_layout CAUGHT_AS "has the ratio")
-plant_fault(missing_cta_barrier FAMILY tridiag HEADER tridiag/cyclic_reduction.cuh
+plant_fault(missing_cta_barrier FAMILY tridiag HEADER tridiag/team.cuh
   REPLACE "sync_cta();" WITH ""
   TEST kernel_borders CAUGHT_AS "has (info|the ratio)")
 plant_fault(write_into_padding FAMILY gemm HEADER gemm/product.cuh
