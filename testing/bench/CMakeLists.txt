@@ -4,7 +4,7 @@ target_compile_definitions(shoal_bench_settings INTERFACE BENCH_HAS_CUDA=$<BOOL:
 target_link_libraries(shoal_bench_settings INTERFACE shoal shoal_reference OpenMP::OpenMP_C)
 
 add_executable(shoal-bench batch_array.c machine.c main.c options.c report.c routines.c)
-set(typed_sources host_peer.c measure.c mix.c workload.c)
+set(typed_sources accuracy.c host_peer.c measure.c mix.c workload.c)
 if(SHOAL_WITH_CUDA)
   target_sources(shoal-bench PRIVATE gpu_machine.c)
   list(APPEND typed_sources gpu_peer.c)

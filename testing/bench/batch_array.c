@@ -10,6 +10,11 @@ static size_t total_bytes(const batch_array *array) {
     return block_bytes(array) * (size_t)array->batch;
 }
 
+size_t array_period(const batch_array *array) {
+    const size_t whole_blocks = array->length * (size_t)array->pool_blocks;
+    return array->longest_pool && array->longest_pool < array->length ? array->longest_pool : whole_blocks;
+}
+
 static bool make_pointers(batch_array *array) {
     const size_t count = (size_t)array->batch;
     char **pointers = zeros_or_exit(count, sizeof *pointers);
@@ -26,7 +31,7 @@ bool array_allocate(batch_array *array, bool with_pointers) {
         array->pool_blocks = array->batch;
     if (shoal_malloc(array->queue, &array->data, total_bytes(array)))
         return false;
-    array->pool = zeros_or_exit((size_t)array->pool_blocks, block_bytes(array));
+    array->pool = zeros_or_exit(array_period(array), array->element_size);
     return !with_pointers || make_pointers(array);
 }
 
@@ -42,7 +47,7 @@ void array_free(batch_array *array) {
 
 bool array_restore(const batch_array *array) {
     const size_t total = total_bytes(array);
-    size_t filled = block_bytes(array) * (size_t)array->pool_blocks;
+    size_t filled = array_period(array) * array->element_size;
     if (shoal_copy(array->queue, array->data, array->pool, filled))
         return false;
     for (; filled < total; filled *= 2)
@@ -54,16 +59,18 @@ bool array_restore(const batch_array *array) {
 
 /* `source` holds the array's first `period` elements, which repeat. */
 static void gather(const batch_array *array, const char *source, size_t period, int64_t block, char *to) {
-    for (size_t i = 0; i < array->length; i++) {
-        const size_t index = array->is_interleaved ? i * (size_t)array->batch + (size_t)block
-                                                   : (size_t)block * array->length + i;
-        memcpy(to + i * array->element_size, source + index % period * array->element_size,
-               array->element_size);
+    for (size_t i = 0, run = 0; i < array->length; i += run) {
+        const size_t index = (array->is_interleaved ? i * (size_t)array->batch + (size_t)block
+                                                    : (size_t)block * array->length + i) %
+                             period;
+        const size_t wanted = array->is_interleaved ? 1 : array->length - i;
+        run = wanted < period - index ? wanted : period - index;
+        memcpy(to + i * array->element_size, source + index * array->element_size, run * array->element_size);
     }
 }
 
 void array_given(const batch_array *array, int64_t block, void *to) {
-    gather(array, array->pool, array->length * (size_t)array->pool_blocks, block, to);
+    gather(array, array->pool, array_period(array), block, to);
 }
 
 bool array_fetch(batch_array *array, int64_t block, void *to) {

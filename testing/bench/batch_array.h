@@ -14,14 +14,18 @@ typedef struct {
     int64_t batch;
     bool is_interleaved;
     int64_t pool_blocks;
+    size_t longest_pool;   /* 0, or a limit in elements, which makes the pool repeat within a longer block */
     void *pool;            /* on the host */
     void *data, *pointers; /* in the queue's memory */
     void *fetched;         /* all of an interleaved array, once a block of it was fetched */
 } batch_array;
 
-/* Given the first five fields, allocates the rest, with a pool of zeros. `pool_blocks` is a wish. */
+/* Given the fields before `pool`, allocates the rest, with a pool of zeros. `pool_blocks` is a wish. */
 bool array_allocate(batch_array *array, bool with_pointers);
 void array_free(batch_array *array);
+
+/* The elements in the pool. */
+size_t array_period(const batch_array *array);
 
 /* Repeats the pool over the whole array. */
 bool array_restore(const batch_array *array);

@@ -144,29 +144,72 @@ static bool gels(void *context) {
            info == 0;
 }
 
-/* The workspace is allocated in the warm-up run, which is not counted. */
-static bool gtsv(void *context) {
+/* cuSPARSE's workspace is allocated in the warm-up run, which is not counted. */
+static bool allocate_workspace(workload *work, size_t bytes) {
+    return !shoal_malloc(work->bench->queue, &work->peer_workspace, bytes + 1);
+}
+
+typedef struct {
+    void *dl, *d, *du, *x;
+} line_arrays;
+
+static line_arrays lines_of(const workload *work) {
+    return (line_arrays){data_of(work, ARRAY_B), data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER),
+                         data_of(work, ARRAY_C)};
+}
+
+static bool gtsv_interleaved(void *context) {
     workload *work = context;
     cusparseHandle_t handle = work->bench->cusparse;
     const int n = work->n, batch = (int)work->batch;
     const int algorithm = work->routine->method == SHOAL_GTSV_PIVOT ? CUSPARSE_PIVOTED_LU : CUSPARSE_THOMAS;
-    const bool is_interleaved = work->routine->is_interleaved;
-    void *dl = data_of(work, ARRAY_B), *d = data_of(work, ARRAY_A), *du = data_of(work, ARRAY_UPPER),
-         *x = data_of(work, ARRAY_C);
-    if (!work->peer_workspace) {
-        size_t bytes = 0;
-        if (is_interleaved ? VENDOR(cusparse, gtsvInterleavedBatch_bufferSizeExt)(handle, algorithm, n, dl, d,
-                                                                                  du, x, batch, &bytes)
-                           : VENDOR(cusparse, gtsv2StridedBatch_bufferSizeExt)(handle, n, dl, d, du, x, batch,
-                                                                               n, &bytes))
-            return false;
-        if (shoal_malloc(work->bench->queue, &work->peer_workspace, bytes + 1))
-            return false;
-    }
-    return is_interleaved ? !VENDOR(cusparse, gtsvInterleavedBatch)(handle, algorithm, n, dl, d, du, x, batch,
-                                                                    work->peer_workspace)
-                          : !VENDOR(cusparse, gtsv2StridedBatch)(handle, n, dl, d, du, x, batch, n,
-                                                                 work->peer_workspace);
+    const line_arrays a = lines_of(work);
+    size_t bytes = 0;
+    if (!work->peer_workspace && (VENDOR(cusparse, gtsvInterleavedBatch_bufferSizeExt)(
+                                      handle, algorithm, n, a.dl, a.d, a.du, a.x, batch, &bytes) ||
+                                  !allocate_workspace(work, bytes)))
+        return false;
+    return !VENDOR(cusparse, gtsvInterleavedBatch)(handle, algorithm, n, a.dl, a.d, a.du, a.x, batch,
+                                                   work->peer_workspace);
+}
+
+static bool gtsv_contiguous(void *context) {
+    workload *work = context;
+    cusparseHandle_t handle = work->bench->cusparse;
+    const int n = work->n, batch = (int)work->batch;
+    const line_arrays a = lines_of(work);
+    size_t bytes = 0;
+    if (!work->peer_workspace && (VENDOR(cusparse, gtsv2StridedBatch_bufferSizeExt)(
+                                      handle, n, a.dl, a.d, a.du, a.x, batch, n, &bytes) ||
+                                  !allocate_workspace(work, bytes)))
+        return false;
+    return !VENDOR(cusparse, gtsv2StridedBatch)(handle, n, a.dl, a.d, a.du, a.x, batch, n,
+                                                work->peer_workspace);
+}
+
+static bool gtsv_of_one_system(void *context) {
+    workload *work = context;
+    cusparseHandle_t handle = work->bench->cusparse;
+    const int n = work->n;
+    const line_arrays a = lines_of(work);
+    size_t bytes = 0;
+    if (!work->peer_workspace &&
+        (VENDOR(cusparse, gtsv2_bufferSizeExt)(handle, n, 1, a.dl, a.d, a.du, a.x, n, &bytes) ||
+         !allocate_workspace(work, bytes)))
+        return false;
+    return !VENDOR(cusparse, gtsv2)(handle, n, 1, a.dl, a.d, a.du, a.x, n, work->peer_workspace);
+}
+
+/* cuSPARSE pivots a contiguous system only if it comes alone. */
+static peer_form gtsv_peer(const workload *work) {
+    const bench_routine *routine = work->routine;
+    if (routine->is_periodic || routine->shares_a)
+        return (peer_form){0};
+    if (routine->is_interleaved)
+        return (peer_form){"gtsvInterleavedBatch", gtsv_interleaved};
+    if (!routine->is_general)
+        return (peer_form){"gtsv2StridedBatch", gtsv_contiguous};
+    return (peer_form){work->batch == 1 ? "gtsv2" : NULL, gtsv_of_one_system};
 }
 
 peer_form gpu_peer(const workload *work, int form) {
@@ -184,7 +227,7 @@ peer_form gpu_peer(const workload *work, int form) {
                    {work->n <= LARGEST_FOR_MATINV ? "matinvBatched" : NULL, invert_directly}},
         [GEQRF] = {{"geqrfBatched", geqrf}},
         [GELS] = {{"gelsBatched", gels}},
-        [GTSV] = {{work->routine->is_interleaved ? "gtsvInterleavedBatch" : "gtsv2StridedBatch", gtsv}},
+        [GTSV] = {gtsv_peer(work)},
     };
     return forms[work->routine->family][form];
 }

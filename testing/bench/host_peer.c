@@ -94,6 +94,9 @@ static bool loop_over_blocks(void *context) {
 }
 
 peer_form host_peer(const workload *work, int form) {
-    return (peer_form){form == 0 && !work->routine->is_interleaved ? "OpenBLAS loop" : NULL,
-                       loop_over_blocks};
+    /* LAPACK's gtsv takes only plain, contiguous systems, and overwrites their matrix. */
+    const bench_routine *routine = work->routine;
+    const bool is_lacking =
+        routine->family == GTSV && (routine->is_interleaved || routine->is_periodic || routine->shares_a);
+    return (peer_form){form == 0 && !is_lacking ? "OpenBLAS loop" : NULL, loop_over_blocks};
 }

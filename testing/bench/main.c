@@ -32,7 +32,7 @@ static void visit_cases(bench_run *run, case_visitor visit) {
     const bench_options *options = run->options;
     for (int r = 0; r < routine_count; r++) {
         const bench_routine *routine = &bench_routines[r];
-        if (!options->routines[r] || (run->precision->is_complex && routine->family == GTSV))
+        if (!options->routines[r])
             continue;
         const int sizes = own_size(routine) ? 0 : options->sizes.count;
         for (int i = 0; i < sizes; i++)
@@ -82,22 +82,32 @@ static void run_precision(bench_run *run, const bench_precision *precision) {
     visit_cases(run, run_case);
 }
 
+static int print_accuracy_tables(const bench_options *options) {
+    machine bench;
+    if (!machine_open(&bench, options->backend, true))
+        return EXIT_FAILURE;
+    bool all_pass = true;
+    for (const char *letter = options->precisions; *letter; letter++)
+        for (int i = 0; i < options->sizes.count; i++)
+            all_pass &= precision_of(*letter)->print_accuracy_table(&bench, (int)options->sizes.values[i]);
+    machine_close(&bench);
+    return all_pass ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv) {
     char letters[PRECISION_COUNT + 1] = "";
     for (int p = 0; p < PRECISION_COUNT; p++)
         letters[p] = precisions[p]->letter[0];
     static bench_options options;
     parse_options(argc, argv, letters, &options);
+    if (options.prints_accuracy)
+        return print_accuracy_tables(&options);
 
     machine bench;
     bench_run run = {.options = &options, .bench = &bench};
     for (const char *letter = options.precisions; *letter; letter++) {
         run.precision = precision_of(*letter);
         visit_cases(&run, count_case);
-    }
-    if (run.cases == 0) {
-        fputs("shoal-bench: gtsv has no complex precisions\n", stderr);
-        return EXIT_USAGE;
     }
     if (!machine_open(&bench, options.backend, options.only_checks))
         return EXIT_FAILURE;

@@ -1,5 +1,6 @@
 #include "measure.h"
 
+#include "accuracy.h"
 #include "mix.h"
 #include "reference/ratios.h"
 
@@ -107,4 +108,4 @@ static double gemm_rate(const machine *bench) {
     return (double)large.batch * least_flops(&gemm, large.n) * REAL_FLOPS_PER_FLOP / result.peer_us;
 }
 
-const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, IS_COMPLEX, measure, gemm_rate};
+const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, measure, gemm_rate, print_accuracy};

@@ -17,10 +17,10 @@ typedef struct {
 
 typedef struct {
     const char *letter;
-    bool is_complex;
     measurement (*measure)(const machine *bench, const bench_case *which);
     /* The rate of the vendor's GEMM on large matrices, in flops per microsecond, or NaN. */
     double (*gemm_rate)(const machine *bench);
+    bool (*print_accuracy_table)(const machine *bench, int n);
 } bench_precision;
 
 extern const bench_precision s_precision, d_precision, c_precision, z_precision;

@@ -34,6 +34,9 @@ static _Noreturn void print_help(void) {
          "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
          "  --csv FILE        also write the rows to FILE, once the run has ended\n"
          "  --check           run each case once and check it, without timing it\n"
+         "  --accuracy        instead, print each gtsv method's worst residual ratio on four kinds of "
+         "system;\n"
+         "                    only AUTO and PIVOT must pass (default sizes: 64, 512 and 4096)\n"
          "  --help            show this\n\n"
          "A list has commas between its items. A number may be a range:\n"
          "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
@@ -128,15 +131,12 @@ static void parse_precisions(const char *text, const char *known, char *chosen) 
 }
 
 void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
-    static const struct option known[] = {{"routine", required_argument, NULL, 'r'},
-                                          {"precision", required_argument, NULL, 'p'},
-                                          {"sizes", required_argument, NULL, 's'},
-                                          {"batches", required_argument, NULL, 'n'},
-                                          {"backend", required_argument, NULL, 'b'},
-                                          {"csv", required_argument, NULL, 'c'},
-                                          {"check", no_argument, NULL, 'k'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"routine", required_argument, NULL, 'r'}, {"precision", required_argument, NULL, 'p'},
+        {"sizes", required_argument, NULL, 's'},   {"batches", required_argument, NULL, 'n'},
+        {"backend", required_argument, NULL, 'b'}, {"csv", required_argument, NULL, 'c'},
+        {"check", no_argument, NULL, 'k'},         {"accuracy", no_argument, NULL, 'a'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     memset(options, 0, sizeof *options);
     bool has_routines = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
@@ -167,12 +167,15 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case 'k':
             options->only_checks = true;
             break;
+        case 'a':
+            options->prints_accuracy = true;
+            break;
         case 'h':
             print_help();
         case ':':
             refuse("%s needs a value", argv[optind - 1]);
         default:
-            if (optopt && optopt != 'h' && optopt != 'k')
+            if (optopt && optopt != 'h' && optopt != 'k' && optopt != 'a')
                 refuse("there is no option -%c", optopt);
             refuse("there is no option %s", argv[optind - 1]);
         }
@@ -181,6 +184,11 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
     if (options->only_checks && options->csv_path)
         refuse("--check measures nothing for --csv to write");
+    if (options->prints_accuracy &&
+        (has_routines || options->batches.count || options->csv_path || options->only_checks))
+        refuse("--accuracy takes only --precision, --sizes and --backend");
+    if (options->prints_accuracy && options->sizes.count == 0)
+        parse_numbers("--sizes", "64,512,4096", INT32_MAX, &options->sizes);
     for (int i = 0; !has_routines && i < routine_count; i++)
         options->routines[i] = bench_routines[i].is_default;
     if (!options->precisions[0])

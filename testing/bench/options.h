@@ -18,7 +18,7 @@ typedef struct {
     number_list sizes, batches;
     const char *backend; /* NULL leaves the choice to the library */
     const char *csv_path;
-    bool only_checks;
+    bool only_checks, prints_accuracy;
 } bench_options;
 
 /* Exits after --help, and with EXIT_USAGE and a message after a mistake. `known_precisions` are letters. */

@@ -49,7 +49,7 @@ bool report_close(report *out) {
 void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
     printf("%s: copy %.0f GB/s, large %sgemm %.0f GFLOP/s\n", bench->name, bench->copy_bytes_per_us / 1e3,
            precision->letter, flops_per_us / 1e3);
-    printf("%-9s %-22s %5s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
+    printf("%-9s %-26s %8s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
            "time/us", "GFLOP/s", "GB/s", "floor/us", "eff.", "vendor/us", "speed-up", "error");
     fflush(stdout);
 }
@@ -58,7 +58,7 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
                 const bench_case *which, const measurement *result) {
     char progress[48];
     snprintf(progress, sizeof progress, "%" PRId64 "/%" PRId64, ++out->rows, out->expected_rows);
-    printf("%-9s %s%-21s %5d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
+    printf("%-9s %s%-25s %8d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
            which->batch);
     if (result->failure) {
         printf("  NOT RUN: %s\n", result->failure);

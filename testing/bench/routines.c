@@ -30,9 +30,21 @@ const bench_routine bench_routines[] = {
     {"gels", GELS, .is_default = true},
     {"gtsv", GTSV, true, .method = SHOAL_GTSV_AUTO},
     {"gtsv-interleaved", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_AUTO},
-    {"gtsv-pivot", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_PIVOT},
-    {"gtsv-thomas", GTSV, .method = SHOAL_GTSV_THOMAS},
-    {"gtsv-cr-pcr", GTSV, .method = SHOAL_GTSV_CR_PCR},
+    {"gtsv-pivot", GTSV, true, .is_interleaved = true, .method = SHOAL_GTSV_PIVOT, .is_general = true},
+    {"gtsv-periodic", GTSV, .is_periodic = true},
+    {"gtsv-periodic-interleaved", GTSV, .is_interleaved = true, .is_periodic = true},
+    {"gtsv-shared", GTSV, .shares_a = true},
+    {"gtsv-shared-interleaved", GTSV, .is_interleaved = true, .shares_a = true},
+    {"gtsv-general", GTSV, .is_general = true},
+    {"gtsv-thomas", GTSV, .method = SHOAL_GTSV_THOMAS, .lengths = FEW_LINES},
+    {"gtsv-cr", GTSV, .method = SHOAL_GTSV_CR, .lengths = FEW_LINES},
+    {"gtsv-pcr", GTSV, .method = SHOAL_GTSV_PCR, .lengths = FEW_LINES},
+    {"gtsv-rd", GTSV, .method = SHOAL_GTSV_RD, .lengths = FEW_LINES},
+    {"gtsv-cr-pcr", GTSV, .method = SHOAL_GTSV_CR_PCR, .lengths = FEW_LINES},
+    {"gtsv-cr-rd", GTSV, .method = SHOAL_GTSV_CR_RD, .lengths = FEW_LINES},
+    {"gtsv-pivot-contiguous", GTSV, .method = SHOAL_GTSV_PIVOT, .is_general = true, .lengths = FEW_LINES},
+    {"gtsv-long", GTSV, .lengths = LONG_LINES},
+    {"gtsv-long-pivot", GTSV, .method = SHOAL_GTSV_PIVOT, .is_general = true, .lengths = LONG_LINES},
     {"gemm-tn", GEMM, .is_transposed = true},
     {"gemv-t", GEMV, .is_transposed = true},
     {"trsv-t", TRSV, .is_transposed = true},
@@ -117,8 +129,14 @@ int standard_cases(const bench_routine *routine, bench_case cases[MAX_STANDARD_C
     bench_case *next = cases;
     if (own_size(routine)) {
         next = append(next, routine, (const int[]){own_size(routine), 0}, 0);
+    } else if (routine->lengths == LONG_LINES) {
+        next = append(next, routine, (const int[]){1 << 16, 1 << 20, 1 << 24, 0}, 0);
     } else if (routine->family == GTSV) {
-        next = append(next, routine, (const int[]){8, 32, 64, 100, 128, 256, 257, 512, 1024, 4096, 0}, 0);
+        next = append(next, routine,
+                      routine->lengths == FEW_LINES
+                          ? (const int[]){64, 512, 4096, 0}
+                          : (const int[]){8, 32, 64, 100, 128, 256, 257, 512, 1024, 4096, 0},
+                      0);
         next = append(next, routine, (const int[]){512, 0}, 512);
     } else {
         next = append(next, routine,
@@ -167,7 +185,7 @@ double least_bytes(const bench_routine *routine, int n, size_t element_size) {
     case GTSV:
         break;
     }
-    return 5 * line;
+    return (routine->shares_a ? 2 : 5) * line;
 }
 
 double least_flops(const bench_routine *routine, int n) {

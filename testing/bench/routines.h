@@ -6,7 +6,6 @@
 
 #include <stdbool.h>
 
-/* All but GTSV have complex precisions. */
 typedef enum {
     GEMM,
     GEMV,
@@ -26,11 +25,16 @@ typedef enum {
 /* Sizes for a _vbatched call. */
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;
 
+/* The standard cases of a tridiagonal routine. */
+typedef enum { USUAL_LINES, FEW_LINES, LONG_LINES } line_lengths;
+
 typedef struct {
     const char *name; /* a suffix marks a variant of the family's plain case */
     routine_family family;
     bool is_default, is_transposed, is_interleaved, shares_a;
     shoal_gtsv_method method;
+    bool is_periodic, is_general; /* a general tridiagonal system is not diagonally dominant */
+    line_lengths lengths;
     size_mix mix;
     int m, n, k; /* of a product or a tall block with a shape of its own, else 0 */
 } bench_routine;

@@ -10,6 +10,9 @@
 /* The pool's size is prime, so that no block meets the same neighbours each time it recurs. */
 enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 18, SAMPLE_BLOCKS = 257, SAMPLE_FLOPS = 20000000 };
 
+/* A longer tridiagonal system repeats its pool, whose prime length fits no kernel's pieces. */
+enum { LONGEST_LINE_POOL = 262147 };
+
 /* The elements in one block of an array; 0 if the routine lacks it. */
 static double length_of(const bench_case *which, array_role role) {
     const double line = which->n, square = line * line, m = m_of(which->routine, which->n),
@@ -33,8 +36,13 @@ static double length_of(const bench_case *which, array_role role) {
     return lengths[which->routine->family][role];
 }
 
+static bool is_shared(const bench_routine *routine, array_role role) {
+    return routine->shares_a &&
+           (role == ARRAY_A || (routine->family == GTSV && (role == ARRAY_B || role == ARRAY_UPPER)));
+}
+
 static int64_t blocks_in(const bench_case *which, array_role role) {
-    return which->routine->shares_a && role == ARRAY_A ? 1 : which->batch;
+    return is_shared(which->routine, role) ? 1 : which->batch;
 }
 
 double workload_bytes(const bench_case *which) {
@@ -54,12 +62,14 @@ static bool add_array(workload *work, const bench_case *which, array_role role) 
                            .element_size = is_integer ? sizeof(int) : sizeof(scalar),
                            .length = length,
                            .batch = blocks_in(which, role),
-                           .is_interleaved = work->routine->is_interleaved && !is_integer,
-                           .pool_blocks = fitting > POOL_BLOCKS ? POOL_BLOCKS : (int64_t)fitting | 1};
+                           .is_interleaved = work->routine->is_interleaved && !is_integer &&
+                                             !is_shared(work->routine, role),
+                           .pool_blocks = fitting > POOL_BLOCKS ? POOL_BLOCKS : (int64_t)fitting | 1,
+                           .longest_pool = is_dense ? 0 : LONGEST_LINE_POOL};
     if (!array_allocate(array, is_dense && !is_integer && !work->routine->shares_a))
         return false;
     random_source random = {role + 1U};
-    for (size_t i = 0; i < length * (size_t)array->pool_blocks; i++) {
+    for (size_t i = 0; i < array_period(array); i++) {
         const double real_part = random_real(&random);
         if (is_integer)
             ((int *)array->pool)[i] = -1;
@@ -83,15 +93,37 @@ static void shape_pools(workload *work) {
             oracle_geqrf(n, n, a, (scalar *)work->arrays[ARRAY_B].pool + block * (size_t)n);
         for (int i = 0; (work->routine->family == TRSV || work->routine->family == TRSM) && i < n; i++)
             a[packed_index(n, i, i)] += (real)(n + 1);
-        for (int i = 0; work->routine->family == GTSV && work->routine->method != SHOAL_GTSV_PIVOT && i < n;
-             i++)
-            a[i] += 4;
-        /* cuSPARSE asks for zeros in the corners. */
-        if (work->routine->family == GTSV && !work->routine->is_interleaved) {
-            ((scalar *)work->arrays[ARRAY_B].pool)[block * length] = 0;
-            ((scalar *)work->arrays[ARRAY_UPPER].pool)[(block + 1) * length - 1] = 0;
-        }
     }
+}
+
+/* cuSPARSE asks for zeros in the corners of contiguous systems. */
+static bool needs_zero_corners(const workload *work) {
+    return work->routine->family == GTSV && !work->routine->is_interleaved && !work->routine->is_periodic;
+}
+
+static bool pool_holds_whole_lines(const workload *work) {
+    return work->n <= LONGEST_LINE_POOL;
+}
+
+static void shape_line_pools(workload *work) {
+    const size_t n = (size_t)work->n, count = array_period(&work->arrays[ARRAY_A]);
+    scalar *lower = work->arrays[ARRAY_B].pool, *diagonal = work->arrays[ARRAY_A].pool,
+           *upper = work->arrays[ARRAY_UPPER].pool;
+    for (size_t i = 0; !work->routine->is_general && i < count; i++)
+        diagonal[i] += IS_COMPLEX ? 6 : 4;
+    for (size_t start = 0; needs_zero_corners(work) && pool_holds_whole_lines(work) && start < count;
+         start += n)
+        lower[start] = upper[start + n - 1] = 0;
+}
+
+static bool clear_corners(const workload *work) {
+    const scalar zero = 0;
+    scalar *lower = data_of(work, ARRAY_B), *upper = data_of(work, ARRAY_UPPER);
+    for (int64_t block = 0; block < work->arrays[ARRAY_B].batch; block++)
+        if (shoal_copy(work->bench->queue, lower + block * work->n, &zero, sizeof zero) ||
+            shoal_copy(work->bench->queue, upper + (block + 1) * work->n - 1, &zero, sizeof zero))
+            return false;
+    return true;
 }
 
 bool workload_create(workload *work, const machine *bench, const bench_case *which) {
@@ -99,7 +131,7 @@ bool workload_create(workload *work, const machine *bench, const bench_case *whi
     for (array_role role = 0; role < ARRAY_COUNT; role++)
         if (length_of(which, role) > 0 && !add_array(work, which, role))
             return false;
-    shape_pools(work);
+    (work->routine->family == GTSV ? shape_line_pools : shape_pools)(work);
     return true;
 }
 
@@ -127,20 +159,18 @@ bool workload_restore(void *context) {
             !array_restore(&work->arrays[role]))
             return false;
     work->is_filled = true;
-    return true;
+    return !needs_zero_corners(work) || pool_holds_whole_lines(work) || clear_corners(work);
 }
 
-#if !IS_COMPLEX
 static bool run_gtsv(const workload *work) {
-    shoal_queue queue = work->bench->queue;
-    const int n = work->n;
-    const int64_t batch = work->batch, increment = work->routine->is_interleaved ? batch : 1,
-                  stride = work->routine->is_interleaved ? 1 : n;
-    return !SHOAL(gtsv_strided)(queue, work->routine->method, n, data_of(work, ARRAY_B),
-                                data_of(work, ARRAY_A), data_of(work, ARRAY_UPPER), increment, stride,
-                                data_of(work, ARRAY_C), increment, stride, data_of(work, ARRAY_INFO), batch);
+    const bench_routine *routine = work->routine;
+    const int64_t increment = routine->is_interleaved ? work->batch : 1,
+                  stride = routine->is_interleaved ? 1 : work->n;
+    return !(routine->is_periodic ? SHOAL(gtsv_periodic_strided) : SHOAL(gtsv_strided))(
+        work->bench->queue, routine->method, work->n, data_of(work, ARRAY_B), data_of(work, ARRAY_A),
+        data_of(work, ARRAY_UPPER), routine->shares_a ? 1 : increment, routine->shares_a ? 0 : stride,
+        data_of(work, ARRAY_C), increment, stride, data_of(work, ARRAY_INFO), work->batch);
 }
-#endif
 
 bool workload_run(void *context) {
     const workload *work = context;
@@ -183,13 +213,10 @@ bool workload_run(void *context) {
                                      data_of(work, ARRAY_B), n, c, n, batch);
     case GELS:
         return !SHOAL(gels_batched)(queue, trans, m, n, 1, a, m, c, m, info, batch);
-    default:
-#if IS_COMPLEX
-        return false;
-#else
-        return run_gtsv(work);
-#endif
+    case GTSV:
+        break;
     }
+    return run_gtsv(work);
 }
 
 /* given[role] is a block's input. `result` is its A for a factorisation, and `c` its C. */
@@ -230,7 +257,8 @@ static double block_error(const workload *work, int64_t block, void *const *give
     case GTSV:
         break;
     }
-    return gtsv_ratio(n, given[ARRAY_B], a, given[ARRAY_UPPER], given[ARRAY_C], c);
+    return (work->routine->is_periodic ? periodic_gtsv_ratio : gtsv_ratio)(
+        n, given[ARRAY_B], a, given[ARRAY_UPPER], given[ARRAY_C], c);
 }
 
 double workload_error(workload *work) {
