@@ -10,3 +10,6 @@ target_link_libraries(first_solve PRIVATE shoal::shoal)
 
 add_executable(first_solve_static first_solve.c)
 target_link_libraries(first_solve_static PRIVATE shoal::shoal_static)
+
+add_executable(adi_heat adi_heat.c)
+target_link_libraries(adi_heat PRIVATE shoal::shoal m)

@@ -1,4 +1,4 @@
-# The demo and the benchmark, run as a user runs them.
+# The demo, the benchmark and the heat example, run as a user runs them.
 
 set(demo $<TARGET_FILE:shoal-demo>)
 set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
@@ -21,6 +21,14 @@ shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
 shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "4/4 +dgesv-mix-skewed +64 +9  error 0"
   COMMAND ${bench} --backend host --check --routine gesv* --sizes 5 --batches 9)
+shoal_expect(bench_of_every_gtsv tools STATUS 0 OUTPUT "68/68 +cgtsv-long-pivot +33 +5  error"
+  COMMAND ${bench} --backend host --check --routine gtsv* --precision d,c --sizes 1,33 --batches 5)
+shoal_expect(bench_of_lines_longer_than_their_pool tools STATUS 0 OUTPUT "2/2 +dgtsv-long-pivot +300000 +3  error"
+  COMMAND ${bench} --backend host --check --routine gtsv-long* --sizes 300000 --batches 3)
+shoal_expect(bench_accuracy tools STATUS 0 OUTPUT "zgtsv over 36 systems of n = 40.*diffusion.*CR_RD +[0-9]"
+  COMMAND ${bench} --backend host --accuracy --precision s,z --sizes 40)
+shoal_expect(bench_accuracy_with_a_routine tools STATUS 2 OUTPUT "--accuracy takes only"
+  COMMAND ${bench} --accuracy --routine gemm)
 shoal_expect(bench_with_too_large_a_case tools STATUS 1 OUTPUT "NOT RUN: it does not fit"
   COMMAND ${bench} --backend host --routine gemm --sizes 2000000000)
 shoal_expect(bench_help tools STATUS 0 OUTPUT "--batches LIST" COMMAND ${bench} --help)
@@ -28,3 +36,10 @@ shoal_expect(bench_with_a_bad_range tools STATUS 2 OUTPUT "--sizes 9-3: expected
 shoal_expect(bench_with_a_bad_routine tools STATUS 2 OUTPUT "no routine .gem." COMMAND ${bench} --routine gem)
 shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
   COMMAND ${bench} --backend host --csv ${files}/absent/results.csv)
+
+shoal_expect(adi_heat tools STATUS 0 OUTPUT "order of convergence [0-9.]+: ok"
+  COMMAND $<TARGET_FILE:adi_heat> ENVIRONMENT SHOAL_BACKEND=host)
+if(SHOAL_WITH_CUDA)
+  shoal_add_test(adi_heat gpu COMMAND adi_heat ENVIRONMENT SHOAL_BACKEND=cuda)
+  set_tests_properties(gpu/adi_heat PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+endif()
