@@ -6,11 +6,12 @@
 namespace shoal {
 namespace {
 
-constexpr int bin_count = 14;
+constexpr int bin_count = 15;
 
 // The borders follow those of the families' size classes.
 SHOAL_SHARED_CODE int bin_limit(int bin) {
-    constexpr int limits[bin_count] = {4, 8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 4096, INT32_MAX};
+    constexpr int limits[bin_count] = {
+        4, 8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 4096, MAX_VARYING_SIZE, INT32_MAX};
     return limits[bin];
 }
 

@@ -15,35 +15,42 @@ template <class Team, class T, int Sides>
 SHOAL_DEVICE void reduce_across(const Team &team, Equation<T, Sides> &own, shoal_gtsv_method method,
                                 int spacing) {
     using Posted = Equation<T, Sides>;
-    const int count = team.member + 1;
-    team.exchange(own);
+    const int rank = team.stand_in_rank();
     // A level changes no equation that it reads from another member, so one barrier is enough.
-    SHOAL_NO_UNROLL
-    for (int distance = 1; distance < spacing; distance *= 2) {
-        if ((count & (2 * distance - 1)) == 0) {
-            own.absorb(team.template from<Posted>(-distance), team.template from<Posted>(distance));
-            team.post(own);
+    const auto take_level = [&](int member, int distance, auto update) {
+        if (member < team.size) {
+            const Team other = team.standing_in(rank, member);
+            Posted equation = other.template from<Posted>(0);
+            update(equation, other.template from<Posted>(-distance), other.template from<Posted>(distance));
+            other.post(equation);
         }
         sync_cta();
-    }
+    };
+    team.exchange(own);
+    SHOAL_NO_UNROLL
+    for (int distance = 1; distance < spacing; distance *= 2)
+        take_level(2 * distance * (rank + 1) - 1, distance,
+                   [](Posted &equation, const Posted &above, const Posted &below) {
+                       equation.absorb(above, below);
+                   });
     if (2 * spacing <= team.size) {
-        Chunk<T, Sides, 1> rest = {{own}};
+        const Posted reduced = team.template from<Posted>(0);
+        Chunk<T, Sides, 1> rest = {{reduced}};
         if (method == SHOAL_GTSV_CR_PCR)
             solve_by_pcr(team, rest, spacing);
         else
             solve_by_rd(team, rest, spacing);
-        if ((count & (spacing - 1)) == 0)
-            own = rest[0];
-        team.exchange(own);
+        if (((team.member + 1) & (spacing - 1)) != 0)
+            rest[0] = reduced;
+        team.exchange(rest[0]);
     }
     SHOAL_NO_UNROLL
-    for (int distance = spacing / 2; distance > 0; distance /= 2) {
-        if ((count & (2 * distance - 1)) == distance) {
-            own.substitute(team.template from<Posted>(-distance), team.template from<Posted>(distance));
-            team.post(own);
-        }
-        sync_cta();
-    }
+    for (int distance = spacing / 2; distance > 0; distance /= 2)
+        take_level(distance * (2 * rank + 1) - 1, distance,
+                   [](Posted &equation, const Posted &above, const Posted &below) {
+                       equation.substitute(above, below);
+                   });
+    own = team.template from<Posted>(0);
 }
 
 template <class Team, class T, int Sides, int Count>

@@ -5,6 +5,7 @@
 // run again before it substitutes.
 #pragma once
 
+#include "tridiag/groups.cuh"
 #include "tridiag/links.cuh"
 
 namespace shoal {
@@ -25,7 +26,7 @@ template <class T> struct TreeProblem {
     int *evidence; // for each system, where there are several tiers
 };
 
-template <class T> struct GtsvByTree {
+template <class T> struct GtsvByTree : Unprepared {
     using Problem = TreeProblem<T>;
     static constexpr int capacity = sizeof(T) == 16 ? 128 : 256, threads = capacity / 2;
 

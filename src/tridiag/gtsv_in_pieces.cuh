@@ -6,6 +6,7 @@
 // between.
 #pragma once
 
+#include "tridiag/groups.cuh"
 #include "tridiag/team_work.cuh"
 
 namespace shoal {
@@ -37,7 +38,7 @@ template <class T> struct PiecesProblem {
 };
 
 // Either pass. A team takes a piece.
-template <class T, class Solver, Rows Kind, int MostThreads> struct GtsvPieces {
+template <class T, class Solver, Rows Kind, int MostThreads> struct GtsvPieces : Unprepared {
     using Problem = PiecesProblem<T>;
     using Work = TeamWork<T, Solver, Kind, 1>;
     using Staged = typename Work::Staged;
@@ -86,13 +87,8 @@ template <class T, class Solver, Rows Kind, int MostThreads> struct GtsvPieces {
         const int evidence = stage.record(seat.slot, 0).evidence;
         if (seat.member == 0 && evidence != 0)
             atomic_or(&pieces.evidence[place.index], evidence);
-        if constexpr (Kind == Rows::completion) {
-            const auto solution = stage.lines(seat.slot, 0, system.length).x;
-            stage.for_own_rows(seat, [&](int row) {
-                if (row < system.length)
-                    system.x[row] = solution[row];
-            });
-        }
+        if constexpr (Kind == Rows::completion)
+            stage.store(seat, 0, system);
     }
 
 private:
@@ -127,7 +123,7 @@ private:
 };
 
 // A thread makes a separator's equation. Those of a rejected system are NaN, so that their solve fails.
-template <class T> struct JoinPieces {
+template <class T> struct JoinPieces : Unprepared {
     using Problem = PiecesProblem<T>;
     static constexpr int threads = 128;
 

@@ -15,7 +15,7 @@ struct OnChipProblem {
     gtsv_problem systems;
     TeamShape shape;
     int spacing;              // of the members whose equations CR leaves
-    DeferredSystems deferred; // for AUTO on periodic systems
+    DeferredSystems deferred; // where AUTO leaves its pivoting to a later launch
 };
 
 template <class T, class Solver, Rows Kind, int Systems, int MostThreads> struct GtsvOnChip {
@@ -24,11 +24,16 @@ template <class T, class Solver, Rows Kind, int Systems, int MostThreads> struct
     using Staged = typename Work::Staged;
     static constexpr int threads = MostThreads;
 
+    // A shared matrix stays for all the groups that a CTA takes.
+    static SHOAL_DEVICE void prepare(const Problem &problem) {
+        if constexpr (Staged::shares_matrix)
+            Staged(problem.shape).start_load_shared(System<T>(problem.systems, 0), has_corners);
+    }
+
     static SHOAL_DEVICE void run(const Problem &problem, int64_t group) {
         const gtsv_problem &systems = problem.systems;
         const Seat seat(problem.shape);
         const Staged stage(problem.shape);
-        constexpr bool has_corners = Kind == Rows::periodic;
         const int64_t first = group * Systems * problem.shape.slots;
         const auto system_of = [&](int side) {
             return System<T>(systems, first + (side * problem.shape.slots + seat.slot));
@@ -36,15 +41,13 @@ template <class T, class Solver, Rows Kind, int Systems, int MostThreads> struct
         SHOAL_UNROLL
         for (int side = 0; side < Systems && !seat.is_spare; side++)
             stage.start_load(seat, side, system_of(side), has_corners, has_corners);
-        if constexpr (Staged::shares_matrix)
-            stage.start_load_shared(System<T>(systems, first), has_corners);
         wait_for_copies();
         sync_cta();
 
         const bool is_sequential = eliminates && method_is_sequential(systems.method);
         const bool has_rejects = is_sequential || solve_by_teams(problem, seat);
         if constexpr (eliminates)
-            if (is_sequential || (has_rejects && systems.method == SHOAL_GTSV_AUTO))
+            if (is_sequential || (has_rejects && systems.method == SHOAL_GTSV_AUTO && !problem.deferred.list))
                 solve_by_threads(problem, is_sequential);
 
         SHOAL_UNROLL
@@ -53,6 +56,7 @@ template <class T, class Solver, Rows Kind, int Systems, int MostThreads> struct
     }
 
 private:
+    static constexpr bool has_corners = Kind == Rows::periodic;
     static constexpr bool eliminates = Solver::eliminates && Kind == Rows::whole;
 
     // Stages each solution, or leaves the right-hand side and sets info. Returns whether any was left.
@@ -107,6 +111,8 @@ private:
             if (auto &record = stage.record(slot, side); record.info == to_be_substituted)
                 record.info = Elimination{stage.lines(slot, side, record.length), may_pivot}.substitute();
         sync_cta();
+        prepare(problem);
+        wait_for_copies();
     }
 
     static constexpr int to_be_substituted = -1;
@@ -116,19 +122,18 @@ private:
         const gtsv_problem &systems = problem.systems;
         const Staged stage(problem.shape);
         const int info = stage.record(seat.slot, side).info;
-        if (Kind == Rows::periodic && info != 0 && systems.method == SHOAL_GTSV_AUTO) {
+        if (info != 0 && problem.deferred.list) {
             if (seat.member == 0)
                 problem.deferred.add(systems.batch, system.block);
             return;
         }
         if (seat.member == 0 && system.exists && systems.info)
             systems.info[system.block] = info;
-        const auto solution = stage.lines(seat.slot, side, system.length).x;
-        stage.for_own_rows(seat, [&](int row) {
-            const T value = info == 0 ? solution[row] : no_solution<T>();
-            if (row < system.length)
-                system.x[row] = value;
-        });
+        if (info == 0)
+            return stage.store(seat, side, system);
+        SHOAL_NO_UNROLL
+        for (int row = seat.member; row < system.length; row += problem.shape.members)
+            system.x[row] = no_solution<T>();
     }
 };
 

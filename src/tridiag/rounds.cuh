@@ -1,56 +1,12 @@
-// What the solves that take several launches have in common: launching with a shape that is chosen at run
-// time, rounds that fit the scratch, and the verdict at the end of one.
+// Solves that take several launches go in rounds that fit the scratch, and give their verdict at the end of
+// each.
 #pragma once
 
-#include "core/launch.cuh"
 #include "core/scratch.cuh"
+#include "tridiag/groups.cuh"
 #include "tridiag/system.cuh"
 
 namespace shoal {
-
-// A CTA of `Kernel` takes a group of units, such as systems or pieces.
-struct Grouping {
-    int64_t units_per_system, units_per_group;
-    int threads;
-    size_t shared_bytes;
-};
-
-template <class Kernel> struct OverGroups {
-    struct Problem {
-        typename Kernel::Problem inner;
-        Grouping grouping;
-        int64_t ctas;
-    };
-
-    static constexpr int threads = Kernel::threads, resident_ctas = 1, units_per_cta = 1;
-
-    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const auto exists = [&](int64_t group) {
-            return group * problem.grouping.units_per_group <
-                   count_of(problem.inner.systems.batch) * problem.grouping.units_per_system;
-        };
-        SHOAL_NO_UNROLL
-        for (int64_t group = cta; exists(group); group += problem.ctas) {
-            if (group != cta)
-                sync_cta();
-            Kernel::run(problem.inner, group);
-        }
-    }
-};
-
-// A list may well be empty, so it gets few CTAs, which loop.
-template <class Kernel>
-shoal_status launch_groups(const routine_call *call, const typename Kernel::Problem &problem,
-                           Grouping grouping) {
-    const block_set &batch = problem.systems.batch;
-    const int64_t needed =
-        divide_rounding_up(batch.count * grouping.units_per_system, grouping.units_per_group);
-    const int64_t for_a_list =
-        int64_t{call->queue->gpu.multiprocessors} * divide_rounding_up(1024, grouping.threads);
-    const int64_t ctas = batch.list ? std::min(needed, for_a_list) : needed;
-    return launch<OverGroups<Kernel>>(call, {problem, grouping, ctas}, all_blocks(ctas), 1,
-                                      grouping.shared_bytes, grouping.threads);
-}
 
 struct Round {
     gtsv_problem systems;
@@ -124,7 +80,7 @@ shoal_status in_rounds_of_systems(const routine_call *call, const gtsv_problem &
 }
 
 // Writes info, and NaN over the systems that failed. A warp takes a stretch of one.
-template <class T> struct CloseRound {
+template <class T> struct CloseRound : Unprepared {
     struct Problem {
         gtsv_problem systems;
         const int *evidence;

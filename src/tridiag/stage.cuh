@@ -18,8 +18,9 @@ template <class T, int Count> struct StagedLine {
     }
 };
 
-// A team takes `Systems` systems. If that is above 1, the whole CTA shares one matrix.
-template <class T, int Count, int Systems, int MailboxEntries> class Stage {
+// A team takes `Systems` systems. If that is above 1, the whole CTA shares one matrix. The lines
+// follow the mailboxes of the `Members`.
+template <class T, int Count, int Systems, class Members> class Stage {
 public:
     using Line = StagedLine<T, Count>;
     static constexpr int systems = Systems;
@@ -31,14 +32,12 @@ public:
 
     static size_t bytes(const TeamShape &shape) {
         const int entries =
-            shape.threads() * MailboxEntries + Systems * line_entries(shape) + 3 * band_entries(shape);
+            Members::entries_for(shape.threads()) + Systems * line_entries(shape) + 3 * band_entries(shape);
         return sizeof(T) * static_cast<size_t>(entries) +
                sizeof(Record) * Systems * static_cast<size_t>(shape.slots);
     }
 
     SHOAL_DEVICE explicit Stage(const TeamShape &teams) : shape(teams) {}
-
-    SHOAL_DEVICE T *mailboxes() const { return shared_memory<T>(); }
 
     SHOAL_DEVICE Record &record(int slot, int side) const {
         return reinterpret_cast<Record *>(band(3))[slot * Systems + side];
@@ -52,34 +51,44 @@ public:
         return {length, diagonal(0), diagonal(1), diagonal(2), {right_sides(side) + first * cell, step}};
     }
 
-    // Calls visit(row) for the caller's share of its team's rows.
-    template <class Visit> SHOAL_DEVICE void for_own_rows(const Seat &seat, Visit visit) const {
-        const int first = shape.run_across ? seat.member * Count : seat.member;
-        const int step = shape.run_across ? 1 : shape.members;
-        SHOAL_UNROLL
-        for (int k = 0; k < Count; k++)
-            visit(first + k * step);
-    }
-
     // Rows past the end, and corners that are not wanted, become 0. wait_for_copies must follow.
     SHOAL_DEVICE void start_load(const Seat &seat, int side, const System<T> &from, bool wants_top,
                                  bool wants_bottom) const {
         const Lines<Line, Line> to = lines(seat.slot, side, from.length);
-        for_own_rows(seat, [&](int row) {
-            if constexpr (!shares_matrix)
-                start_load_row(to, from, row, wants_top, wants_bottom);
-            copy_or_zero_async(&to.x[row], from.x.address(row), row < from.length);
-        });
+        const auto start_line = [&](const Line &line, const auto &source, int first, int end) {
+            for_own_rows(seat, source, [&](int turn, int row, const T *address) {
+                copy_or_zero_async(&line[row], address, (turn > 0 || row >= first) & (row < end));
+            });
+        };
+        if constexpr (!shares_matrix) {
+            start_line(to.lower, from.lower, !wants_top, from.length);
+            start_line(to.diagonal, from.diagonal, 0, from.length);
+            start_line(to.upper, from.upper, 0, from.length - !wants_bottom);
+        }
+        start_line(to.x, from.x, 0, from.length);
         if (seat.member == 0)
             record(seat.slot, side) = {0, from.length, 0};
     }
 
-    // `from` is the CTA's first system.
+    // Likewise for the matrix that all of them share.
     SHOAL_DEVICE void start_load_shared(const System<T> &from, bool wants_corners) const {
         const Lines<Line, Line> to = lines(0, 0, from.length);
         SHOAL_NO_UNROLL
-        for (int row = thread_index(); row < shape.members * Count; row += cta_threads())
-            start_load_row(to, from, row, wants_corners, wants_corners);
+        for (int row = thread_index(); row < shape.members * Count; row += cta_threads()) {
+            const bool exists = row < from.length;
+            copy_or_zero_async(&to.lower[row], from.lower.address(row), exists & (row > 0 || wants_corners));
+            copy_or_zero_async(&to.diagonal[row], from.diagonal.address(row), exists);
+            copy_or_zero_async(&to.upper[row], from.upper.address(row), row < from.length - !wants_corners);
+        }
+    }
+
+    SHOAL_DEVICE void store(const Seat &seat, int side, const System<T> &to) const {
+        const Line solution = lines(seat.slot, side, to.length).x;
+        for_own_rows(seat, to.x, [&](int /*turn*/, int row, T *address) {
+            const T value = solution[row];
+            if (row < to.length)
+                *address = value;
+        });
     }
 
 private:
@@ -93,16 +102,19 @@ private:
         return shares_matrix ? shape.members * cell : line_entries(shape);
     }
 
-    static SHOAL_DEVICE void start_load_row(const Lines<Line, Line> &to, const System<T> &from, int row,
-                                            bool wants_top, bool wants_bottom) {
-        const bool exists = row < from.length;
-        copy_or_zero_async(&to.lower[row], from.lower.address(row), exists & (row > 0 || wants_top));
-        copy_or_zero_async(&to.diagonal[row], from.diagonal.address(row), exists);
-        copy_or_zero_async(&to.upper[row], from.upper.address(row), row < from.length - !wants_bottom);
+    // The caller's share of its team's rows, and their addresses in `line`.
+    template <class Entry, class Visit>
+    SHOAL_DEVICE void for_own_rows(const Seat &seat, const Vector<Entry> &line, Visit visit) const {
+        const int first = shape.run_across ? seat.member * Count : seat.member;
+        const int step = shape.run_across ? 1 : shape.members;
+        Entry *address = line.address(first);
+        SHOAL_UNROLL
+        for (int turn = 0; turn < Count; turn++, address = settled(address + step * line.step))
+            visit(turn, first + turn * step, address);
     }
 
     SHOAL_DEVICE T *right_sides(int side) const {
-        return mailboxes() + (cta_threads() * MailboxEntries + side * line_entries(shape));
+        return shared_memory<T>() + (Members::entries_for(cta_threads()) + side * line_entries(shape));
     }
 
     SHOAL_DEVICE T *band(int which) const { return right_sides(Systems) + which * band_entries(shape); }

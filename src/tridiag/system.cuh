@@ -26,9 +26,11 @@ template <class T> struct System : Lines<Vector<const T>, Vector<T>> {
         exists = index < count;
         block = block_in(problem.batch, smaller(index, count - 1));
         const int n = this->length = exists ? extent_at(problem.n, block) : 0;
-        this->lower = vector_at<const T>(problem.lower, block, n);
+        // The diagonals share their increment, and so the arithmetic on it.
+        const int64_t step = problem.diagonal.increment;
+        this->lower = vector_at<const T>({problem.lower.starts, step}, block, n);
         this->diagonal = vector_at<const T>(problem.diagonal, block, n);
-        this->upper = vector_at<const T>(problem.upper, block, n);
+        this->upper = vector_at<const T>({problem.upper.starts, step}, block, n);
         this->x = vector_at<T>(problem.x, block, n);
     }
 

@@ -36,20 +36,32 @@ struct Seat {
 // Each member has a mailbox of `Room` entries in shared memory. All threads of the CTA reach every barrier.
 template <class T, int Room> class Team {
 public:
-    static constexpr int mailbox_entries = Room | 1;
     const int size, member;
 
-    SHOAL_DEVICE Team(const TeamShape &shape, const Seat &seat, T *mailboxes)
-        : size(shape.members), member(seat.member), own(mailboxes + thread_index() * mailbox_entries),
-          step(seat.member_step * mailbox_entries) {}
+    // Gaps and an odd length spread the mailboxes over the banks, even those a power of two apart.
+    static SHOAL_HOST_DEVICE int entries_for(unsigned threads) {
+        return static_cast<int>(threads + threads / 16) * (Room | 1);
+    }
+
+    SHOAL_DEVICE Team(const TeamShape &teams, const Seat &seat)
+        : size(teams.members), member(seat.member), shape(teams), place(thread_index()),
+          step(seat.member_step) {}
+
+    // A level of cyclic reduction needs few members. The CTA's first threads stand in for them, so that the
+    // other warps can skip it. The caller is the `stand_in_rank()`-th for its slot.
+    SHOAL_DEVICE int stand_in_rank() const {
+        return static_cast<int>(unsigned(thread_index()) / unsigned(shape.slots));
+    }
+
+    SHOAL_DEVICE Team standing_in(int rank, int for_member) const {
+        const int slot = thread_index() - rank * shape.slots;
+        return {shape, for_member, slot * shape.slot_step() + for_member * shape.member_step()};
+    }
 
     SHOAL_DEVICE bool has(int distance) const { return is_within(member + distance, size); }
 
     // Barriers are left to the caller.
-    template <class Value> SHOAL_DEVICE void post(const Value &value) const {
-        static_assert(sizeof value <= Room * sizeof(T));
-        *reinterpret_cast<Value *>(own) = value;
-    }
+    template <class Value> SHOAL_DEVICE void post(const Value &value) const { mailbox<Value>(place) = value; }
 
     template <class Value> SHOAL_DEVICE void exchange(const Value &value) const {
         sync_cta();
@@ -60,12 +72,20 @@ public:
     // What the member `distance` further on posted. One that does not exist answers with the caller's own
     // value, for the caller to multiply by 0; a neighbouring system's could be NaN.
     template <class Value> SHOAL_DEVICE const Value &from(int distance) const {
-        return *reinterpret_cast<const Value *>(own + (has(distance) ? distance * step : 0));
+        return mailbox<Value>(place + (has(distance) ? distance * step : 0));
     }
 
 private:
-    T *own;
-    int step;
+    SHOAL_DEVICE Team(const TeamShape &teams, int other, int its_place)
+        : size(teams.members), member(other), shape(teams), place(its_place), step(teams.member_step()) {}
+
+    template <class Value> static SHOAL_DEVICE Value &mailbox(int thread) {
+        static_assert(sizeof(Value) <= Room * sizeof(T));
+        return *reinterpret_cast<Value *>(shared_memory<T>() + entries_for(thread));
+    }
+
+    const TeamShape &shape;
+    int place, step;
 };
 
 // A power of two that brings a normal number into [1, 2).

@@ -1,7 +1,7 @@
 // The shape of a launch whose teams solve systems, or pieces of them.
 #pragma once
 
-#include "tridiag/rounds.cuh"
+#include "tridiag/groups.cuh"
 #include "tridiag/tridiag_tuning.cuh"
 
 namespace shoal {
@@ -11,7 +11,7 @@ template <class T, class Kernel> struct TeamLaunch {
     static constexpr int systems_per_team = Kernel::Staged::systems;
 
     TeamShape shape;
-    int spacing = 1;
+    int spacing = 1, groups_per_cta = 1;
     bool fits = false, has_wide_runs = false;
 
     // For `units` systems or pieces of up to `rows` rows.
@@ -25,11 +25,17 @@ template <class T, class Kernel> struct TeamLaunch {
             slots = std::max(slots, std::min(affordable, Tuning::wanted_run() / systems_per_team));
             slots -= slots % least;
         }
+        slots = knob("SLOTS", slots);
         slots = static_cast<int>(std::min<int64_t>(slots, divide_rounding_up(units, systems_per_team)));
         shape = {members, slots, across};
         while (!(fits = can_run(call)) && shape.slots > 1)
             shape.slots /= 2;
-        has_wide_runs = fits && shape.slots >= std::min(least, slots);
+        has_wide_runs = fits && (systems_per_team > 1 || shape.slots >= std::min(least, slots));
+        const int64_t per_multiprocessor =
+            units / (int64_t{shape.slots} * systems_per_team * call->queue->gpu.multiprocessors);
+        if (systems_per_team > 1)
+            groups_per_cta = static_cast<int>(std::clamp<int64_t>(
+                per_multiprocessor * shape.threads() / knob("WAVES", 2048), 1, knob("REUSE", 4)));
         while (members / spacing > Tuning::core_size(problem.method))
             spacing *= 2;
     }
@@ -38,7 +44,7 @@ template <class T, class Kernel> struct TeamLaunch {
                          int64_t units_per_system) const {
         return launch_groups<Kernel>(call, problem,
                                      {units_per_system, int64_t{shape.slots} * systems_per_team,
-                                      shape.threads(), Kernel::Staged::bytes(shape)});
+                                      shape.threads(), Kernel::Staged::bytes(shape), groups_per_cta});
     }
 
 private:

@@ -44,14 +44,13 @@ public:
     using Members =
         Team<T,
              std::max({Solver::posted_equations * (2 + sides), 4, Kind == Rows::periodic ? 2 * sides : 0})>;
-    using Staged = Stage<T, chunk, Systems, Members::mailbox_entries>;
+    using Staged = Stage<T, chunk, Systems, Members>;
 
     Chunk<T, sides, chunk> own;
     int evidence = Kind == Rows::whole ? has_nonzero_row_sum : 0; // whose open ends say as much
 
     SHOAL_DEVICE TeamWork(const TeamShape &shape, const Seat &place, int rows)
-        : stage(shape), seat(place), team(shape, place, stage.mailboxes()), length(rows),
-          first_row(place.member * chunk) {}
+        : stage(shape), seat(place), team(shape, place), length(rows), first_row(place.member * chunk) {}
 
     // Only a completion needs the separators: the one before the piece, and its own.
     SHOAL_DEVICE void take_equations(bool wants_dominance, T before = T(0), T separator = T(0)) {

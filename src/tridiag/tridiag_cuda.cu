@@ -92,7 +92,9 @@ std::optional<shoal_status> try_on_chip(const routine_call *call, const gtsv_pro
                                                                           problem.batch.count);
     if (!teams.has_wide_runs)
         return std::nullopt;
-    if (Kind != Rows::periodic || problem.method != SHOAL_GTSV_AUTO)
+    const bool defers =
+        Kind == Rows::periodic || (Systems == 1 && GtsvTuning<T>::defers_pivoting(problem, call->queue->gpu));
+    if (!defers || problem.method != SHOAL_GTSV_AUTO)
         return teams.enqueue(call, {problem, teams.shape, teams.spacing, {}}, 1);
     return in_rounds_of_systems<T>(call, problem, 0, false, [&](const Round &round) {
         const shoal_status status =

@@ -1,6 +1,7 @@
 // How gtsv shares out its work, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "core/queue.h"
 #include "tridiag/team.cuh"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ template <class T> struct GtsvTuning {
     static int interleaved_threads() { return knob("ACROSS", 256); }
 
     static int piece_rows(shoal_gtsv_method method, bool is_interleaved) {
-        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? knob("PIECE", 128) : knob("PIECE", 1024);
+        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? knob("PIECE", 64) : knob("PIECE", 256);
     }
 
     // A team runs Thomas's algorithm one member at a time.
@@ -42,16 +43,24 @@ template <class T> struct GtsvTuning {
         return method == SHOAL_GTSV_CR_PCR || method == SHOAL_GTSV_CR_RD ? knob("CORE", 16) : 1;
     }
 
+    // A CTA has few long systems for its threads to pivot. A second launch streams them several times faster,
+    // and costs some microseconds even where none needs it.
+    static bool defers_pivoting(const gtsv_problem &problem, const gpu_properties &gpu) {
+        return problem.n.bound > knob("DEFER", 320) &&
+               problem.batch.count / gpu.multiprocessors * problem.n.bound > 65536 && !problem.batch.list;
+    }
+
     static constexpr int streamed_steps = sizeof(T) == 16 ? 4 : 8;
 
     // Sequential elimination needs many systems in flight, and shared memory holds few long ones.
     static bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
-        return n > knob("STREAM", is_interleaved ? 16 : 48) &&
+        return n > knob("STREAM", is_interleaved ? 0 : 64) &&
                n * systems_per_multiprocessor > knob("RESIDENT", 4096);
     }
 };
 
 // Up to here THOMAS and PIVOT keep LAPACK's order, and so its info. One thread then takes some milliseconds.
-constexpr int longest_sequential_system = 16384;
+// It is the limit of a size bin, so that a system's neighbours in a _vbatched call cannot change that.
+constexpr int longest_sequential_system = MAX_VARYING_SIZE;
 
 } // namespace shoal
