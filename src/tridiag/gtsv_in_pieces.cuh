@@ -38,11 +38,11 @@ template <class T> struct PiecesProblem {
 };
 
 // Either pass. A team takes a piece.
-template <class T, class Solver, Rows Kind, int MostThreads> struct GtsvPieces : Unprepared {
+template <class T, class Solver, Rows Kind> struct GtsvPieces : Unprepared {
     using Problem = PiecesProblem<T>;
     using Work = TeamWork<T, Solver, Kind, 1>;
     using Staged = typename Work::Staged;
-    static constexpr int threads = MostThreads;
+    static constexpr int threads = Solver::threads;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t group) {
         const gtsv_problem &systems = problem.systems;

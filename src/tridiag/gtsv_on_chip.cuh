@@ -18,11 +18,11 @@ struct OnChipProblem {
     DeferredSystems deferred; // where AUTO leaves its pivoting to a later launch
 };
 
-template <class T, class Solver, Rows Kind, int Systems, int MostThreads> struct GtsvOnChip {
+template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip {
     using Problem = OnChipProblem;
     using Work = TeamWork<T, Solver, Kind, Systems>;
     using Staged = typename Work::Staged;
-    static constexpr int threads = MostThreads;
+    static constexpr int threads = Solver::threads;
 
     // A shared matrix stays for all the groups that a CTA takes.
     static SHOAL_DEVICE void prepare(const Problem &problem) {

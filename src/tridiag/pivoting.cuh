@@ -67,8 +67,13 @@ inline bool is_eliminated_in_order(const gtsv_problem &problem) {
 
 // For PIVOT off the chip, and for what AUTO defers.
 template <class T> shoal_status gtsv_with_pivoting(const routine_call *call, const gtsv_problem &problem) {
-    return is_eliminated_in_order(problem) && !knob("TREE", 0) ? gtsv_streamed<T>(call, problem)
-                                                               : TreeSolve<T>::enqueue(call, problem);
+    return is_eliminated_in_order(problem) ? gtsv_streamed<T>(call, problem)
+                                           : TreeSolve<T>::enqueue(call, problem);
+}
+
+template <class T> shoal_status solve_deferred(const routine_call *call, const Round &round) {
+    return round.systems.method == SHOAL_GTSV_AUTO ? gtsv_with_pivoting<T>(call, round.deferred_systems())
+                                                   : SHOAL_SUCCESS;
 }
 
 } // namespace shoal

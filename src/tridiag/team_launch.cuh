@@ -2,9 +2,15 @@
 #pragma once
 
 #include "tridiag/groups.cuh"
+#include "tridiag/team.cuh"
 #include "tridiag/tridiag_tuning.cuh"
 
 namespace shoal {
+
+// Whether a CTA's neighbouring threads should take neighbouring systems.
+inline bool systems_interleave(const gtsv_problem &problem) {
+    return lines_interleave(problem.x) && problem.batch.count > 1;
+}
 
 template <class T, class Kernel> struct TeamLaunch {
     using Tuning = GtsvTuning<T>;
@@ -16,26 +22,19 @@ template <class T, class Kernel> struct TeamLaunch {
 
     // For `units` systems or pieces of up to `rows` rows.
     TeamLaunch(const routine_call *call, const gtsv_problem &problem, int rows, int64_t units) {
-        const bool across = lines_interleave(problem.x) && problem.batch.count > 1;
+        const bool across = systems_interleave(problem);
         const int members = std::max(divide_rounding_up(rows, Kernel::Work::chunk), 1);
-        const int least = across ? divide_rounding_up(Tuning::least_run(), systems_per_team) : 1;
-        int slots = std::max(Tuning::usual_threads() / members, 1);
-        if (across) {
-            const int affordable = std::max(Tuning::interleaved_threads() / members, least);
-            slots = std::max(slots, std::min(affordable, Tuning::wanted_run() / systems_per_team));
-            slots -= slots % least;
-        }
-        slots = knob("SLOTS", slots);
-        slots = static_cast<int>(std::min<int64_t>(slots, divide_rounding_up(units, systems_per_team)));
-        shape = {members, slots, across};
-        while (!(fits = can_run(call)) && shape.slots > 1)
+        const int64_t teams = divide_rounding_up(units, systems_per_team);
+        const int least = across ? divide_rounding_up(Tuning::least_run, systems_per_team) : 1;
+        const int wanted = static_cast<int>(std::min<int64_t>(slots_for(members, across, least), teams));
+        for (shape = {members, wanted, across}; !can_run(call) && shape.slots > 1;)
             shape.slots /= 2;
-        has_wide_runs = fits && (systems_per_team > 1 || shape.slots >= std::min(least, slots));
-        const int64_t per_multiprocessor =
-            units / (int64_t{shape.slots} * systems_per_team * call->queue->gpu.multiprocessors);
+        fits = can_run(call);
+        // In pieces, every system would fetch a shared matrix for itself.
+        has_wide_runs = fits && (systems_per_team > 1 || shape.slots >= std::min(least, wanted));
         if (systems_per_team > 1)
-            groups_per_cta = static_cast<int>(std::clamp<int64_t>(
-                per_multiprocessor * shape.threads() / knob("WAVES", 2048), 1, knob("REUSE", 4)));
+            groups_per_cta = Tuning::groups_per_shared_matrix(rows, teams / shape.slots /
+                                                                        call->queue->gpu.multiprocessors);
         while (members / spacing > Tuning::core_size(problem.method))
             spacing *= 2;
     }
@@ -48,6 +47,14 @@ template <class T, class Kernel> struct TeamLaunch {
     }
 
 private:
+    static int slots_for(int members, bool across, int least) {
+        const int usual = std::max(Tuning::usual_threads / members, 1);
+        if (!across)
+            return usual;
+        const int affordable = std::max(Tuning::interleaved_threads / members, least);
+        return std::max(usual - usual % Tuning::wanted_run, std::min(affordable, Tuning::wanted_run));
+    }
+
     bool can_run(const routine_call *call) const {
         return shape.members <= Kernel::threads / shape.slots &&
                Kernel::Staged::bytes(shape) <= call->queue->gpu.shared_bytes_per_cta;

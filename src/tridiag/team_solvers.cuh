@@ -6,8 +6,8 @@
 namespace shoal {
 
 // CR and its hybrids.
-template <int Count> struct ByCyclicReduction {
-    static constexpr int chunk = Count, posted_equations = 1;
+template <int Count, int MostThreads> struct ByCyclicReduction {
+    static constexpr int chunk = Count, threads = MostThreads, posted_equations = 1;
     static constexpr bool eliminates = true;
 
     template <class Team, class Equations>
@@ -17,8 +17,8 @@ template <int Count> struct ByCyclicReduction {
 };
 
 // PCR, RD, and THOMAS where a system is periodic or in pieces.
-template <int Count> struct ByOtherMethods {
-    static constexpr int chunk = Count, posted_equations = Count;
+template <int Count, int MostThreads> struct ByOtherMethods {
+    static constexpr int chunk = Count, threads = MostThreads, posted_equations = Count;
     static constexpr bool eliminates = false;
 
     template <class Team, class Equations>

@@ -1,95 +1,21 @@
 // The choice of kernel for gtsv.
 #include "core/size_bins.h"
-#include "tridiag/gtsv_in_pieces.cuh"
 #include "tridiag/gtsv_on_chip.cuh"
-#include "tridiag/pivoting.cuh"
-#include "tridiag/team_launch.cuh"
+#include "tridiag/partitioning.cuh"
 #include "tridiag/team_solvers.cuh"
 
 #include <optional>
 
-// NOLINTBEGIN(misc-no-recursion): the system of separators is at least 32 times shorter
+// NOLINTBEGIN(misc-no-recursion): a solve in pieces comes back here for its separators
 namespace shoal {
 
-template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem);
+// Nothing, with nothing launched, if the systems are too long for the chip.
+using Attempt = std::optional<shoal_status>;
 
-template <class T> shoal_status solve_deferred(const routine_call *call, const Round &round) {
-    return round.systems.method == SHOAL_GTSV_AUTO ? gtsv_with_pivoting<T>(call, round.deferred_systems())
-                                                   : SHOAL_SUCCESS;
-}
-
-template <class T, class Solver, Rows Kind>
-shoal_status pass_over_pieces(const routine_call *call, const gtsv_problem &systems,
-                              const Pieces<T> &pieces) {
-    const TeamLaunch<T, GtsvPieces<T, Solver, Kind, GtsvTuning<T>::most_threads>> teams(
-        call, systems, pieces.rows, systems.batch.count * pieces.count);
-    return teams.enqueue(call, {systems, teams.shape, teams.spacing, pieces}, pieces.count);
-}
-
-template <class T>
-shoal_status solve_separators(const routine_call *call, const gtsv_problem &systems,
-                              const Pieces<T> &pieces) {
-    const auto line = [&](const T *entries) {
-        return vector_operand{{entries, pieces.count, false, 0, 0}, 1};
-    };
-    // AUTO has judged the whole system, and rounding must not make it judge otherwise here.
-    return gtsv<T>(call, {systems.method == SHOAL_GTSV_AUTO ? SHOAL_GTSV_CR : systems.method,
-                          systems.is_periodic,
-                          {systems.n.each ? pieces.lengths : nullptr, pieces.count, false, 0},
-                          line(pieces.lower),
-                          line(pieces.diagonal),
-                          line(pieces.upper),
-                          line(pieces.x),
-                          pieces.info,
-                          all_blocks(systems.batch.count)});
-}
-
-template <class T, class Solver>
-shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole) {
-    using Ends = typename Pieces<T>::Ends;
-    using Summary = GtsvPieces<T, Solver, Rows::summary, GtsvTuning<T>::most_threads>;
-    int rows = GtsvTuning<T>::piece_rows(whole.method, lines_interleave(whole.x));
-    while (!TeamLaunch<T, Summary>(call, whole, rows, 1).fits)
-        rows /= 2;
-    const int count = divide_rounding_up(whole.n.bound, rows);
-    const size_t system_bytes = static_cast<size_t>(count) * (sizeof(Ends) + 4 * sizeof(T)) + 2 * sizeof(int);
-    return in_rounds_of_systems<T>(call, whole, system_bytes, true, [&](Round &round) {
-        const gtsv_problem &systems = round.systems;
-        const Pieces<T> pieces = {rows,
-                                  count,
-                                  round.take<Ends>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<int>(1),
-                                  round.take<int>(1),
-                                  round.evidence};
-        // The host cannot tell where a list ends, so the places beyond get empty systems of separators.
-        shoal_status status =
-            systems.batch.list
-                ? shoal_gpu_zero(call, pieces.lengths, sizeof(int) * static_cast<size_t>(systems.batch.count))
-                : SHOAL_SUCCESS;
-        if (!status)
-            status = pass_over_pieces<T, Solver, Rows::summary>(call, systems, pieces);
-        if (!status)
-            status = launch_groups<JoinPieces<T>>(call, {systems, {}, 0, pieces},
-                                                  {count, JoinPieces<T>::threads, JoinPieces<T>::threads, 0});
-        if (!status)
-            status = solve_separators<T>(call, systems, pieces);
-        if (!status)
-            status = pass_over_pieces<T, Solver, Rows::completion>(call, systems, pieces);
-        if (!status)
-            status = CloseRound<T>::enqueue(call, round, pieces.info);
-        return status ? status : solve_deferred<T>(call, round);
-    });
-}
-
-// Nothing, with nothing launched, if the systems are too long for that.
-template <class T, class Solver, Rows Kind, int Systems, int Most = GtsvTuning<T>::most_threads>
-std::optional<shoal_status> try_on_chip(const routine_call *call, const gtsv_problem &problem) {
-    const TeamLaunch<T, GtsvOnChip<T, Solver, Kind, Systems, Most>> teams(call, problem, problem.n.bound,
-                                                                          problem.batch.count);
+template <class T, class Solver, Rows Kind, int Systems>
+Attempt try_on_chip(const routine_call *call, const gtsv_problem &problem) {
+    const TeamLaunch<T, GtsvOnChip<T, Solver, Kind, Systems>> teams(call, problem, problem.n.bound,
+                                                                    problem.batch.count);
     if (!teams.has_wide_runs)
         return std::nullopt;
     const bool defers =
@@ -104,51 +30,59 @@ std::optional<shoal_status> try_on_chip(const routine_call *call, const gtsv_pro
 }
 
 template <class T, class Solver, int Systems>
-std::optional<shoal_status> try_plain_or_periodic(const routine_call *call, const gtsv_problem &problem) {
-    return problem.is_periodic ? try_on_chip<T, Solver, Rows::periodic, Systems>(call, problem)
+Attempt try_plain_or_periodic(const routine_call *call, const gtsv_problem &problem) {
+    return problem.is_periodic ? try_on_chip<T, Solver, Rows::periodic, std::min(Systems, 2)>(call, problem)
                                : try_on_chip<T, Solver, Rows::whole, Systems>(call, problem);
 }
 
-template <class T, int Systems>
-std::optional<shoal_status> try_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
+template <class T, bool SharesMatrix>
+Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
     using Tuning = GtsvTuning<T>;
-    // VARIANTS
-    return problem.n.bound <= Tuning::longest_short()
-               ? try_plain_or_periodic<T, ByCyclicReduction<Tuning::short_chunk>, Systems>(call, problem)
-               : try_plain_or_periodic<T, ByCyclicReduction<Tuning::chunk>, Systems>(call, problem);
+    const auto with_class = [&](auto row) {
+        using Row = decltype(row);
+        return try_plain_or_periodic < T, ByCyclicReduction<Row::chunk, Row::threads>,
+               SharesMatrix ? Row::shared_sides : 1 > (call, problem);
+    };
+    if (problem.n.bound <= Tuning::longest_short(SharesMatrix))
+        return with_class(typename Tuning::Short{});
+    if (problem.n.bound <= Tuning::longest_middle(systems_interleave(problem)))
+        return with_class(typename Tuning::Middle{});
+    return with_class(typename Tuning::Long{});
 }
 
 template <class T>
 shoal_status gtsv_by_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
+    using Row = typename GtsvTuning<T>::Middle;
     const block_starts &matrices = problem.diagonal.starts;
-    std::optional<shoal_status> status;
+    Attempt status;
     if (!matrices.is_pointer_array && matrices.stride == 0 && problem.batch.count > 1)
-        status = try_cyclic_reduction<T, GtsvTuning<T>::shared_sides>(call, problem);
+        status = try_cyclic_reduction<T, true>(call, problem);
     if (!status)
-        status = try_cyclic_reduction<T, 1>(call, problem);
-    return status ? *status : gtsv_in_pieces<T, ByCyclicReduction<GtsvTuning<T>::chunk>>(call, problem);
+        status = try_cyclic_reduction<T, false>(call, problem);
+    return status ? *status : gtsv_in_pieces<T, ByCyclicReduction<Row::chunk, Row::threads>>(call, problem);
 }
 
 template <class T> shoal_status gtsv_by_other_methods(const routine_call *call, const gtsv_problem &problem) {
-    using Solver = ByOtherMethods<GtsvTuning<T>::short_chunk>;
-    std::optional<shoal_status> status;
+    using Row = typename GtsvTuning<T>::Short;
+    using Solver = ByOtherMethods<Row::chunk, Row::threads>;
+    Attempt status;
     if (problem.method != SHOAL_GTSV_THOMAS || problem.n.bound <= GtsvTuning<T>::longest_relay)
         status = try_plain_or_periodic<T, Solver, 1>(call, problem);
     return status ? *status : gtsv_in_pieces<T, Solver>(call, problem);
 }
 
 template <class T> shoal_status gtsv_in_order(const routine_call *call, const gtsv_problem &problem) {
-    std::optional<shoal_status> status;
+    Attempt status;
     if (!GtsvTuning<T>::streams_faster(problem.n.bound, lines_interleave(problem.x),
                                        problem.batch.count / call->queue->gpu.multiprocessors))
-        status = try_cyclic_reduction<T, 1>(call, problem);
+        status = try_cyclic_reduction<T, false>(call, problem);
     return status ? *status : gtsv_streamed<T>(call, problem);
 }
 
 template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem) {
     if (problem.n.bound == 0)
         return shoal_gpu_zero(call, problem.info, sizeof(int) * static_cast<size_t>(problem.batch.count));
-    if (method_is_sequential(problem.method) && is_eliminated_in_order(problem) && !knob("TREE", 0))
+    if (method_is_sequential(problem.method) && is_eliminated_in_order(problem))
         return gtsv_in_order<T>(call, problem);
     switch (problem.method) {
     case SHOAL_GTSV_PIVOT:

@@ -2,65 +2,95 @@
 #pragma once
 
 #include "core/queue.h"
-#include "tridiag/team.cuh"
+#include "tridiag/system.cuh"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace shoal {
 
-inline int knob(const char *name, int usual) {
-    const char *value = getenv(name);
-    return value ? atoi(value) : usual;
-}
+// `Chunk` rows stay in a thread's registers, which sets the most threads in a CTA. A team takes `SharedSides`
+// right-hand sides at once where the matrix is shared, or two if it is periodic.
+template <int Chunk, int Threads, int SharedSides> struct TeamTuning {
+    static constexpr int chunk = Chunk, threads = Threads, shared_sides = SharedSides;
+};
 
-template <class T> struct GtsvTuning {
-    // Rows in a thread's registers. Short systems take fewer, so that a team still reads whole sectors.
-    static constexpr int chunk = sizeof(T) == 16 ? 4 : 8, short_chunk = 4;
-    static int longest_short() { return knob("SHORT", 32); }
+// A short chunk lets a small team read whole sectors. A long one saves levels of reduction across a large
+// team.
+template <class T> struct TeamClasses;
 
-    // The right-hand sides that a team takes at once where the matrix is shared.
-    static constexpr int shared_sides = 2;
+template <> struct TeamClasses<float> {
+    using Short = TeamTuning<4, 512, 4>;
+    using Middle = TeamTuning<16, 512, 3>;
+    using Long = TeamTuning<16, 512, 2>;
+};
 
-    static constexpr int most_threads = 512;
-    static int usual_threads() { return knob("USUAL", 128); }
+template <> struct TeamClasses<double> {
+    using Short = TeamTuning<4, 512, 4>;
+    using Middle = TeamTuning<8, 512, 3>;
+    using Long = TeamTuning<16, 256, 2>;
+};
 
-    // Interleaved systems side by side in a CTA, which make a contiguous run. With fewer than the least it is
-    // faster to read the systems twice, in pieces.
-    static int wanted_run() { return knob("RUN", 128) / int{sizeof(T)}; }
-    static int least_run() { return knob("LEAST", 32) / int{sizeof(T)}; }
-    static int interleaved_threads() { return knob("ACROSS", 256); }
+template <> struct TeamClasses<Complex<float>> {
+    using Short = TeamTuning<4, 512, 2>;
+    using Middle = TeamTuning<8, 512, 2>;
+    using Long = Middle;
+};
 
-    static int piece_rows(shoal_gtsv_method method, bool is_interleaved) {
-        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? knob("PIECE", 64) : knob("PIECE", 256);
+template <> struct TeamClasses<Complex<double>> {
+    using Short = TeamTuning<4, 512, 2>;
+    using Middle = Short;
+    using Long = Short;
+};
+
+template <class T> struct GtsvTuning : TeamClasses<T> {
+    static constexpr int longest_short(bool shares_matrix) {
+        return shares_matrix && sizeof(T) > 4 ? 16 : 32;
+    }
+    static constexpr int longest_middle(bool is_interleaved) { return is_interleaved ? 384 : 1024; }
+
+    // Small CTAs are out of step with each other, so that some load while others solve.
+    static constexpr int usual_threads = 128;
+
+    // Interleaved systems side by side in a CTA make a contiguous run, which is worth a larger CTA. With
+    // fewer than the least it is faster to read the systems twice, in pieces.
+    static constexpr int wanted_run = sizeof(T) == 4 ? 16 : 8, least_run = sizeof(T) == 4 ? 8 : 4;
+    static constexpr int interleaved_threads = 256;
+
+    static constexpr int piece_rows(shoal_gtsv_method method, bool is_interleaved) {
+        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? (sizeof(T) == 4 ? 128 : 64) : 256;
     }
 
     // A team runs Thomas's algorithm one member at a time.
     static constexpr int longest_relay = 64;
 
-    // The most unknowns that a hybrid leaves to PCR or RD.
-    static int core_size(shoal_gtsv_method method) {
-        return method == SHOAL_GTSV_CR_PCR || method == SHOAL_GTSV_CR_RD ? knob("CORE", 16) : 1;
+    // The most unknowns that CR leaves to PCR or RD. From 4 to 64 the time hardly changes, and more of them
+    // lose more digits.
+    static constexpr int core_size(shoal_gtsv_method method) {
+        return method == SHOAL_GTSV_CR_PCR || method == SHOAL_GTSV_CR_RD ? 16 : 1;
+    }
+
+    // A CTA keeps a long shared matrix for several groups of systems, while there are enough CTAs left.
+    static constexpr int groups_per_shared_matrix(int n, int64_t groups_per_multiprocessor) {
+        return n > 512 ? static_cast<int>(std::clamp<int64_t>(groups_per_multiprocessor / 8, 1, 4)) : 1;
     }
 
     // A CTA has few long systems for its threads to pivot. A second launch streams them several times faster,
-    // and costs some microseconds even where none needs it.
+    // but costs some microseconds even where none needs it.
     static bool defers_pivoting(const gtsv_problem &problem, const gpu_properties &gpu) {
-        return problem.n.bound > knob("DEFER", 320) &&
-               problem.batch.count / gpu.multiprocessors * problem.n.bound > 65536 && !problem.batch.list;
+        const int n = problem.n.bound;
+        return n > 320 && !problem.batch.list && problem.batch.count / gpu.multiprocessors * n > 65536;
     }
 
     static constexpr int streamed_steps = sizeof(T) == 16 ? 4 : 8;
 
     // Sequential elimination needs many systems in flight, and shared memory holds few long ones.
-    static bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
-        return n > knob("STREAM", is_interleaved ? 0 : 64) &&
-               n * systems_per_multiprocessor > knob("RESIDENT", 4096);
+    static constexpr bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
+        return (is_interleaved || n > 64) && n * systems_per_multiprocessor > 4096;
     }
 };
 
 // Up to here THOMAS and PIVOT keep LAPACK's order, and so its info. One thread then takes some milliseconds.
-// It is the limit of a size bin, so that a system's neighbours in a _vbatched call cannot change that.
+// It is the limit of a size bin, so that the other sizes in a _vbatched call cannot change that.
 constexpr int longest_sequential_system = MAX_VARYING_SIZE;
 
 } // namespace shoal

@@ -1,0 +1,81 @@
+// The launches of a solve in pieces. gtsv_in_pieces.cuh has the algorithm.
+#pragma once
+
+#include "tridiag/gtsv_in_pieces.cuh"
+#include "tridiag/pivoting.cuh"
+#include "tridiag/team_launch.cuh"
+
+// NOLINTBEGIN(misc-no-recursion): the system of separators is at least 32 times shorter
+namespace shoal {
+
+template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem);
+
+template <class T, class Solver, Rows Kind>
+shoal_status pass_over_pieces(const routine_call *call, const gtsv_problem &systems,
+                              const Pieces<T> &pieces) {
+    const TeamLaunch<T, GtsvPieces<T, Solver, Kind>> teams(call, systems, pieces.rows,
+                                                           systems.batch.count * pieces.count);
+    return teams.enqueue(call, {systems, teams.shape, teams.spacing, pieces}, pieces.count);
+}
+
+template <class T>
+shoal_status solve_separators(const routine_call *call, const gtsv_problem &systems,
+                              const Pieces<T> &pieces) {
+    const auto line = [&](const T *entries) {
+        return vector_operand{{entries, pieces.count, false, 0, 0}, 1};
+    };
+    // AUTO has judged the whole system, and rounding must not make it judge otherwise here.
+    return gtsv<T>(call, {systems.method == SHOAL_GTSV_AUTO ? SHOAL_GTSV_CR : systems.method,
+                          systems.is_periodic,
+                          {systems.n.each ? pieces.lengths : nullptr, pieces.count, false, 0},
+                          line(pieces.lower),
+                          line(pieces.diagonal),
+                          line(pieces.upper),
+                          line(pieces.x),
+                          pieces.info,
+                          all_blocks(systems.batch.count)});
+}
+
+template <class T, class Solver>
+shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole) {
+    using Ends = typename Pieces<T>::Ends;
+    using Summary = GtsvPieces<T, Solver, Rows::summary>;
+    int rows = GtsvTuning<T>::piece_rows(whole.method, systems_interleave(whole));
+    while (!TeamLaunch<T, Summary>(call, whole, rows, 1).fits)
+        rows /= 2;
+    const int count = divide_rounding_up(whole.n.bound, rows);
+    const size_t system_bytes = static_cast<size_t>(count) * (sizeof(Ends) + 4 * sizeof(T)) + 2 * sizeof(int);
+    return in_rounds_of_systems<T>(call, whole, system_bytes, true, [&](Round &round) {
+        const gtsv_problem &systems = round.systems;
+        const Pieces<T> pieces = {rows,
+                                  count,
+                                  round.take<Ends>(count),
+                                  round.take<T>(count),
+                                  round.take<T>(count),
+                                  round.take<T>(count),
+                                  round.take<T>(count),
+                                  round.take<int>(1),
+                                  round.take<int>(1),
+                                  round.evidence};
+        // The host cannot tell where a list ends, so the places beyond get empty systems of separators.
+        shoal_status status =
+            systems.batch.list
+                ? shoal_gpu_zero(call, pieces.lengths, sizeof(int) * static_cast<size_t>(systems.batch.count))
+                : SHOAL_SUCCESS;
+        if (!status)
+            status = pass_over_pieces<T, Solver, Rows::summary>(call, systems, pieces);
+        if (!status)
+            status = launch_groups<JoinPieces<T>>(call, {systems, {}, 0, pieces},
+                                                  {count, JoinPieces<T>::threads, JoinPieces<T>::threads, 0});
+        if (!status)
+            status = solve_separators<T>(call, systems, pieces);
+        if (!status)
+            status = pass_over_pieces<T, Solver, Rows::completion>(call, systems, pieces);
+        if (!status)
+            status = CloseRound<T>::enqueue(call, round, pieces.info);
+        return status ? status : solve_deferred<T>(call, round);
+    });
+}
+
+} // namespace shoal
+// NOLINTEND(misc-no-recursion)
