@@ -10,20 +10,26 @@
 
 namespace shoal {
 
-// A thread's part in moving op(A), or the transpose of op(B), to shared memory in slices of Rows x Depth. A
-// slice is a few lines, which are contiguous on both sides, and a thread moves one packet of several lines.
-template <class T, int Rows, int Depth, int Threads> class SliceFetcher {
-public:
+template <class T, int Rows, int Depth> struct alignas(16) StagedSlice {
     // Fragments are read without bank conflicts at these leading dimensions.
     static constexpr int ld_by_columns = Rows + (is_complex<T> ? 2 : 4), ld_by_rows = Depth + 4;
+    T entries[std::max(Depth * ld_by_columns, Rows *ld_by_rows)];
+};
 
-    struct alignas(16) Slice {
-        T entries[std::max(Depth * ld_by_columns, Rows *ld_by_rows)];
-    };
+// Which way an operand is contiguous. Knowing that when compiling makes every offset in shared memory a
+// constant, at the price of a copy of the loop for each pair.
+enum class Orientation { either, by_columns, by_rows };
+
+// A thread's part in moving op(A), or the transpose of op(B), to shared memory in slices of Rows x Depth. A
+// slice is a few lines, which are contiguous on both sides, and a thread moves one packet of several lines.
+template <class T, int Rows, int Depth, int Threads, Orientation Known> class SliceFetcher {
+public:
+    using Slice = StagedSlice<T, Rows, Depth>;
+    static constexpr int ld_by_columns = Slice::ld_by_columns, ld_by_rows = Slice::ld_by_rows;
 
     SHOAL_DEVICE explicit SliceFetcher(const Matrix<const T> &source)
-        : by_columns(source.row_step == 1), rows(source.rows),
-          source_ld(by_columns ? source.column_step : source.row_step),
+        : by_columns(Known == Orientation::either ? source.row_step == 1 : Known == Orientation::by_columns),
+          rows(source.rows), source_ld(by_columns ? source.column_step : source.row_step),
           is_aligned(reinterpret_cast<uintptr_t>(source.data) % sizeof(Packet<T>) == 0 &&
                      source_ld % packet == 0),
           place((by_columns ? thread_index() % (Rows / packet) : thread_index() % (Depth / packet)) * packet),
@@ -40,11 +46,12 @@ public:
     SHOAL_DEVICE void start_next(Slice &slice, int terms) {
         const int at_once = by_columns ? Threads / (Rows / packet) : Threads / (Depth / packet);
         const int ld = by_columns ? ld_by_columns : ld_by_rows;
+        const int64_t step = int64_t{at_once} * source_ld;
         const auto for_each_packet = [&](auto copy) {
             SHOAL_UNROLL
             for (int round = 0; round < rounds; round++)
-                copy(&slice.entries[(line + round * at_once) * ld + place],
-                     from + int64_t{round} * at_once * source_ld, line + round * at_once);
+                copy(&slice.entries[(line + round * at_once) * ld + place], from + round * step,
+                     line + round * at_once);
         };
         if (is_aligned & (rows >= Rows) & (terms >= Depth)) {
             for_each_packet([](T *to, const T *source, int /*line*/) {
@@ -89,12 +96,11 @@ template <class T, class Tuning> struct GemmStaged {
                          across = Tuning::columns / Tuning::warps_across / 8;
     static_assert(down % 2 == 0 && depth % 8 == 0 && stages > 1);
 
-    using LeftFetcher = SliceFetcher<T, Tuning::rows, depth, threads>;
-    using RightFetcher = SliceFetcher<T, Tuning::columns, depth, threads>;
+    using Sums = T[2 * across][down];
 
     struct Stage {
-        typename LeftFetcher::Slice a;
-        typename RightFetcher::Slice b;
+        StagedSlice<T, Tuning::rows, depth> a;
+        StagedSlice<T, Tuning::columns, depth> b;
     };
 
     static constexpr size_t shared_bytes = stages * sizeof(Stage);
@@ -115,15 +121,35 @@ template <class T, class Tuning> struct GemmStaged {
         Product<T> product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
         if (!Tiles::narrow(problem, tile, product))
             return;
-        Stage *const ring = shared_memory<Stage>();
-        LeftFetcher left(product.a);
-        RightFetcher right(product.b.transposed());
         const int first_row = warp_index() % Tuning::warps_down * down * 8,
                   first_column = warp_index() / Tuning::warps_down * across * 8;
         const int g = lane_index() / 4, t = lane_index() % 4;
-        const bool has_entries = product.c.contains(first_row, first_column);
+        Sums sums = {};
+        constexpr Orientation by_columns = Orientation::by_columns, by_rows = Orientation::by_rows;
+        if constexpr (!Tuning::knows_orientations)
+            accumulate<Orientation::either, Orientation::either>(product, first_row, first_column, sums);
+        else if (problem.transa == SHOAL_NO_TRANS && problem.transb == SHOAL_NO_TRANS)
+            accumulate<by_columns, by_rows>(product, first_row, first_column, sums);
+        else if (problem.transa == SHOAL_NO_TRANS)
+            accumulate<by_columns, by_columns>(product, first_row, first_column, sums);
+        else if (problem.transb == SHOAL_NO_TRANS)
+            accumulate<by_rows, by_rows>(product, first_row, first_column, sums);
+        else
+            accumulate<by_rows, by_columns>(product, first_row, first_column, sums);
+        product.store(
+            product.c, sums, first_row + g, first_column + 2 * t, [](int i) { return 8 * i; },
+            [](int j) { return j / 2 * 8 + j % 2; });
+    }
 
-        T sums[2 * across][down] = {};
+private:
+    template <Orientation Left, Orientation Right>
+    static SHOAL_DEVICE void accumulate(const Product<T> &product, int first_row, int first_column,
+                                        Sums &sums) {
+        Stage *const ring = shared_memory<Stage>();
+        SliceFetcher<T, Tuning::rows, depth, threads, Left> left(product.a);
+        SliceFetcher<T, Tuning::columns, depth, threads, Right> right(product.b.transposed());
+        const int g = lane_index() / 4, t = lane_index() % 4;
+        const bool has_entries = product.c.contains(first_row, first_column);
         int filled = 0;
         SHOAL_NO_UNROLL
         for (int terms = product.a.columns, turn = 0; terms > (1 - stages) * depth; terms -= depth, turn++) {
@@ -142,14 +168,10 @@ template <class T, class Tuning> struct GemmStaged {
                 multiply(product, left.view(ring[filled].a, first_row + g, t),
                          right.view(ring[filled].b, first_column + g, t), sums);
         }
-        product.store(
-            product.c, sums, first_row + g, first_column + 2 * t, [](int i) { return 8 * i; },
-            [](int j) { return j / 2 * 8 + j % 2; });
     }
 
-private:
     static SHOAL_DEVICE void multiply(const Product<T> &product, const Matrix<const T> &left,
-                                      const Matrix<const T> &right, T (&sums)[2 * across][down]) {
+                                      const Matrix<const T> &right, Sums &sums) {
         const auto entry = [](const Matrix<const T> &slice, int row, int term, bool conjugated) {
             const T &value = slice.data[row * slice.row_step + term * slice.column_step];
             if constexpr (is_complex<T>)

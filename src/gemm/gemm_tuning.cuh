@@ -46,11 +46,12 @@ using GemmListedMmaShapes = std::conditional_t<
 
 // The instruction for 8 terms is faster, where there are registers to spare for it.
 template <int Rows, int Columns, int WarpsDown, int WarpsAcross, int Depth, int Stages, int ResidentCtas,
-          int TermsAtOnce = 4>
+          int TermsAtOnce = 4, bool KnowsOrientations = false>
 struct StagedTuning {
     static constexpr int rows = Rows, columns = Columns, warps_down = WarpsDown, warps_across = WarpsAcross,
                          depth = Depth, stages = Stages, resident_ctas = ResidentCtas,
                          terms_at_once = TermsAtOnce;
+    static constexpr bool knows_orientations = KnowsOrientations;
 };
 
 template <class T>
@@ -59,8 +60,8 @@ using GemmStagedShapes = std::conditional_t<
     SizeClasses<StagedTuning<32, 32, 1, 2, 8, 3, 5>, StagedTuning<48, 24, 3, 1, 8, 3, 4>,
                 StagedTuning<64, 64, 2, 2, 8, 3, 2>>,
     SizeClasses<StagedTuning<32, 32, 2, 1, 16, 3, 8>, StagedTuning<48, 48, 3, 1, 16, 3, 5>,
-                StagedTuning<64, 64, 2, 2, 16, 2, 4, 8>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
-                StagedTuning<64, 128, 2, 4, 16, 3, 2, 8>>>;
+                StagedTuning<64, 64, 2, 2, 16, 3, 3, 8, true>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
+                StagedTuning<64, 128, 2, 4, 16, 3, 2, 4, true>>>;
 
 template <class T>
 using GemmListedStagedShapes =
@@ -125,12 +126,19 @@ struct GemvTuning {
 template <int Size> using ShortGemv = GemvTuning<Size, 1, Size, 1, 0, 8>;
 
 template <class T>
-using GemvClasses =
-    std::conditional_t<sizeof(T) == 16,
-                       SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<48, 1, 8, 1, 16>,
-                                   GemvTuning<INT_MAX, 1, 8, 1, 16>>,
-                       SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
-                                   GemvTuning<INT_MAX, 1, 128 / sizeof(T), 1, 16, sizeof(T) == 4 ? 8 : 4>>>;
+using SingleGemvClasses =
+    SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<32, 1, 8, 1, 32, 8>,
+                GemvTuning<INT_MAX, 1, 128 / sizeof(T), 1, 16, sizeof(T) == 4 ? 8 : 4>>;
+
+template <class T>
+using GemvClasses = std::conditional_t<
+    is_single<T>, SingleGemvClasses<T>,
+    std::conditional_t<
+        is_complex<T>,
+        SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<48, 1, 8, 1, 16>,
+                    GemvTuning<INT_MAX, 1, 8, 1, 16>>,
+        SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 3, 1, 64, 8>, GemvTuning<20, 1, 12, 1, 24>,
+                    GemvTuning<32, 1, 16, 1, 16>, GemvTuning<INT_MAX, 1, 16, 1, 16>>>>;
 
 template <class T>
 using TransposedGemvClasses = ByElementSize<

@@ -16,7 +16,8 @@ template <class T>
 using TrsvClasses =
     SizeClasses<SubstitutionTuning<3, 1>, SubstitutionTuning<4, 2>, SubstitutionTuning<6, 2>,
                 SubstitutionTuning<8, 8>, SubstitutionTuning<12, 6>, SubstitutionTuning<16, 16>,
-                SubstitutionTuning<20, 20>, SubstitutionTuning<24, 24>, SubstitutionTuning<32, 32>>;
+                SubstitutionTuning<18, 9>, SubstitutionTuning<20, 20>, SubstitutionTuning<24, 24>,
+                SubstitutionTuning<28, 28>, SubstitutionTuning<32, 32>>;
 
 template <class T>
 using TransposedTrsvClasses =
