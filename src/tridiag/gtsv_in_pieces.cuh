@@ -69,7 +69,8 @@ template <class T, class Solver, Rows Kind> struct GtsvPieces : Unprepared {
         sync_cta();
 
         Work work(problem.shape, seat, system.length);
-        work.take_equations(systems.method == SHOAL_GTSV_AUTO, before, separator);
+        work.before = before, work.separators[0] = separator;
+        work.take_equations(systems.method == SHOAL_GTSV_AUTO);
         work.solve(systems.method, problem.spacing);
         work.testify();
         const bool has_rows = system.length > 0 && !seat.is_spare;

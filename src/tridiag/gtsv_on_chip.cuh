@@ -59,26 +59,39 @@ private:
     static constexpr bool has_corners = Kind == Rows::periodic;
     static constexpr bool eliminates = Solver::eliminates && Kind == Rows::whole;
 
-    // Stages each solution, or leaves the right-hand side and sets info. Returns whether any was left.
+    // Stages each solution, or leaves the right-hand side and sets info. Returns whether that leaves any for
+    // solve_by_threads.
     static SHOAL_DEVICE bool solve_by_teams(const Problem &problem, const Seat &seat) {
         const shoal_gtsv_method method = problem.systems.method;
         const Staged stage(problem.shape);
         Work work(problem.shape, seat,
                   Staged::shares_matrix ? problem.systems.n.bound : stage.record(seat.slot, 0).length);
-        work.take_equations(method == SHOAL_GTSV_AUTO);
-        work.solve(method, problem.spacing);
-        work.testify();
-        sync_cta();
-        bool has_rejects = false;
-        SHOAL_UNROLL
-        for (int side = 0; side < Systems && !seat.is_spare; side++) {
-            auto &record = stage.record(seat.slot, side);
-            if (!is_rejected(record.evidence, method))
-                work.stage_solution(side);
-            else if (seat.member == 0)
-                has_rejects |= (record.info = record.length) != 0;
+        // A ring whose solution came by cancellation is solved again, from the separator that was found.
+        unsigned unfinished = seat.is_spare ? 0 : (1U << Systems) - 1;
+        SHOAL_NO_UNROLL
+        for (bool may_repeat = Kind == Rows::periodic;; may_repeat = false) {
+            work.take_equations(method == SHOAL_GTSV_AUTO);
+            work.solve(method, problem.spacing);
+            work.testify(unfinished);
+            sync_cta();
+            bool has_rejects = false;
+            SHOAL_UNROLL
+            for (int side = 0; side < Systems; side++) {
+                auto &record = stage.record(seat.slot, side);
+                const bool is_solved = !is_rejected(record.evidence, method);
+                if (!(unfinished >> side & 1) || (is_solved && may_repeat && record.cancellation > 0))
+                    continue;
+                unfinished ^= 1U << side;
+                if (is_solved)
+                    work.stage_solution(side);
+                else if (seat.member == 0)
+                    has_rejects |= (record.info = record.length) != 0;
+            }
+            if constexpr (Kind != Rows::periodic)
+                return sync_cta_any(has_rejects);
+            else if (!sync_cta_any(unfinished != 0))
+                return false;
         }
-        return sync_cta_any(has_rejects);
     }
 
     // Neighbouring threads take the systems, so that few warps run.

@@ -46,14 +46,16 @@ public:
              std::max({Solver::posted_equations * (2 + sides), 4, Kind == Rows::periodic ? 2 * sides : 0})>;
     using Staged = Stage<T, chunk, Systems, Members>;
 
+    // A completion's separator, and the one before its piece. In a ring they are one, and only a guess.
+    T separators[Systems] = {}, before = T(0);
+
     Chunk<T, sides, chunk> own;
     int evidence = Kind == Rows::whole ? has_nonzero_row_sum : 0; // whose open ends say as much
 
     SHOAL_DEVICE TeamWork(const TeamShape &shape, const Seat &place, int rows)
         : stage(shape), seat(place), team(shape, place), length(rows), first_row(place.member * chunk) {}
 
-    // Only a completion needs the separators: the one before the piece, and its own.
-    SHOAL_DEVICE void take_equations(bool wants_dominance, T before = T(0), T separator = T(0)) {
+    SHOAL_DEVICE void take_equations(bool wants_dominance) {
         const auto lines = stage.lines(seat.slot, 0, length);
         const T *const lower = &lines.lower[first_row], *const diagonal = &lines.diagonal[first_row],
                        *const upper = &lines.upper[first_row];
@@ -74,7 +76,7 @@ public:
             if constexpr (sides > Systems)
                 evidence |= row_sum_evidence(row.lower, diagonal[i], row.upper);
             if constexpr (Kind != Rows::whole) {
-                cut_ties(row, i == 0 && seat.member == 0, rows_after, before, separator);
+                cut_ties(row, i == 0 && seat.member == 0, rows_after);
                 middle = rows_after == 0 ? T(1) : middle;
             }
             row.divide_by(middle);
@@ -89,8 +91,8 @@ public:
             close_ring();
     }
 
-    // Adds the caller's evidence to its systems' records. A barrier must follow.
-    SHOAL_DEVICE void testify() const {
+    // Adds the caller's evidence to the records of the systems with a bit set. A barrier must follow.
+    SHOAL_DEVICE void testify(unsigned for_sides = ~0U) const {
         SHOAL_UNROLL
         for (int side = 0; side < Systems; side++) {
             bool is_sound = true;
@@ -100,7 +102,7 @@ public:
             // The usual evidence needs only one witness.
             const int news = (evidence | (is_sound ? 0 : has_failed)) &
                              (Kind == Rows::whole && seat.member > 0 ? ~has_nonzero_row_sum : ~0);
-            if (news != 0 && !seat.is_spare)
+            if (news != 0 && !seat.is_spare && (for_sides >> side & 1))
                 atomic_or(&stage.record(seat.slot, side).evidence, news);
         }
     }
@@ -131,24 +133,29 @@ public:
 private:
     SHOAL_DEVICE T *x(int side) const { return &stage.lines(seat.slot, side, length).x[first_row]; }
 
-    // An unknown is its right-hand side's solution, less each spike's times that separator. The separator's
-    // own row says just that it is itself.
-    static SHOAL_DEVICE void cut_ties(Row &row, bool is_first, int rows_after, T before, T separator) {
-        constexpr bool knows_separators = Kind == Rows::completion;
-        if (is_first) {
-            if constexpr (knows_separators)
-                row.right[0] = multiply_add(-row.lower, before, row.right[0]);
-            else
-                row.right[Systems] = row.lower;
-            row.lower = T(0);
+    // An unknown is its right-hand side's solution, less each spike's times what the guess for that separator
+    // lacks. The separator's own row says just that it is itself.
+    SHOAL_DEVICE void cut_ties(Row &row, bool is_first, int rows_after) const {
+        const bool is_last = rows_after == 1;
+        SHOAL_UNROLL
+        for (int side = 0; side < Systems && Kind != Rows::summary; side++) {
+            const T above = Kind == Rows::periodic ? separators[side] : before;
+            if (is_first)
+                row.right[side] = multiply_add(-row.lower, above, row.right[side]);
+            if (is_last)
+                row.right[side] = multiply_add(-row.upper, separators[side], row.right[side]);
         }
-        if (!knows_separators && rows_after == 1) {
-            row.right[sides - 1] = row.right[sides - 1] + row.upper;
-            row.upper = T(0);
+        if constexpr (sides > Systems) {
+            row.right[Systems] = is_first ? row.lower : T(0);
+            if (is_last)
+                row.right[sides - 1] = row.right[sides - 1] + row.upper;
         }
+        row.lower = is_first ? T(0) : row.lower, row.upper = is_last ? T(0) : row.upper;
         if (rows_after == 0) {
             row = {};
-            row.right[sides - 1] = knows_separators ? separator : T(-1);
+            SHOAL_UNROLL
+            for (int side = 0; side < sides; side++)
+                row.right[side] = side < Systems ? separators[side % Systems] : T(side == sides - 1 ? -1 : 0);
         }
     }
 
@@ -171,11 +178,25 @@ private:
         const T inverse = inverse_or_nan(less_ends(T(1), Systems));
         SHOAL_UNROLL
         for (int side = 0; side < Systems; side++) {
-            const T unknown = less_ends(separator.right[side], side) * inverse;
+            const T correction = less_ends(separator.right[side] + -separators[side], side) * inverse;
+            separators[side] = separators[side] + correction;
+            Real<T> spike = 0, solution = 0;
             SHOAL_UNROLL
-            for (int i = 0; i < chunk; i++)
-                own[i].right[side] = multiply_add(-own[i].right[Systems], unknown, own[i].right[side]);
+            for (int i = 0; i < chunk; i++) {
+                own[i].right[side] = multiply_add(-own[i].right[Systems], correction, own[i].right[side]);
+                spike += magnitude(own[i].right[Systems]), solution += magnitude(own[i].right[side]);
+            }
+            weigh_cancellation(side, spike - 8 * solution * estimate_reciprocal(magnitude(correction)));
         }
+    }
+
+    // Rounding errors are as large as the spike's part in the solution. Where that mostly cancels, as when x
+    // peaks at the separator, the team's sum is positive. Integers add up alike in any order.
+    SHOAL_DEVICE void weigh_cancellation(int side, Real<T> excess) const {
+        const Real<T> lowest = -16384, highest = 2 * chunk, resolution = 64;
+        const Real<T> bounded = excess > lowest ? smaller(excess, highest) : lowest;
+        if (!seat.is_spare)
+            atomic_add(&stage.record(seat.slot, side).cancellation, static_cast<int>(bounded * resolution));
     }
 
     const Staged stage;

@@ -12,7 +12,9 @@ function(plant_fault name)
   if(faulty STREQUAL sound)
     message(FATAL_ERROR "Cannot plant ${name}: ${arg_HEADER} no longer contains \"${arg_REPLACE}\"")
   endif()
-  set(overlay ${CMAKE_CURRENT_BINARY_DIR}/planted/${name})
+  # A fault that moves to another header must not find its old copy.
+  cmake_path(GET arg_HEADER STEM stem)
+  set(overlay ${CMAKE_CURRENT_BINARY_DIR}/planted/${name}-${stem})
   file(CONFIGURE OUTPUT ${overlay}/${arg_HEADER} CONTENT "${faulty}" @ONLY)
 
   # The linker takes this family's kernels from here and the rest from the library.

@@ -22,6 +22,37 @@ static void rough_diffusion_and_weak_dominance(void **state) {
         for_methods(n, n / 64, STABLE_METHODS, PLAIN_AND_PERIODIC, check_barely_dominant);
 }
 
+/* x is a multiple of one unit vector, so rounding errors in all other rows count in full. A solver that adds
+ * up the responses to several right-hand sides makes them wherever those cancel. */
+static void check_one_peak(gtsv_case is) {
+    const int n = is.n, peaks[] = {n - 1, 0, n > 64 ? (n / 2 | 63) : n / 2};
+    systems s = begin_in_turn(is, is.turn % 3 == 0 ? 1 : COUNT_OF(peaks));
+    for (int block = 0; block < s.x.count; block++)
+        generate(&s, block, is.turn % 2 ? DIFFUSION : WEAKLY_DOMINANT);
+    if (s.x.count == 1)
+        share_matrix(&s, 1, COUNT_OF(peaks));
+    for (int block = 0; block < COUNT_OF(peaks); block++) {
+        const int matrix = block % (int)s.diagonal.count, row = peaks[block] < n ? peaks[block] : n - 1;
+        const int above = (row + n - 1) % n, below = (row + 1) % n;
+        const scalar height = 1 + random_scalar() / 2;
+        scalar *b = given_block(&s.x, block);
+        for (int i = 0; i < n; i++)
+            b[i] = i == row ? height * given_block(&s.diagonal, matrix)[row] : 0;
+        if (row > 0 || is.is_periodic)
+            b[above] += height * given_block(&s.upper, matrix)[above];
+        if (row + 1 < n || is.is_periodic)
+            b[below] += height * given_block(&s.lower, matrix)[below];
+    }
+    solve_and_check(s);
+}
+
+static void solutions_with_one_peak(void **state) {
+    (void)state;
+    const int lengths[] = {1000, 961, 300, 1024, 2000, 4900};
+    for (int turn = 0; turn < COUNT_OF(lengths); turn++)
+        for_methods(lengths[turn], turn, STABLE_METHODS, PLAIN_AND_PERIODIC, check_one_peak);
+}
+
 static void check_zeros_beside_the_diagonal(gtsv_case is) {
     const systems s = begin_in_turn(is, 3);
     for (int i = 0; i < is.n; i++) {
@@ -228,6 +259,7 @@ static void hard_systems_that_share_a_matrix(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rough_diffusion_and_weak_dominance),
+        cmocka_unit_test(solutions_with_one_peak),
         cmocka_unit_test(zeros_beside_the_diagonal),
         cmocka_unit_test(extreme_scales),
         cmocka_unit_test(recursive_doubling_does_not_overflow),
