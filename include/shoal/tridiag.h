@@ -4,12 +4,13 @@
 
 #include <shoal/queue.h>
 
-/* AUTO and PIVOT take any system. They leave a residual within 30 roundings of |A| |x|, away from underflow,
- * or a positive info, and they solve every well-conditioned system, whatever its diagonal holds.
+/* AUTO and PIVOT take any system. Away from underflow, they leave a residual whose 1-norm is within 30
+ * roundings of the product of A's and x's, or a positive info. Away from overflow too, they solve every
+ * well-conditioned system, whatever its diagonal holds.
  *
- * The others do not pivot, and are for diagonally dominant systems. THOMAS and CR are stable on all of those.
- * PCR, RD and the hybrids may lose digits where coefficients vary widely. None minds zeros in dl or du. The
- * host runs THOMAS for all six. */
+ * The others do not pivot, and are for diagonally dominant systems. THOMAS and CR are stable on those. PCR,
+ * RD and the hybrids lose digits as the system's condition number grows, so they need a margin of dominance.
+ * None minds zeros in dl or du. The host runs THOMAS for all six. */
 typedef enum shoal_gtsv_method {
     SHOAL_GTSV_AUTO = 0,   /* the fastest stable choice: it pivots the systems that need it */
     SHOAL_GTSV_PIVOT = 1,  /* elimination with partial pivoting, as in LAPACK */
@@ -31,9 +32,9 @@ typedef enum shoal_gtsv_method {
  * info  0 for each system that was solved. It is in 1..n if the method broke down on a zero pivot, or on an
  * input or a result that is not finite, and that system's x is then all NaN. Up to 16384 unknowns, AUTO and
  * PIVOT give LAPACK's info for an exactly singular system, and THOMAS gives the 1-based row of its breakdown;
- * otherwise the value names no particular row. Above 16384 unknowns, AUTO and PIVOT give n if every row sums
- * to exactly zero, as (dl[i] + du[i]) + d[i] without the two ignored entries. In _vbatched it is -3 for a bad
- * n. May be NULL. */
+ * otherwise the value names no particular row. In c and z, rounding may hide a zero pivot that LAPACK meets,
+ * or the reverse. Above 16384 unknowns, AUTO and PIVOT give n if every row sums to exactly zero, as (dl[i] +
+ * du[i]) + d[i] without the two ignored entries. In _vbatched it is -3 for a bad n. May be NULL. */
 SHOAL_API shoal_status shoal_sgtsv_batched(shoal_queue queue, shoal_gtsv_method method, int n,
                                            const float *const *dl, const float *const *d,
                                            const float *const *du, int64_t inca, float *const *x,

@@ -11,9 +11,9 @@
 namespace shoal {
 
 // One equation for each member. Every `spacing`-th is left for PCR or RD.
-template <class Team, class T, int Sides>
+template <class Team, class T, int Sides, class Turn>
 SHOAL_DEVICE void reduce_across(const Team &team, Equation<T, Sides> &own, shoal_gtsv_method method,
-                                int spacing) {
+                                int spacing, const Turn &turn) {
     using Posted = Equation<T, Sides>;
     const int rank = team.stand_in_rank();
     // A level changes no equation that it reads from another member, so one barrier is enough.
@@ -44,6 +44,12 @@ SHOAL_DEVICE void reduce_across(const Team &team, Equation<T, Sides> &own, shoal
             rest[0] = reduced;
         team.exchange(rest[0]);
     }
+    if (turn.is_wanted) {
+        Posted reduced = team.template from<Posted>(0);
+        turn(reduced);
+        team.post(reduced);
+        sync_cta();
+    }
     SHOAL_NO_UNROLL
     for (int distance = spacing / 2; distance > 0; distance /= 2)
         take_level(distance * (2 * rank + 1) - 1, distance,
@@ -53,9 +59,10 @@ SHOAL_DEVICE void reduce_across(const Team &team, Equation<T, Sides> &own, shoal
     own = team.template from<Posted>(0);
 }
 
-template <class Team, class T, int Sides, int Count>
+// If `turn.is_wanted`, it changes the right-hand sides of every equation between reduction and substitution.
+template <class Team, class T, int Sides, int Count, class Turn>
 SHOAL_DEVICE void solve_by_cr(const Team &team, Chunk<T, Sides, Count> &own, shoal_gtsv_method method,
-                              int spacing) {
+                              int spacing, const Turn &turn) {
     using Posted = Equation<T, Sides>;
     constexpr int last = Count - 1;
     SHOAL_UNROLL
@@ -81,7 +88,10 @@ SHOAL_DEVICE void solve_by_cr(const Team &team, Chunk<T, Sides, Count> &own, sho
     team.post(top);
     sync_cta();
     own[last].absorb(bottom, team.template from<Posted>(1));
-    reduce_across(team, own[last], method, spacing);
+    reduce_across(team, own[last], method, spacing, turn);
+    SHOAL_UNROLL
+    for (int i = 0; i < last && turn.is_wanted; i++)
+        turn(own[i]);
 
     const Posted before = team.template from<Posted>(-1);
     SHOAL_UNROLL

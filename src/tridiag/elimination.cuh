@@ -72,7 +72,8 @@ template <class T, int Steps> struct Segment {
             const BandRow<T> chosen = swaps ? below : above, other = swaps ? above : below;
             const T multiplier = -other.leading / Pivot<T>(chosen.leading);
             sweep.fail_if((chosen.leading == T(0)) | !has_finite_parts(chosen.leading), first + j);
-            sweep.row = {multiply_add(multiplier, chosen.first, other.first),
+            // The product is rounded by itself, as in LAPACK, or the multiplier's error would not cancel.
+            sweep.row = {multiply_add(multiplier, chosen.first, T(0)) + other.first,
                          multiply_add(multiplier, chosen.second, other.second), T(0),
                          multiply_add(multiplier, chosen.right, other.right)};
             rows[j] = chosen;

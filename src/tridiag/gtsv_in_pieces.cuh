@@ -4,6 +4,10 @@
 // separators around it. That leaves a tridiagonal system of separators, which is dominant if the whole one
 // is. Once it is solved, a second pass solves each piece again for x. Nothing but the ends is stored in
 // between.
+//
+// The second pass repeats the first's reduction bit for bit. In an ill-conditioned piece, any other solve
+// would give ends that differ by far more than rounding, and the separators' equations would not hold for
+// them.
 #pragma once
 
 #include "tridiag/groups.cuh"
@@ -35,12 +39,24 @@ template <class T> struct PiecesProblem {
     TeamShape shape;
     int spacing;
     Pieces<T> pieces;
+    bool is_second_pass;
+};
+
+// Takes the spikes out of a piece's right-hand side. CR does that before it substitutes, where few equations
+// have any. Afterwards they would cancel in every row of a solution that peaks at a separator.
+template <class T> struct Separators {
+    bool is_wanted;
+    T before, own;
+
+    SHOAL_DEVICE void operator()(Equation<T, 3> &row) const {
+        row.right[0] = multiply_add(-row.right[2], own, multiply_add(-row.right[1], before, row.right[0]));
+    }
 };
 
 // Either pass. A team takes a piece.
-template <class T, class Solver, Rows Kind> struct GtsvPieces : Unprepared {
+template <class T, class Solver> struct GtsvPieces : Unprepared {
     using Problem = PiecesProblem<T>;
-    using Work = TeamWork<T, Solver, Kind, 1>;
+    using Work = TeamWork<T, Solver, Rows::piece, 1>;
     using Staged = typename Work::Staged;
     static constexpr int threads = Solver::threads;
 
@@ -52,43 +68,40 @@ template <class T, class Solver, Rows Kind> struct GtsvPieces : Unprepared {
         const Place place = place_of(problem, group * problem.shape.slots + seat.slot);
         System<T> system(systems, place.index);
         const int last_piece = pieces.count_in(system.length) - 1;
-        const bool is_solved = Kind == Rows::completion && system.exists && pieces.info[place.index] == 0;
-        system.keep_rows(place.piece * pieces.rows, Kind == Rows::summary || is_solved ? pieces.rows : 0);
+        const bool is_unsolved = problem.is_second_pass && system.exists && pieces.info[place.index] != 0;
+        system.keep_rows(place.piece * pieces.rows, is_unsolved ? 0 : pieces.rows);
         if (!sync_cta_any(system.length > 0))
             return;
         if (!seat.is_spare)
             stage.start_load(seat, 0, system, systems.is_periodic || place.piece > 0,
                              systems.is_periodic || place.piece < last_piece);
         const int64_t first_piece = place.index * pieces.count;
-        T before = T(0), separator = T(0);
-        if (Kind == Rows::completion && system.length > 0) {
-            before = pieces.x[first_piece + (place.piece > 0 ? place.piece - 1 : last_piece)];
-            separator = pieces.x[first_piece + place.piece];
+        Separators<T> separators = {problem.is_second_pass, T(0), T(0)};
+        if (problem.is_second_pass && system.length > 0) {
+            separators.before = pieces.x[first_piece + (place.piece > 0 ? place.piece - 1 : last_piece)];
+            separators.own = pieces.x[first_piece + place.piece];
         }
         wait_for_copies();
         sync_cta();
 
         Work work(problem.shape, seat, system.length);
-        work.before = before, work.separators[0] = separator;
         work.take_equations(systems.method == SHOAL_GTSV_AUTO);
-        work.solve(systems.method, problem.spacing);
-        work.testify();
+        work.solve(systems, problem.spacing, separators);
         const bool has_rows = system.length > 0 && !seat.is_spare;
-        if constexpr (Kind == Rows::summary) {
-            if (has_rows)
-                summarise(work, seat, system.length, pieces.ends[first_piece + place.piece]);
-        } else {
+        if (has_rows && problem.is_second_pass) {
             // Spare threads have read the first cell by now, since solving takes barriers.
-            if (has_rows)
-                work.stage_solution(0);
+            work.stage_solution(0);
+        } else if (has_rows) {
+            summarise(work, seat, system.length, pieces.ends[first_piece + place.piece]);
         }
+        work.testify();
         sync_cta();
         if (!has_rows)
             return;
         const int evidence = stage.record(seat.slot, 0).evidence;
         if (seat.member == 0 && evidence != 0)
             atomic_or(&pieces.evidence[place.index], evidence);
-        if constexpr (Kind == Rows::completion)
+        if (problem.is_second_pass)
             stage.store(seat, 0, system);
     }
 
@@ -104,7 +117,7 @@ private:
         const int64_t systems = count_of(problem.systems.batch), units = systems * problem.pieces.count;
         if (unit >= units)
             return {systems, 0};
-        unit = Kind == Rows::completion ? units - 1 - unit : unit;
+        unit = problem.is_second_pass ? units - 1 - unit : unit;
         int64_t minor = 0;
         const int64_t major = divide(unit, problem.shape.run_across ? systems : problem.pieces.count, minor);
         return problem.shape.run_across ? Place{minor, static_cast<int>(major)}

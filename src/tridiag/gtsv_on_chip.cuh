@@ -69,18 +69,20 @@ private:
         // A ring whose solution came by cancellation is solved again, from the separator that was found.
         unsigned unfinished = seat.is_spare ? 0 : (1U << Systems) - 1;
         SHOAL_NO_UNROLL
-        for (bool may_repeat = Kind == Rows::periodic;; may_repeat = false) {
+        for (;; work.attempt++) {
             work.take_equations(method == SHOAL_GTSV_AUTO);
-            work.solve(method, problem.spacing);
+            work.solve(problem.systems, problem.spacing);
             work.testify(unfinished);
             sync_cta();
             bool has_rejects = false;
             SHOAL_UNROLL
             for (int side = 0; side < Systems; side++) {
                 auto &record = stage.record(seat.slot, side);
-                const bool is_solved = !is_rejected(record.evidence, method);
-                if (!(unfinished >> side & 1) || (is_solved && may_repeat && record.cancellation > 0))
+                const bool cancels = Kind == Rows::periodic && record.cancellation[work.attempt] > 0;
+                bool is_solved = !is_rejected(record.evidence, method);
+                if (!(unfinished >> side & 1) || (is_solved && cancels && work.attempt == 0))
                     continue;
+                is_solved &= !(cancels && (method == SHOAL_GTSV_AUTO || problem.systems.is_reduced_by_auto));
                 unfinished ^= 1U << side;
                 if (is_solved)
                     work.stage_solution(side);

@@ -10,14 +10,6 @@ namespace shoal {
 
 template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem);
 
-template <class T, class Solver, Rows Kind>
-shoal_status pass_over_pieces(const routine_call *call, const gtsv_problem &systems,
-                              const Pieces<T> &pieces) {
-    const TeamLaunch<T, GtsvPieces<T, Solver, Kind>> teams(call, systems, pieces.rows,
-                                                           systems.batch.count * pieces.count);
-    return teams.enqueue(call, {systems, teams.shape, teams.spacing, pieces}, pieces.count);
-}
-
 template <class T>
 shoal_status solve_separators(const routine_call *call, const gtsv_problem &systems,
                               const Pieces<T> &pieces) {
@@ -33,15 +25,16 @@ shoal_status solve_separators(const routine_call *call, const gtsv_problem &syst
                           line(pieces.upper),
                           line(pieces.x),
                           pieces.info,
-                          all_blocks(systems.batch.count)});
+                          all_blocks(systems.batch.count),
+                          systems.method == SHOAL_GTSV_AUTO || systems.is_reduced_by_auto});
 }
 
 template <class T, class Solver>
 shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole) {
     using Ends = typename Pieces<T>::Ends;
-    using Summary = GtsvPieces<T, Solver, Rows::summary>;
+    using Teams = TeamLaunch<T, GtsvPieces<T, Solver>>;
     int rows = GtsvTuning<T>::piece_rows(whole.method, systems_interleave(whole));
-    while (!TeamLaunch<T, Summary>(call, whole, rows, 1).fits)
+    while (!Teams(call, whole, rows, 1).fits)
         rows /= 2;
     const int count = divide_rounding_up(whole.n.bound, rows);
     const size_t system_bytes = static_cast<size_t>(count) * (sizeof(Ends) + 4 * sizeof(T)) + 2 * sizeof(int);
@@ -57,20 +50,24 @@ shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole)
                                   round.take<int>(1),
                                   round.take<int>(1),
                                   round.evidence};
+        const Teams teams(call, systems, rows, systems.batch.count * count);
+        const auto pass = [&](bool is_second) {
+            return teams.enqueue(call, {systems, teams.shape, teams.spacing, pieces, is_second}, count);
+        };
         // The host cannot tell where a list ends, so the places beyond get empty systems of separators.
         shoal_status status =
             systems.batch.list
                 ? shoal_gpu_zero(call, pieces.lengths, sizeof(int) * static_cast<size_t>(systems.batch.count))
                 : SHOAL_SUCCESS;
         if (!status)
-            status = pass_over_pieces<T, Solver, Rows::summary>(call, systems, pieces);
+            status = pass(false);
         if (!status)
-            status = launch_groups<JoinPieces<T>>(call, {systems, {}, 0, pieces},
+            status = launch_groups<JoinPieces<T>>(call, {systems, {}, 0, pieces, false},
                                                   {count, JoinPieces<T>::threads, JoinPieces<T>::threads, 0});
         if (!status)
             status = solve_separators<T>(call, systems, pieces);
         if (!status)
-            status = pass_over_pieces<T, Solver, Rows::completion>(call, systems, pieces);
+            status = pass(true);
         if (!status)
             status = CloseRound<T>::enqueue(call, round, pieces.info);
         return status ? status : solve_deferred<T>(call, round);

@@ -27,7 +27,8 @@ public:
     static constexpr bool shares_matrix = Systems > 1;
 
     struct Record {
-        int evidence, length, info, cancellation;
+        int evidence, length, info;
+        int cancellation[2]; // in each attempt at a ring
     };
 
     static size_t bytes(const TeamShape &shape) {
@@ -67,7 +68,7 @@ public:
         }
         start_line(to.x, from.x, 0, from.length);
         if (seat.member == 0)
-            record(seat.slot, side) = {0, from.length, 0, 0};
+            record(seat.slot, side) = {0, from.length, 0, {}};
     }
 
     // Likewise for the matrix that all of them share.

@@ -10,9 +10,10 @@ template <int Count, int MostThreads> struct ByCyclicReduction {
     static constexpr int chunk = Count, threads = MostThreads, posted_equations = 1;
     static constexpr bool eliminates = true;
 
-    template <class Team, class Equations>
-    static SHOAL_DEVICE void solve(const Team &team, Equations &own, shoal_gtsv_method method, int spacing) {
-        solve_by_cr(team, own, method, spacing);
+    template <class Team, class Equations, class Turn>
+    static SHOAL_DEVICE void solve(const Team &team, Equations &own, shoal_gtsv_method method, int spacing,
+                                   const Turn &turn) {
+        solve_by_cr(team, own, method, spacing, turn);
     }
 };
 
@@ -21,15 +22,18 @@ template <int Count, int MostThreads> struct ByOtherMethods {
     static constexpr int chunk = Count, threads = MostThreads, posted_equations = Count;
     static constexpr bool eliminates = false;
 
-    template <class Team, class Equations>
+    template <class Team, class Equations, class Turn>
     static SHOAL_DEVICE void solve(const Team &team, Equations &own, shoal_gtsv_method method,
-                                   int /*spacing*/) {
+                                   int /*spacing*/, const Turn &turn) {
         if (method == SHOAL_GTSV_PCR)
             solve_by_pcr(team, own, 1);
         else if (method == SHOAL_GTSV_RD)
             solve_by_rd(team, own, 1);
         else
             solve_by_thomas(team, own);
+        SHOAL_UNROLL
+        for (int i = 0; i < Count && turn.is_wanted; i++)
+            turn(own[i]);
     }
 };
 

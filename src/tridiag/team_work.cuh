@@ -11,29 +11,43 @@ namespace shoal {
 // further right-hand side, or spike, for each unknown outside them.
 enum class Rows {
     whole,
-    periodic,  // the separator borders on both ends
-    summary,   // a piece between two separators that are not known yet
-    completion // the same piece once they are
+    periodic, // the separator borders on both ends
+    piece     // between the separator of the piece before and its own
 };
 
-// |diagonal| >= |lower| + |upper|. Complex magnitudes overstate, so they settle only the clear cases.
-template <class T> SHOAL_DEVICE bool is_dominant(T lower, T diagonal, T upper) {
-    const Real<T> size = larger(magnitude(real_part(diagonal)), magnitude(imaginary_part(diagonal)));
-    const bool is_clear = size >= magnitude(lower) + magnitude(upper);
-    if constexpr (is_complex<T>) {
-        const auto modulus = [scale = unit_scale(size)](T value) {
-            return std::sqrt(add_square(Real<T>(0), value * scale));
-        };
-        return is_clear || modulus(diagonal) >= modulus(lower) + modulus(upper);
-    } else {
-        return is_clear;
+// How the diagonals of some rows compare with their neighbours, by modulus.
+template <class T> struct Balance {
+    bool dominates = true, opens_top = false, opens_bottom = false;
+
+    SHOAL_DEVICE void add_row(T lower, T diagonal, T upper) {
+        Real<T> size = larger(magnitude(real_part(diagonal)), magnitude(imaginary_part(diagonal)));
+        Real<T> left = magnitude(lower), right = magnitude(upper), open_from = size;
+        // Those bounds settle the clear cases without square roots.
+        if (is_complex<T> && !(size >= left + right)) {
+            const auto modulus = [scale = unit_scale(size)](T value) {
+                return std::sqrt(add_square(Real<T>(0), value * scale));
+            };
+            size = modulus(diagonal), left = modulus(lower), right = modulus(upper);
+            open_from = size * (1 - 4 * unit_roundoff);
+        }
+        dominates &= size >= left + right;
+        opens_top |= right >= open_from, opens_bottom |= left >= open_from;
     }
-}
+
+private:
+    static constexpr Real<T> unit_roundoff = std::numeric_limits<Real<T>>::epsilon() / 2;
+};
+
+// For a solver that has nothing to change on its way.
+struct NoTurn {
+    static constexpr bool is_wanted = false;
+    template <class Row> SHOAL_DEVICE void operator()(Row & /*row*/) const {}
+};
 
 template <class T, class Solver, Rows Kind, int Systems> class TeamWork {
 public:
     static constexpr int chunk = Solver::chunk;
-    static constexpr int sides = Systems + (Kind == Rows::periodic ? 1 : Kind == Rows::summary ? 2 : 0);
+    static constexpr int sides = Systems + (Kind == Rows::periodic ? 1 : Kind == Rows::piece ? 2 : 0);
     using Row = Equation<T, sides>;
 
     // The right-hand sides of the rows next to the separator.
@@ -46,8 +60,9 @@ public:
              std::max({Solver::posted_equations * (2 + sides), 4, Kind == Rows::periodic ? 2 * sides : 0})>;
     using Staged = Stage<T, chunk, Systems, Members>;
 
-    // A completion's separator, and the one before its piece. In a ring they are one, and only a guess.
-    T separators[Systems] = {}, before = T(0);
+    // A guess at a ring's separator, which solving improves.
+    T separators[Systems] = {};
+    int attempt = 0;
 
     Chunk<T, sides, chunk> own;
     int evidence = Kind == Rows::whole ? has_nonzero_row_sum : 0; // whose open ends say as much
@@ -59,7 +74,7 @@ public:
         const auto lines = stage.lines(seat.slot, 0, length);
         const T *const lower = &lines.lower[first_row], *const diagonal = &lines.diagonal[first_row],
                        *const upper = &lines.upper[first_row];
-        bool dominates = true, opens_top = false, opens_bottom = false;
+        Balance<T> balance;
         SHOAL_UNROLL
         for (int i = 0; i < chunk; i++) {
             Row &row = own[i] = {lower[i], upper[i], {}};
@@ -68,25 +83,23 @@ public:
                 row.right[side] = x(side)[i];
             const int rows_after = length - 1 - first_row - i;
             T middle = rows_after >= 0 ? diagonal[i] : T(1);
-            if constexpr (Kind != Rows::completion) {
-                dominates &= is_dominant(row.lower, middle, row.upper);
-                opens_top |= magnitude(middle) == magnitude(row.upper);
-                opens_bottom |= magnitude(middle) == magnitude(row.lower);
-            }
-            if constexpr (sides > Systems)
-                evidence |= row_sum_evidence(row.lower, diagonal[i], row.upper);
+            balance.add_row(row.lower, middle, row.upper);
             if constexpr (Kind != Rows::whole) {
+                evidence |= row_sum_evidence(row.lower, diagonal[i], row.upper);
                 cut_ties(row, i == 0 && seat.member == 0, rows_after);
                 middle = rows_after == 0 ? T(1) : middle;
             }
             row.divide_by(middle);
         }
-        evidence |= (wants_dominance && !dominates ? has_failed : 0) | (opens_top ? has_open_top : 0) |
-                    (opens_bottom ? has_open_bottom : 0);
+        evidence |= (wants_dominance && !balance.dominates ? has_failed : 0) |
+                    (balance.opens_top ? has_open_top : 0) | (balance.opens_bottom ? has_open_bottom : 0);
     }
 
-    SHOAL_DEVICE void solve(shoal_gtsv_method method, int spacing) {
-        Solver::solve(team, own, method, spacing);
+    template <class Turn = NoTurn>
+    SHOAL_DEVICE void solve(const gtsv_problem &systems, int spacing, const Turn &turn = {}) {
+        Solver::solve(team, own, systems.method, spacing, turn);
+        if ((systems.method == SHOAL_GTSV_AUTO || systems.is_reduced_by_auto) && has_grown())
+            evidence |= has_failed;
         if constexpr (Kind == Rows::periodic)
             close_ring();
     }
@@ -133,23 +146,35 @@ public:
 private:
     SHOAL_DEVICE T *x(int side) const { return &stage.lines(seat.slot, side, length).x[first_row]; }
 
+    // In a dominant system no coefficient or spike exceeds 1, unless the system is so ill-conditioned that a
+    // pivot of CR is all rounding error. Rows at even places have absorbed nothing.
+    SHOAL_DEVICE bool has_grown() const {
+        bool is_bounded = true;
+        SHOAL_UNROLL
+        for (int i = 1; i < chunk; i += 2) {
+            Real<T> sum = magnitude(own[i].lower) + magnitude(own[i].upper);
+            SHOAL_UNROLL
+            for (int side = Systems; side < sides; side++)
+                sum += magnitude(own[i].right[side]);
+            is_bounded &= sum <= 8;
+        }
+        return !is_bounded;
+    }
+
     // An unknown is its right-hand side's solution, less each spike's times what the guess for that separator
     // lacks. The separator's own row says just that it is itself.
     SHOAL_DEVICE void cut_ties(Row &row, bool is_first, int rows_after) const {
         const bool is_last = rows_after == 1;
         SHOAL_UNROLL
-        for (int side = 0; side < Systems && Kind != Rows::summary; side++) {
-            const T above = Kind == Rows::periodic ? separators[side] : before;
+        for (int side = 0; side < Systems && Kind == Rows::periodic; side++) {
             if (is_first)
-                row.right[side] = multiply_add(-row.lower, above, row.right[side]);
+                row.right[side] = multiply_add(-row.lower, separators[side], row.right[side]);
             if (is_last)
                 row.right[side] = multiply_add(-row.upper, separators[side], row.right[side]);
         }
-        if constexpr (sides > Systems) {
-            row.right[Systems] = is_first ? row.lower : T(0);
-            if (is_last)
-                row.right[sides - 1] = row.right[sides - 1] + row.upper;
-        }
+        row.right[Systems] = is_first ? row.lower : T(0);
+        if (is_last)
+            row.right[sides - 1] = row.right[sides - 1] + row.upper;
         row.lower = is_first ? T(0) : row.lower, row.upper = is_last ? T(0) : row.upper;
         if (rows_after == 0) {
             row = {};
@@ -196,7 +221,8 @@ private:
         const Real<T> lowest = -16384, highest = 2 * chunk, resolution = 64;
         const Real<T> bounded = excess > lowest ? smaller(excess, highest) : lowest;
         if (!seat.is_spare)
-            atomic_add(&stage.record(seat.slot, side).cancellation, static_cast<int>(bounded * resolution));
+            atomic_add(&stage.record(seat.slot, side).cancellation[attempt],
+                       static_cast<int>(bounded * resolution));
     }
 
     const Staged stage;

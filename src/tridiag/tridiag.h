@@ -17,6 +17,7 @@ typedef struct {
     vector_operand lower, diagonal, upper, x;
     int *info;
     block_set batch;
+    bool is_reduced_by_auto; /* a GPU's system of separators, on which CR must fail rather than lose digits */
 } gtsv_problem;
 
 SHOAL_SHARED_CODE bool method_is_sequential(shoal_gtsv_method method) {

@@ -49,7 +49,8 @@ static gtsv_problem pointed_systems(shoal_gtsv_method method, bool is_periodic, 
                           {by_pointers(du), inca},
                           {by_pointers(x), incx},
                           info,
-                          all_blocks(batch)};
+                          all_blocks(batch),
+                          false};
 }
 
 static gtsv_problem strided_systems(shoal_gtsv_method method, bool is_periodic, int n, const scalar *dl,
@@ -63,7 +64,8 @@ static gtsv_problem strided_systems(shoal_gtsv_method method, bool is_periodic, 
                           {by_stride(du, stridea), inca},
                           {by_stride(x, stridex), incx},
                           info,
-                          all_blocks(batch)};
+                          all_blocks(batch),
+                          false};
 }
 
 shoal_status TYPED(gtsv_batched)(shoal_queue queue, shoal_gtsv_method method, int n, const scalar *const *dl,

@@ -57,7 +57,7 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
     static constexpr int interleaved_threads = 256;
 
     static constexpr int piece_rows(shoal_gtsv_method method, bool is_interleaved) {
-        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved ? (sizeof(T) == 4 ? 128 : 64) : 256;
+        return method == SHOAL_GTSV_THOMAS ? 32 : is_interleaved && sizeof(T) > 4 ? 64 : 128;
     }
 
     // A team runs Thomas's algorithm one member at a time.

@@ -1,4 +1,5 @@
 /* gtsv and gtsv_periodic on systems that are rough, badly scaled, not dominant, singular or not finite. */
+#include "reference/oracle.h"
 #include "support/gtsv_checks.h"
 
 #include <math.h>
@@ -20,6 +21,36 @@ static void rough_diffusion_and_weak_dominance(void **state) {
     for_regimes(LONG_LENGTH, STABLE_METHODS, PLAIN_AND_PERIODIC, check_barely_dominant);
     for (int n = 64; n <= 1024; n *= 4)
         for_methods(n, n / 64, STABLE_METHODS, PLAIN_AND_PERIODIC, check_barely_dominant);
+}
+
+/* Advection towards a few points, where the solution is all but undetermined. Two solves of one such stretch
+ * then differ by far more than rounding. The right-hand side is that of a random x. */
+static void check_converging_flow(gtsv_case is) {
+    const int n = is.n, period = is.turn % 2 ? 128 : 32;
+    const real drift = (real)(sizeof(real) == sizeof(float) ? 2.4 : 6.4) / (real)period;
+    const systems s = begin_in_turn(is, 4);
+    for (int block = 0; block < s.x.count; block++) {
+        generate_constant(&s, block, -1, 1, -1);
+        scalar *b = given_block(&s.x, block);
+        const scalar *x = case_copy(b, (size_t)n);
+        for (int i = 0; i < n; i++) {
+            const real onwards = 0.5F + drift * ((i + 5 * block) % period < period / 2 ? 2 : -2);
+            const scalar diagonal = given_block(&s.diagonal, block)[i] = i == 0 ? 2 : 1;
+            b[i] = diagonal * x[i];
+            if (i > 0 || is.is_periodic)
+                b[i] += (given_block(&s.lower, block)[i] = onwards - 1) * x[(i + n - 1) % n];
+            if (i + 1 < n || is.is_periodic)
+                b[i] += (given_block(&s.upper, block)[i] = -onwards) * x[(i + 1) % n];
+        }
+    }
+    solve_and_check(s);
+}
+
+static void dominant_but_ill_conditioned(void **state) {
+    (void)state;
+    const int lengths[] = {300, 1100, 1100, 8300};
+    for (int turn = 0; turn < COUNT_OF(lengths); turn++)
+        for_methods(lengths[turn], turn, STABLE_METHODS, PLAIN_AND_PERIODIC, check_converging_flow);
 }
 
 /* x is a multiple of one unit vector, so rounding errors in all other rows count in full. A solver that adds
@@ -165,6 +196,57 @@ static void singular_systems_have_lapacks_info(void **state) {
     check_singular((gtsv_case){SHOAL_GTSV_PIVOT, .n = MEDIUM_LENGTH});
 }
 
+/* The multipliers are not exact here, and a fused multiply-add would keep their error from cancelling. */
+static void check_unsymmetric_neumann(gtsv_case is) {
+    systems s = begin_in_turn(is, 40);
+    for (int block = 0; block < s.x.count; block++) {
+        generate(&s, block, DOMINANT);
+        for (int i = 0; i < is.n; i++) {
+            const int left = i > 0 ? 1 + random_below(&test_random, 9) : 0,
+                      right = i + 1 < is.n ? 1 + random_below(&test_random, 9) : 0;
+            given_block(&s.lower, block)[i] = (real)-left, given_block(&s.upper, block)[i] = (real)-right;
+            given_block(&s.diagonal, block)[i] = (real)(left + right);
+        }
+    }
+    solve(&s);
+    int singular = 0;
+    for (int block = 0; block < s.x.count; block++) {
+        const int info =
+            oracle_gtsv(is.n, given_block(&s.lower, block), given_block(&s.diagonal, block),
+                        given_block(&s.upper, block), case_copy(given_block(&s.x, block), (size_t)is.n));
+        singular += info != 0;
+        if (info != 0)
+            expect_failed_at(&s, block, info);
+    }
+    EXPECT(singular > 0, "LAPACK found none of these singular");
+}
+
+static void rounded_multipliers_cancel_as_lapacks_do(void **state) {
+    (void)state;
+    /* LAPACK's complex division is the compiler's, which rounds in its own way. */
+    if (IS_COMPLEX)
+        skip();
+    for (int n = 2; n <= 4; n++)
+        for_methods(n, n, PIVOTING_METHODS, PLAIN, check_unsymmetric_neumann);
+}
+
+/* Neumann conditions with each column turned in the complex plane, so that only the moduli balance. AUTO must
+ * see that they could be singular, and so give what PIVOT gives. */
+static void open_ends_in_any_phase(void **state) {
+    (void)state;
+    enum { N = 5 };
+    const scalar turned = IS_COMPLEX ? make_scalar(4, -3) : -5, columns[N] = {5, turned, turned, turned, 5};
+    for (int method = 0; method < PIVOTING_METHODS; method++) {
+        systems s = begin_in_turn((gtsv_case){(shoal_gtsv_method)method, .n = N}, 1);
+        for (int i = 0; i < N; i++) {
+            s.lower.given[i] = -columns[(i + N - 1) % N], s.upper.given[i] = -columns[(i + 1) % N];
+            s.diagonal.given[i] = (i == 0 || i == N - 1 ? 1 : 2) * columns[i];
+        }
+        solve(&s);
+        expect_failed(&s, 0);
+    }
+}
+
 static void check_zero_row_sums(gtsv_case is) {
     systems s = begin_in_turn(is, 1);
     generate(&s, 0, ZERO_ROW_SUMS);
@@ -259,6 +341,7 @@ static void hard_systems_that_share_a_matrix(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rough_diffusion_and_weak_dominance),
+        cmocka_unit_test(dominant_but_ill_conditioned),
         cmocka_unit_test(solutions_with_one_peak),
         cmocka_unit_test(zeros_beside_the_diagonal),
         cmocka_unit_test(extreme_scales),
@@ -267,6 +350,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(systems_that_need_pivoting),
         cmocka_unit_test(any_system_is_solved_or_reported),
         cmocka_unit_test(singular_systems_have_lapacks_info),
+        cmocka_unit_test(rounded_multipliers_cancel_as_lapacks_do),
+        cmocka_unit_test(open_ends_in_any_phase),
         cmocka_unit_test(long_systems_whose_rows_sum_to_zero),
         cmocka_unit_test(thomas_names_the_row_of_its_breakdown),
         cmocka_unit_test(a_breakdown_is_reported_and_contained),
