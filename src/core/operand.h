@@ -100,6 +100,11 @@ SHOAL_SHARED_CODE int64_t block_in(block_set blocks, int64_t index) {
     return blocks.list ? blocks.first + blocks.list[index] : index;
 }
 
+/* Whether several blocks are known to be one and the same. Equal pointers in an array cannot be seen. */
+SHOAL_SHARED_CODE bool is_shared_by(block_starts starts, block_set blocks) {
+    return !starts.is_pointer_array && starts.stride == 0 && blocks.count > 1;
+}
+
 /* Descriptors do not carry const: an algorithm's view of an input puts it back. */
 SHOAL_SHARED_CODE void *block_start(block_starts starts, int64_t block, size_t element_size) {
     if (starts.is_pointer_array)

@@ -55,6 +55,13 @@ public:
         return operand;
     }
 
+    // The same as a plain array, with `entries` for each block.
+    template <class T> T *take_array(int entries) {
+        T *const array = reinterpret_cast<T *>(next);
+        take<T>(entries, 1);
+        return array;
+    }
+
 private:
     char *next;
     int64_t count;

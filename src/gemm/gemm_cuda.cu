@@ -92,7 +92,7 @@ static bool is_one_wide_product(const gemm_problem &problem) {
 template <class T> shoal_status gemm(const routine_call *call, const gemm_problem &problem) {
     const int m = problem.m.bound, n = problem.n.bound, k = problem.k.bound;
     const auto is_shared = [&](const matrix_operand &input) {
-        return !input.starts.is_pointer_array && input.starts.stride == 0 && problem.batch.count > 1 && k > 0;
+        return is_shared_by(input.starts, problem.batch) && k > 0;
     };
     if (suits_mma<T> && is_shared(problem.a) && std::min(m, k) > widest_kept_operand &&
         is_one_wide_product(problem)) {

@@ -72,10 +72,8 @@ shoal_status gels_in_rounds(const routine_call *call, const QrProblem &problem, 
             ScratchOperands room(scratch, count);
             const GelsRound round = {problem, first, room.take<T>(rows.bound, order.bound),
                                      room.take<T>(rows.bound, problem.columns.bound), all_blocks(count)};
-            const QrProblem factoring = {
-                rows,  order, order,   round.factors, room.take<T>(order.bound, 1).starts,
-                {},    {},    nullptr, round.batch,   false,
-                false, false};
+            const QrProblem factoring = reflectors_in(rows, order, order, round.factors,
+                                                      room.take<T>(order.bound, 1).starts, round.batch);
             QrProblem product = factoring;
             product.columns = problem.columns, product.b = round.solutions,
             product.is_adjoint = is_overdetermined;

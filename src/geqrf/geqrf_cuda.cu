@@ -13,8 +13,7 @@ template <class T> shoal_status geqrf(const routine_call *call, const QrProblem 
     });
 }
 
-template <class T> shoal_status orgqr(const routine_call *call, QrProblem problem) {
-    problem.n = at_most(problem.n, problem.m.bound), problem.k = at_most(problem.k, problem.n.bound);
+template <class T> shoal_status orgqr(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<OrgqrInRegisters, T>(call, problem, [&] {
         return orgqr_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta,
                                    [&] { return BlockedQr<T>::form_q(call, problem); });
@@ -58,65 +57,32 @@ shoal_status run_qr(const routine_call *call, const QrProblem &problem, const si
 
 shoal_status TYPED(geqrf_cuda)(const routine_call *call, const geqrf_problem *problem,
                                const size_rules *rules) {
-    return shoal::run_qr<shoal::geqrf<scalar>>(call,
-                                               {problem->m,
-                                                problem->n,
-                                                problem->n,
-                                                problem->a,
-                                                problem->tau,
-                                                {},
-                                                {},
-                                                nullptr,
-                                                problem->batch,
-                                                false,
-                                                false,
-                                                false},
-                                               rules);
+    const auto qr =
+        shoal::reflectors_in(problem->m, problem->n, problem->n, problem->a, problem->tau, problem->batch);
+    return shoal::run_qr<shoal::geqrf<scalar>>(call, qr, rules);
 }
 
 shoal_status TYPED(orgqr_cuda)(const routine_call *call, const orgqr_problem *problem,
                                const size_rules *rules) {
-    return shoal::run_qr<shoal::orgqr<scalar>>(call,
-                                               {problem->m,
-                                                problem->n,
-                                                problem->k,
-                                                problem->a,
-                                                problem->tau,
-                                                {},
-                                                {},
-                                                nullptr,
-                                                problem->batch,
-                                                false,
-                                                false,
-                                                false},
-                                               rules);
+    const auto qr =
+        shoal::reflectors_in(problem->m, problem->n, problem->k, problem->a, problem->tau, problem->batch);
+    return shoal::run_qr<shoal::orgqr<scalar>>(call, qr, rules);
 }
 
 shoal_status TYPED(ormqr_cuda)(const routine_call *call, const ormqr_problem *problem,
                                const size_rules *rules) {
     const bool is_left = problem->side == SHOAL_LEFT;
-    return shoal::run_qr<shoal::ormqr<scalar>>(call,
-                                               {is_left ? problem->m : problem->n, problem->k, problem->k,
-                                                problem->a, problem->tau, is_left ? problem->n : problem->m,
-                                                problem->c, nullptr, problem->batch,
-                                                problem->trans != SHOAL_NO_TRANS, !is_left, false},
-                                               rules);
+    auto qr = shoal::reflectors_in(is_left ? problem->m : problem->n, problem->k, problem->k, problem->a,
+                                   problem->tau, problem->batch);
+    qr.columns = is_left ? problem->n : problem->m, qr.b = problem->c;
+    qr.is_adjoint = problem->trans != SHOAL_NO_TRANS, qr.is_on_right = !is_left;
+    return shoal::run_qr<shoal::ormqr<scalar>>(call, qr, rules);
 }
 
 shoal_status TYPED(gels_cuda)(const routine_call *call, const gels_problem *problem,
                               const size_rules *rules) {
-    return shoal::run_qr<shoal::gels<scalar>>(call,
-                                              {problem->m,
-                                               problem->n,
-                                               problem->n,
-                                               problem->a,
-                                               {},
-                                               problem->nrhs,
-                                               problem->b,
-                                               problem->info,
-                                               problem->batch,
-                                               problem->trans != SHOAL_NO_TRANS,
-                                               false,
-                                               true},
-                                              rules);
+    auto qr = shoal::reflectors_in(problem->m, problem->n, problem->n, problem->a, {}, problem->batch);
+    qr.columns = problem->nrhs, qr.b = problem->b, qr.info = problem->info;
+    qr.is_adjoint = problem->trans != SHOAL_NO_TRANS, qr.is_gels = true;
+    return shoal::run_qr<shoal::gels<scalar>>(call, qr, rules);
 }

@@ -20,6 +20,12 @@ struct QrProblem {
     bool is_adjoint, is_on_right, is_gels;
 };
 
+// All that geqrf and orgqr have. ormqr and gels add their `b` to it.
+inline QrProblem reflectors_in(extent m, extent n, extent k, matrix_operand a, block_starts tau,
+                               block_set batch) {
+    return {m, n, k, a, tau, {}, {}, nullptr, batch, false, false, false};
+}
+
 // One block of it, or one panel.
 template <class T> struct QrPart {
     Matrix<T> a;

@@ -80,14 +80,13 @@ shoal_status invert_in_rounds(const routine_call *call, const LuProblem &problem
     return in_rounds(
         call, problem.batch.count, block_bytes, [&](void *scratch, int64_t first, int64_t count) {
             ScratchOperands room(scratch, count);
-            const InverseRound round = {
-                problem,
-                first,
-                room.take<T>(n.bound, n.bound),
-                room.take<T>(n.bound, n.bound),
-                room.take<int>(n.bound, 1).starts,
-                static_cast<int *>(block_start(room.take<int>(1, 1).starts, 0, sizeof(int))),
-                all_blocks(count)};
+            const InverseRound round = {problem,
+                                        first,
+                                        room.take<T>(n.bound, n.bound),
+                                        room.take<T>(n.bound, n.bound),
+                                        room.take<int>(n.bound, 1).starts,
+                                        room.take_array<int>(1),
+                                        all_blocks(count)};
             const auto solve = [&](shoal_uplo uplo, shoal_diag diag) {
                 const trsm_problem triangle = {
                     SHOAL_RIGHT,   uplo,          SHOAL_NO_TRANS, diag, n, n, real_scalar<Real<T>>(1),

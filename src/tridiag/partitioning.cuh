@@ -42,13 +42,13 @@ shoal_status gtsv_in_pieces(const routine_call *call, const gtsv_problem &whole)
         const gtsv_problem &systems = round.systems;
         const Pieces<T> pieces = {rows,
                                   count,
-                                  round.take<Ends>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<T>(count),
-                                  round.take<int>(1),
-                                  round.take<int>(1),
+                                  round.scratch.take_array<Ends>(count),
+                                  round.scratch.take_array<T>(count),
+                                  round.scratch.take_array<T>(count),
+                                  round.scratch.take_array<T>(count),
+                                  round.scratch.take_array<T>(count),
+                                  round.scratch.take_array<int>(1),
+                                  round.scratch.take_array<int>(1),
                                   round.evidence};
         const Teams teams(call, systems, rows, systems.batch.count * count);
         const auto pass = [&](bool is_second) {

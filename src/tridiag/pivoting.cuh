@@ -53,7 +53,8 @@ private:
         Tier<T> above = {runs_in(own.count), nullptr, nullptr};
         shoal_status status = SHOAL_SUCCESS;
         if (above.count > 1) {
-            above.links = round.take<Link<T>>(above.count), above.pairs = round.take<Pair<T>>(above.count);
+            above.links = round.scratch.take_array<Link<T>>(above.count),
+            above.pairs = round.scratch.take_array<Pair<T>>(above.count);
             status = pass(call, {round.systems, height, 0, own, above, false, round.evidence});
             status = status ? status : solve_tier(call, round, height + 1, above);
         }
@@ -62,7 +63,7 @@ private:
 };
 
 inline bool is_eliminated_in_order(const gtsv_problem &problem) {
-    return !problem.is_periodic && problem.n.bound <= longest_sequential_system;
+    return !problem.is_periodic && problem.n.bound <= LONGEST_WITH_LAPACKS_INFO;
 }
 
 // For PIVOT off the chip, and for what AUTO defers.

@@ -14,12 +14,6 @@ struct Round {
     DeferredSystems deferred;
     ScratchOperands scratch;
 
-    // The larger types must come first.
-    template <class Entry> Entry *take(int entries_per_system) {
-        return static_cast<Entry *>(
-            const_cast<void *>(scratch.take<Entry>(entries_per_system, 1).starts.base));
-    }
-
     gtsv_problem deferred_systems() const {
         gtsv_problem rest = systems;
         rest.batch = {systems.batch.count, systems.batch.first, deferred.list, deferred.count};
@@ -60,9 +54,10 @@ shoal_status in_rounds_of_systems(const routine_call *call, const gtsv_problem &
     return in_rounds(
         call, whole.batch.count, own_bytes + system_bytes, [&](void *scratch, int64_t first, int64_t count) {
             Round round = {whole, nullptr, {}, ScratchOperands(scratch, count)};
-            int *const evidence = round.take<int>(1), *const listed = round.take<int>(1);
+            int *const evidence = round.scratch.take_array<int>(1), *const listed =
+                                                                        round.scratch.take_array<int>(1);
             round.evidence = keeps_evidence ? evidence : nullptr;
-            round.deferred = {round.take<int>(1), round.take<int>(1)};
+            round.deferred = {round.scratch.take_array<int>(1), round.scratch.take_array<int>(1)};
             gtsv_problem &part = round.systems;
             part.batch.count = count;
             if (whole.batch.list) {

@@ -9,7 +9,13 @@
 
 #include <shoal/tridiag.h>
 
-/* The batch is positive. Empty systems of fixed size get here too, for their info, which may be NULL. */
+/* Up to here both back ends eliminate a plain system in LAPACK's order, and so give its info. A GPU thread
+ * then takes some milliseconds. It is the limit of a size bin, so that the other sizes in a _vbatched call
+ * cannot change that. */
+enum { LONGEST_WITH_LAPACKS_INFO = MAX_VARYING_SIZE };
+
+/* The batch is positive, and info may be NULL. Empty systems of fixed size get here only to have it cleared.
+ */
 typedef struct {
     shoal_gtsv_method method;
     bool is_periodic;

@@ -40,8 +40,8 @@ Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &probl
     using Tuning = GtsvTuning<T>;
     const auto with_class = [&](auto row) {
         using Row = decltype(row);
-        return try_plain_or_periodic < T, ByCyclicReduction<Row::chunk, Row::threads>,
-               SharesMatrix ? Row::shared_sides : 1 > (call, problem);
+        constexpr int systems = SharesMatrix ? Row::shared_sides : 1;
+        return try_plain_or_periodic<T, ByCyclicReduction<Row::chunk, Row::threads>, systems>(call, problem);
     };
     if (problem.n.bound <= Tuning::longest_short(SharesMatrix))
         return with_class(typename Tuning::Short{});
@@ -53,9 +53,8 @@ Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &probl
 template <class T>
 shoal_status gtsv_by_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
     using Row = typename GtsvTuning<T>::Middle;
-    const block_starts &matrices = problem.diagonal.starts;
     Attempt status;
-    if (!matrices.is_pointer_array && matrices.stride == 0 && problem.batch.count > 1)
+    if (is_shared_by(problem.diagonal.starts, problem.batch))
         status = try_cyclic_reduction<T, true>(call, problem);
     if (!status)
         status = try_cyclic_reduction<T, false>(call, problem);

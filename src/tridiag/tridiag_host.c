@@ -4,9 +4,6 @@
 #include "tridiag/host_system.h"
 #include "tridiag/tridiag.h"
 
-/* The longest plain system whose info is LAPACK's. */
-enum { LONGEST_WITH_LAPACKS_INFO = 16384 };
-
 /* Then a constant vector solves A x = 0. Rounding seldom leaves elimination an exact zero pivot to show it.
  */
 static bool rows_sum_to_zero(host_system system, bool is_periodic) {

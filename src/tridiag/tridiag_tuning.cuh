@@ -89,8 +89,4 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
     }
 };
 
-// Up to here THOMAS and PIVOT keep LAPACK's order, and so its info. One thread then takes some milliseconds.
-// It is the limit of a size bin, so that the other sizes in a _vbatched call cannot change that.
-constexpr int longest_sequential_system = MAX_VARYING_SIZE;
-
 } // namespace shoal
