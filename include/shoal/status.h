@@ -11,7 +11,10 @@ typedef enum shoal_status {
     SHOAL_ERROR_NO_DEVICE = 3,        /* CUDA was asked for, but there is no GPU, driver or CUDA build */
     SHOAL_ERROR_NOT_SUPPORTED = 4,    /* a valid request that this version does not implement */
     SHOAL_ERROR_CAPTURING = 5,        /* the call would block a stream that is being captured in a graph */
-    SHOAL_ERROR_DEVICE = 6            /* the CUDA runtime reported a failure */
+    SHOAL_ERROR_DEVICE = 6,           /* the CUDA runtime reported a failure */
+    SHOAL_ERROR_SINGULAR = 7,         /* a preconditioner's block has no usable inverse */
+    SHOAL_ERROR_CALLBACK = 8,         /* the caller's operator reported a failure */
+    SHOAL_ERROR_NOT_CONVERGED = 9     /* a solver stopped short of its tolerance */
 } shoal_status;
 
 /* The enumerator's name, such as "SHOAL_SUCCESS". Never NULL. */

@@ -36,6 +36,12 @@ const char *shoal_status_name(shoal_status status) {
         return "SHOAL_ERROR_CAPTURING";
     case SHOAL_ERROR_DEVICE:
         return "SHOAL_ERROR_DEVICE";
+    case SHOAL_ERROR_SINGULAR:
+        return "SHOAL_ERROR_SINGULAR";
+    case SHOAL_ERROR_CALLBACK:
+        return "SHOAL_ERROR_CALLBACK";
+    case SHOAL_ERROR_NOT_CONVERGED:
+        return "SHOAL_ERROR_NOT_CONVERGED";
     }
     return "not a shoal_status";
 }
