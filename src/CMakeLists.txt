@@ -1,8 +1,11 @@
 # A family is a folder with <family>_api.c, <family>_host.c and <family>_cuda.cu.
-set(families gemm trsv getrf geqrf tridiag)
+set(families gemm trsv getrf geqrf tridiag sparse)
 
 set(core_sources check.c host_loop.c memory.c queue.c size_bins.cu status.c)
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/core/)
+foreach(source block_jacobi.c blocking.c inverses.c iterations.c matrix.c operator.c pattern_cuda.cu pattern_host.c solver.c)
+  list(APPEND core_sources ${CMAKE_CURRENT_SOURCE_DIR}/sparse/${source})
+endforeach()
 foreach(family ${families})
   set(stem ${CMAKE_CURRENT_SOURCE_DIR}/${family}/${family})
   list(APPEND typed_sources ${stem}_api.c ${stem}_host.c ${stem}_cuda.cu)

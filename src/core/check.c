@@ -5,14 +5,19 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define REFUSE(call, ...) (shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, __VA_ARGS__), false)
-
 bool shoal_check_not_null(const routine_call *call, const char *name, const void *pointer) {
     return pointer || REFUSE(call, "%s must not be NULL", name);
 }
 
 bool shoal_check_not_negative(const routine_call *call, const char *name, int64_t value) {
     return value >= 0 || REFUSE(call, "%s is %" PRId64 ", but must not be negative", name, value);
+}
+
+bool shoal_check_range(const routine_call *call, const char *name, int64_t value, int64_t lowest,
+                       int64_t highest) {
+    return (value >= lowest && value <= highest) ||
+           REFUSE(call, "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, name, value, lowest,
+                  highest);
 }
 
 bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans trans) {
@@ -51,7 +56,7 @@ static bool is_addressable(int64_t step, int64_t count, size_t element_size) {
                           !__builtin_mul_overflow(elements, (int64_t)element_size, &bytes));
 }
 
-static bool check_pointer(const routine_call *call, const char *name, const void *pointer, size_t alignment) {
+bool shoal_check_pointer(const routine_call *call, const char *name, const void *pointer, size_t alignment) {
     if (!shoal_check_not_null(call, name, pointer))
         return false;
     if ((uintptr_t)pointer % alignment != 0)
@@ -66,7 +71,7 @@ static bool check_size(const routine_call *call, const char *name, extent size, 
     if (size.bound < 0)
         return REFUSE(call, "%s%s is %d, but must not be negative", size.varies ? "max_" : "", name,
                       size.bound);
-    return !size.varies || batch <= 0 || check_pointer(call, name, size.each, _Alignof(int));
+    return !size.varies || batch <= 0 || shoal_check_pointer(call, name, size.each, _Alignof(int));
 }
 
 bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch) {
@@ -92,14 +97,14 @@ static bool check_starts(const routine_call *call, const operand_role *role, blo
     if (role->access == OPERAND_UNTOUCHED)
         return true;
     if (starts.is_pointer_array)
-        return check_pointer(call, role->name, starts.base, _Alignof(void *));
+        return shoal_check_pointer(call, role->name, starts.base, _Alignof(void *));
     if (stride == 0 && role->access == OPERAND_WRITTEN && role->batch > 1)
         return REFUSE(call, "%s%s is 0, but the blocks of the output %s must be apart", prefix, role->suffix,
                       role->name);
     if (!is_addressable(stride, role->batch, role->element_size))
         return REFUSE(call, "%s%s is %" PRId64 ", which overflows an address over %" PRId64 " blocks", prefix,
                       role->suffix, stride, role->batch);
-    return check_pointer(call, role->name, starts.base, role->alignment);
+    return shoal_check_pointer(call, role->name, starts.base, role->alignment);
 }
 
 static bool check_varying_ld(const routine_call *call, const operand_role *role, extent ld) {
@@ -136,5 +141,5 @@ bool shoal_check_flat(const routine_call *call, const operand_role *role, block_
 }
 
 bool shoal_check_info(const routine_call *call, const int *info, int64_t batch) {
-    return !info || batch == 0 || check_pointer(call, "info", info, _Alignof(int));
+    return !info || batch == 0 || shoal_check_pointer(call, "info", info, _Alignof(int));
 }

@@ -23,12 +23,19 @@ typedef struct {
     (&(const operand_role){name, suffix, (touched) ? (access) : OPERAND_UNTOUCHED, sizeof(type),             \
                            _Alignof(type), batch})
 
+#define REFUSE(call, ...) (shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, __VA_ARGS__), false)
+
 bool shoal_check_not_null(const routine_call *call, const char *name, const void *pointer);
 bool shoal_check_not_negative(const routine_call *call, const char *name, int64_t value);
+bool shoal_check_range(const routine_call *call, const char *name, int64_t value, int64_t lowest,
+                       int64_t highest);
 bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans trans);
 bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo);
 bool shoal_check_side(const routine_call *call, shoal_side side);
 bool shoal_check_diag(const routine_call *call, shoal_diag diag);
+
+/* An array in the queue's memory. */
+bool shoal_check_pointer(const routine_call *call, const char *name, const void *pointer, size_t alignment);
 
 /* For a routine that has op(A) = A^H, but no plain transpose of a complex A. */
 bool shoal_check_adjoint(const routine_call *call, shoal_trans trans, bool is_complex);

@@ -23,6 +23,7 @@ SHOAL_INTERNAL void shoal_gpu_close(const routine_call *call);
 SHOAL_INTERNAL bool shoal_gpu_can_reach(const routine_call *call, const void *pointer);
 
 /* These block, and so refuse a stream that is being captured. Syncing also fetches the queue's bad block. */
+SHOAL_INTERNAL shoal_status shoal_gpu_wait(const routine_call *call);
 SHOAL_INTERNAL shoal_status shoal_gpu_sync(const routine_call *call);
 SHOAL_INTERNAL shoal_status shoal_gpu_malloc(const routine_call *call, void **pointer, size_t bytes);
 SHOAL_INTERNAL shoal_status shoal_gpu_free(const routine_call *call, void *pointer);

@@ -27,6 +27,10 @@ bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
     return false;
 }
 
+shoal_status shoal_gpu_wait(const routine_call *call) {
+    return no_cuda(call);
+}
+
 shoal_status shoal_gpu_sync(const routine_call *call) {
     return no_cuda(call);
 }
@@ -44,4 +48,17 @@ shoal_status shoal_gpu_free(const routine_call *call, void *pointer) {
 shoal_status shoal_gpu_copy(const routine_call *call, void *to, const void *from, size_t bytes) {
     (void)to, (void)from, (void)bytes;
     return no_cuda(call);
+}
+
+shoal_status shoal_gpu_zero(const routine_call *call, void *memory, size_t bytes) {
+    (void)memory, (void)bytes;
+    return no_cuda(call);
+}
+
+shoal_status shoal_gpu_take_scratch(const routine_call *call, void **scratch, size_t bytes) {
+    return shoal_gpu_malloc(call, scratch, bytes);
+}
+
+shoal_status shoal_gpu_return_scratch(const routine_call *call, void *scratch) {
+    return shoal_gpu_free(call, scratch);
 }

@@ -104,6 +104,13 @@ bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
     return true;
 }
 
+shoal_status shoal_gpu_wait(const routine_call *call) {
+    device_visit visit = enter_to_block(call);
+    if (!visit.error)
+        visit.error = cudaStreamSynchronize(call->queue->stream);
+    return shoal_leave_device(call, visit);
+}
+
 shoal_status shoal_gpu_sync(const routine_call *call) {
     shoal_queue queue = call->queue;
     bad_block *slot = queue->unreported_on_gpu;

@@ -126,6 +126,11 @@ SHOAL_DEVICE bool sync_cta_any(bool vote) {
     return __syncthreads_or(vote) != 0;
 }
 
+// Other CTAs see the thread's earlier accesses to global memory before its later ones.
+SHOAL_DEVICE void memory_fence() {
+    __threadfence();
+}
+
 // The value of lane `lane` in the caller's aligned run of `width` lanes. Lane numbers wrap around.
 template <class T> SHOAL_DEVICE T shuffle(T value, int lane, int width = warp_size) {
     return __shfl_sync(whole_warp, value, lane, width);

@@ -56,6 +56,10 @@ bool shoal_gpu_can_reach(const routine_call * /*call*/, const void *pointer) {
     return after != allocations.begin() && (--after, address < after->first + after->second);
 }
 
+shoal_status shoal_gpu_wait(const routine_call * /*call*/) {
+    return SHOAL_SUCCESS;
+}
+
 shoal_status shoal_gpu_sync(const routine_call * /*call*/) {
     return SHOAL_SUCCESS;
 }

@@ -96,6 +96,8 @@ inline void sync_warp() {
     simt::gather(simt::WarpOperation::sync, {});
 }
 
+inline void memory_fence() {}
+
 template <class T> T shuffle(T value, int lane, int width = warp_size) {
     return Gathered(simt::WarpOperation::shuffle,
                     value)[(thread_index() % warp_size & -width) + (lane & (width - 1))];

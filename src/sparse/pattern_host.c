@@ -1,0 +1,50 @@
+/* Inspecting a sparse pattern on the host. */
+#include "core/host_loop.h"
+#include "sparse/pattern.h"
+
+static void inspect_run(const void *context, int64_t run, void *scratch) {
+    (void)scratch;
+    const inspection *problem = context;
+    const sparse_view *matrix = &problem->matrix;
+    int distance = 0, bad_from_end = 0;
+    bool is_unsorted = false;
+    for (int64_t row = run * ROWS_PER_INSPECTION; row < (run + 1) * ROWS_PER_INSPECTION && row < matrix->rows;
+         row++) {
+        const int flags = inspect_row(matrix, row, 0, 1);
+        distance = flags & ROW_DIFFERS ? 0 : distance + 1;
+        matrix->twin_distance[row] = (uint8_t)distance;
+        is_unsorted |= (flags & ROW_IS_UNSORTED) != 0;
+        if (flags & ROW_HAS_BAD_COLUMN && !bad_from_end)
+            bad_from_end = (int)(matrix->rows - row);
+    }
+    if (!is_unsorted && !bad_from_end)
+        return;
+#pragma omp critical(shoal_pattern_findings)
+    {
+        problem->findings->is_unsorted |= is_unsorted;
+        if (bad_from_end > problem->findings->bad_column_from_end)
+            problem->findings->bad_column_from_end = bad_from_end;
+    }
+}
+
+shoal_status shoal_inspect_host(const routine_call *call, const inspection *problem) {
+    const sparse_view *matrix = &problem->matrix;
+    for (int row = 0; row < matrix->rows; row++)
+        if (ends_before_its_start(matrix, row)) {
+            problem->findings->bad_start_from_end = matrix->rows - row;
+            return SHOAL_SUCCESS;
+        }
+    const int64_t runs = (matrix->rows - 1) / ROWS_PER_INSPECTION + 1;
+    return shoal_host_run(
+        call, &(const host_work){inspect_run, problem, runs, (double)matrix->entries / (double)runs, 0});
+}
+
+static void compare_row(const void *context, int64_t row, void *scratch) {
+    (void)scratch;
+    const comparison *problem = context;
+    problem->matches[row] = matches_previous_row(&problem->matrix, row);
+}
+
+shoal_status shoal_compare_rows_host(const routine_call *call, const comparison *problem) {
+    return shoal_host_run(call, &(const host_work){compare_row, problem, problem->matrix.rows, 0, 0});
+}

@@ -1,0 +1,84 @@
+// A solver's sweep in one launch.
+//
+// Threads stride over the elements. Each CTA leaves its sums in memory, and the last to finish adds those up
+// in a fixed order and makes the scalar step. So the bits do not depend on which CTA that is.
+#pragma once
+
+#include "core/launch.cuh"
+#include "sparse/scalar_steps.h"
+
+namespace shoal {
+
+template <class T, sweep_kind Kind> struct Sweep {
+    static constexpr int threads = 256, warps = threads / warp_size, resident_ctas = 0, units_per_cta = 1;
+    static constexpr int Sums = sum_count(Kind);
+    static constexpr size_t shared_bytes = sizeof(double) * warps * Sums;
+
+    struct Problem {
+        sweep_problem sweep;
+        int parts;
+    };
+
+    // Leaves the CTA's sums in thread 0.
+    static SHOAL_DEVICE void sum_over_cta(double (&sums)[MAX_SUMS]) {
+        double *of_warps = shared_memory<double>();
+        SHOAL_UNROLL
+        for (int i = 0; i < Sums; i++) {
+            const double sum = sum_over_lanes<warp_size>(sums[i]);
+            if (lane_index() == 0)
+                of_warps[i * warps + warp_index()] = sum;
+        }
+        sync_cta();
+        if (warp_index() > 0)
+            return;
+        SHOAL_UNROLL
+        for (int i = 0; i < Sums; i++)
+            sums[i] = sum_over_lanes<warps>(of_warps[i * warps + lane_index() % warps]);
+    }
+
+    // Whether this CTA is the last, in which case `sums` become those of all.
+    static SHOAL_DEVICE bool gather(const Problem &problem, int64_t cta, double (&sums)[MAX_SUMS]) {
+        volatile double *partial = problem.sweep.partial_sums;
+        int *finished = &problem.sweep.state->finished_parts;
+        bool is_last = false;
+        if (thread_index() == 0) {
+            SHOAL_UNROLL
+            for (int i = 0; i < Sums; i++)
+                partial[int64_t{i} * MAX_SWEEP_PARTS + cta] = sums[i];
+            memory_fence();
+            is_last = atomic_add(finished, 1) == problem.parts - 1;
+            memory_fence();
+        }
+        if (!sync_cta_any(is_last))
+            return false;
+        SHOAL_UNROLL
+        for (int i = 0; i < Sums; i++)
+            sums[i] = 0;
+        for (int part = thread_index(); part < problem.parts; part += threads) {
+            SHOAL_UNROLL
+            for (int i = 0; i < Sums; i++)
+                sums[i] += partial[i * MAX_SWEEP_PARTS + part];
+        }
+        if (thread_index() == 0)
+            *finished = 0;
+        sum_over_cta(sums);
+        return true;
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const sweep_problem &sweep = problem.sweep;
+        const sweep_factors factors = factors_in(sweep.state);
+        if (!runs_when_halted(Kind) && sweep.state->halted)
+            return;
+        double sums[MAX_SUMS] = {};
+        for (int64_t i = cta * threads + thread_index(); i < sweep.n; i += int64_t{problem.parts} * threads)
+            sweep_element(Kind, &sweep, &factors, i, sums);
+        if constexpr (Sums > 0) {
+            sum_over_cta(sums);
+            if ((problem.parts == 1 || gather(problem, cta, sums)) && thread_index() == 0)
+                finish_sweep(Kind, &sweep, sums);
+        }
+    }
+};
+
+} // namespace shoal
