@@ -94,3 +94,4 @@ endif()
 
 include(programs.cmake)
 add_subdirectory(faults)
+add_subdirectory(fuzz)

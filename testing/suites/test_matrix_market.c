@@ -1,6 +1,8 @@
 /* The Matrix Market reader, and the sparse matrices that it returns. */
 #include "matrix/matrix_market.h"
 
+#include <float.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -23,7 +25,8 @@ static bool read_bytes(const char *bytes, size_t size, sparse_matrix *a, char me
     assert_non_null(stream);
     assert_int_equal(fwrite(bytes, 1, size, stream), size);
     rewind(stream);
-    const bool succeeded = matrix_market_read_stream(stream, "a.mtx", a, message, MESSAGE_SIZE);
+    const bool succeeded =
+        matrix_market_read_stream(stream, "a.mtx", MATRIX_MARKET_SPARE_ROWS, a, message, MESSAGE_SIZE);
     fclose(stream);
     return succeeded;
 }
@@ -218,11 +221,82 @@ static void refuses_sizes_past_the_limits(void **state) {
 static void refuses_too_few_or_too_many_entries(void **state) {
     (void)state;
     assert_refused(REAL_GENERAL, 1, "truncated");
-    assert_refused(REAL_GENERAL "2 2 2\n1 1 1\n2 2", 4, "truncated");
-    assert_refused(REAL_GENERAL "2 2 3\n1 1 1\n2 2 1.5e-", 4, "truncated: it holds 1 of the 3");
-    assert_refused(ARRAY "real general\n2 2\n1\n", 3, "truncated: it holds 1 of the 4");
-    assert_refused(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 3, "holds 1 of the 1000000000");
+    assert_refused(REAL_GENERAL "2 2 2\n1 1 1.25\n2 2", 4, "truncated in the middle of an entry");
+    assert_refused(REAL_GENERAL "2 2 3\n1 1 1.25\n2 2 1.5e-", 4, "truncated: it holds 1 of the 3");
+    assert_refused(REAL_GENERAL "2 2 2\n1 1 1.25\n2 2 1.5e-", 4, "seems truncated");
+    assert_refused(ARRAY "real general\n2 2\n1.03125\n", 3, "truncated: it holds 1 of the 4");
     assert_refused(REAL_GENERAL "2 2 1\r\n1 1 1\r\r\n2 2 1\n", 5, "extra entry");
+}
+
+static void refuses_a_false_promise_at_the_size_line(void **state) {
+    (void)state;
+    assert_refused(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 2,
+                   "6 bytes after it can hold at most 1");
+    assert_refused(ARRAY "complex general\n30000 30000\n1 1\n2 2", 2, "count as 900000000");
+    assert_refused(REAL_GENERAL "1 2 2\n1 1 1\n1 2 ", 2, "truncated");
+    /* The shortest files that keep their promise. */
+    assert_reads(REAL_GENERAL "1 2 2\r1 1 1\r1 2 2", 1, 2, (const double[]){1, 2}, NULL);
+    assert_reads(COORDINATE "pattern general\n1 2 2\n1 1\n1 2", 1, 2, (const double[]){1, 1}, NULL);
+    assert_reads(ARRAY "real general\n1 2\n1\n2", 1, 2, (const double[]){1, 2}, NULL);
+}
+
+static bool read_pipe(const char *text, int spare_rows, sparse_matrix *a, char message[MESSAGE_SIZE]) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], text, strlen(text)), strlen(text));
+    close(ends[1]);
+    FILE *const stream = fdopen(ends[0], "rb");
+    assert_non_null(stream);
+    const bool succeeded = matrix_market_read_stream(stream, "pipe", spare_rows, a, message, MESSAGE_SIZE);
+    fclose(stream);
+    return succeeded;
+}
+
+static void reads_a_pipe_to_find_its_length(void **state) {
+    (void)state;
+    sparse_matrix a;
+    char message[MESSAGE_SIZE];
+    assert_false(read_pipe(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 0, &a, message));
+    assert_non_null(strstr(message, "pipe:3: the file is truncated: it holds 1 of the 1000000000"));
+    assert_true(read_pipe(REAL_GENERAL "1 1 1\n1 1 7\n", 0, &a, message));
+    assert_true(entry_of(&a, a.value, 0, 0) == 7);
+    sparse_matrix_free(&a);
+}
+
+static void limits_the_rows_that_no_entry_can_fill(void **state) {
+    (void)state;
+    assert_refused(REAL_GENERAL "50000000 50000000 1\n1 1 1\n", 2, "49999999 of the 50000000 rows empty");
+    assert_refused(ARRAY "real general\n50000000 0\n", 2, "limit of 10000");
+    sparse_matrix a;
+    char message[MESSAGE_SIZE];
+    const char *const texts[] = {REAL_GENERAL "6 6 1\n2 1 1\n", COORDINATE "real symmetric\n7 7 1\n2 1 1\n"};
+    for (size_t k = 0; k < COUNT(texts); k++) {
+        assert_false(read_pipe(texts[k], 4, &a, message));
+        assert_true(read_pipe(texts[k], 5, &a, message));
+        sparse_matrix_free(&a);
+    }
+}
+
+static void written_columns_read_back_exactly(void **state) {
+    (void)state;
+    enum { PARTS = 400 };
+    double parts[PARTS] = {0, DBL_MAX, -DBL_MIN, DBL_TRUE_MIN, 0.1 + 0.2, 1 + DBL_EPSILON};
+    for (int k = 6; k < PARTS; k++)
+        parts[k] = ldexp(sin(k), 5 * k - 1000);
+    for (int width = 1; width <= 2; width++) {
+        char *text = NULL;
+        size_t size = 0;
+        FILE *const stream = open_memstream(&text, &size);
+        assert_non_null(stream);
+        matrix_market_write_column(stream, "a comment", PARTS / width, width == 2, parts);
+        assert_int_equal(fclose(stream), 0);
+        sparse_matrix a = read_text(text);
+        assert_true(a.rows == PARTS / width && a.columns == 1 && (a.imaginary != NULL) == (width == 2));
+        for (int k = 0; k < PARTS; k++)
+            assert_true(entry_of(&a, k % width ? a.imaginary : a.value, k / width, 0) == parts[k]);
+        sparse_matrix_free(&a);
+        free(text);
+    }
 }
 
 static void refuses_bad_entries(void **state) {
@@ -251,7 +325,7 @@ static void refuses_bad_entries(void **state) {
     };
     for (size_t k = 0; k < COUNT(cases); k++) {
         char text[MESSAGE_SIZE];
-        snprintf(text, sizeof text, "%s2 3 1\n%s\n", REAL_GENERAL, cases[k].entry);
+        snprintf(text, sizeof text, "%s2 3 1\n%s\n%% end\n", REAL_GENERAL, cases[k].entry);
         assert_refused(text, 3, cases[k].cause);
     }
     assert_refused(COORDINATE "integer general\n1 1 1\n1 1 2.5\n", 3, "fraction");
@@ -367,6 +441,10 @@ int main(void) {
         cmocka_unit_test(refuses_bad_headers),
         cmocka_unit_test(refuses_sizes_past_the_limits),
         cmocka_unit_test(refuses_too_few_or_too_many_entries),
+        cmocka_unit_test(refuses_a_false_promise_at_the_size_line),
+        cmocka_unit_test(reads_a_pipe_to_find_its_length),
+        cmocka_unit_test(limits_the_rows_that_no_entry_can_fill),
+        cmocka_unit_test(written_columns_read_back_exactly),
         cmocka_unit_test(refuses_bad_entries),
         cmocka_unit_test(refuses_entries_that_break_the_symmetry),
         cmocka_unit_test(refuses_what_is_not_plain_text),

@@ -41,7 +41,7 @@ static const char *objection_to(const sparse_matrix *matrix) {
 
 static bool load_matrix(const char *path, sparse_matrix *matrix) {
     char message[512] = "no memory for the elasticity matrix";
-    if (!(path ? matrix_market_read(path, matrix, message, sizeof message)
+    if (!(path ? matrix_market_read_sparing(path, MAX_ROWS, matrix, message, sizeof message)
                : elasticity_assemble(ELEMENTS_PER_SIDE, matrix))) {
         fprintf(stderr, "shoal-demo: %s\n", message);
         return false;

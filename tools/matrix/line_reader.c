@@ -109,3 +109,11 @@ line_status line_reader_next(line_reader *reader) {
     drop_invisible_characters(reader->text);
     return LINE_READ;
 }
+
+int64_t line_reader_bytes_left(const line_reader *reader) {
+    const off_t here = ftello(reader->stream);
+    if (here < 0 || fseeko(reader->stream, 0, SEEK_END) != 0)
+        return -1;
+    const off_t end = ftello(reader->stream);
+    return fseeko(reader->stream, here, SEEK_SET) == 0 && end >= here ? end - here : -1;
+}

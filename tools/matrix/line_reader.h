@@ -29,6 +29,9 @@ typedef struct {
  * message. */
 line_status line_reader_next(line_reader *reader);
 
+/* The bytes after the last line read, or -1 if the stream cannot tell, as with a pipe. */
+int64_t line_reader_bytes_left(const line_reader *reader);
+
 /* Writes "name:line: cause" to the reader's message, or "name: cause" if `line` is 0. Bytes of the cause
  * outside printable ASCII become '?', so that it can quote the file safely. */
 void line_reader_report(const line_reader *reader, int64_t line, const char *format, ...)

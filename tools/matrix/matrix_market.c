@@ -22,6 +22,7 @@ enum { BANNER_WORDS = 5, MAX_WORDS = BANNER_WORDS };
 
 typedef struct {
     line_reader lines;
+    int spare_rows;
     const char *words[MAX_WORDS]; /* the first words of the current line */
     int word_count;               /* counts them all */
 
@@ -167,6 +168,33 @@ static int64_t array_entry_count(const parser *p) {
     return longest_column * (longest_column + 1) / 2;
 }
 
+static int indices_per_entry(const parser *p) {
+    return p->format == FORMAT_COORDINATE ? 2 : 0;
+}
+
+static int values_per_entry(const parser *p) {
+    return p->field == FIELD_PATTERN ? 0 : p->field == FIELD_COMPLEX ? 2 : 1;
+}
+
+/* Ties the size line to the file's length, so that a few bytes cannot demand much time or memory. */
+static bool check_promise(const parser *p) {
+    /* A number takes a digit and a separator, which the last one may lack. */
+    const int shortest_entry = 2 * (indices_per_entry(p) + values_per_entry(p));
+    const int64_t bytes = line_reader_bytes_left(&p->lines);
+    if (bytes >= 0 && p->promised_entries > (bytes + 1) / shortest_entry)
+        return FAIL(p,
+                    "the file is truncated or this line is wrong: it gives the entry count as %" PRId64
+                    ", but the %" PRId64 " bytes after it can hold at most %" PRId64,
+                    p->promised_entries, bytes, (bytes + 1) / shortest_entry);
+    const int64_t empty_rows = p->rows - p->promised_entries * (p->symmetry == GENERAL ? 1 : 2);
+    if (empty_rows > p->spare_rows)
+        return FAIL(p,
+                    "an entry count of %" PRId64 " leaves at least %" PRId64
+                    " of the %d rows empty, which exceeds the limit of %d",
+                    p->promised_entries, empty_rows, p->rows, p->spare_rows);
+    return true;
+}
+
 static bool read_size(parser *p) {
     const line_status status = next_data_line(p);
     if (status == LINE_FAILED)
@@ -189,22 +217,22 @@ static bool read_size(parser *p) {
     if (p->promised_entries > MATRIX_MARKET_MAX_ENTRIES)
         return FAIL(p, "a %d x %d array exceeds the limit of %d entries", p->rows, p->columns,
                     MATRIX_MARKET_MAX_ENTRIES);
-    return true;
+    return check_promise(p);
 }
 
 static bool parse_value(const parser *p, const char *word, double *value) {
     const char *fault = number_text_to_real(word, value);
     if (fault == NULL && p->field == FIELD_INTEGER && *value != floor(*value))
         fault = "has a fraction, but the banner says integer";
+    const bool may_be_cut = !p->lines.terminated && strchr("+-.eEdD", word[strlen(word) - 1]) != NULL;
     if (fault != NULL)
-        return FAIL(p, "the value '%.40s' %s", word, fault);
+        return FAIL(p, "the value '%.40s' %s%s", word, fault, may_be_cut ? "; the file seems truncated" : "");
     return true;
 }
 
 /* Sets the entry's value from the current line, and its position too if the format lists one. */
 static bool parse_entry(const parser *p, triplet *entry) {
-    const int indices = p->format == FORMAT_COORDINATE ? 2 : 0;
-    const int values = p->field == FIELD_PATTERN ? 0 : p->field == FIELD_COMPLEX ? 2 : 1;
+    const int indices = indices_per_entry(p), values = values_per_entry(p);
     if (!check_word_count(p, indices + values, "an entry"))
         return false;
     if (indices > 0) {
@@ -247,7 +275,7 @@ static bool store_entry(parser *p, triplet entry) {
     return true;
 }
 
-/* Storage grows with the entries actually read, so a false promise in the size line costs nothing. */
+/* Storage grows with the entries actually read, so even in a pipe a false promise costs nothing. */
 static bool read_entries(parser *p) {
     triplet entry = {.row = first_array_row(p, 0)};
     int64_t found = 0;
@@ -307,12 +335,13 @@ static bool build_matrix(parser *p, sparse_matrix *matrix) {
     return check_duplicates(p);
 }
 
-bool matrix_market_read_stream(FILE *stream, const char *name, sparse_matrix *matrix, char *message,
-                               size_t message_size) {
+bool matrix_market_read_stream(FILE *stream, const char *name, int spare_rows, sparse_matrix *matrix,
+                               char *message, size_t message_size) {
     *matrix = (sparse_matrix){0};
     if (message_size > 0)
         message[0] = '\0';
-    parser p = {.lines = {.stream = stream, .name = name, .message = message, .message_size = message_size}};
+    parser p = {.lines = {.stream = stream, .name = name, .message = message, .message_size = message_size},
+                .spare_rows = spare_rows};
     const bool succeeded = read_banner(&p) && read_size(&p) && read_entries(&p) && build_matrix(&p, matrix);
     triplet_list_free(&p.entries);
     if (!succeeded)
@@ -320,14 +349,30 @@ bool matrix_market_read_stream(FILE *stream, const char *name, sparse_matrix *ma
     return succeeded;
 }
 
-bool matrix_market_read(const char *path, sparse_matrix *matrix, char *message, size_t message_size) {
+bool matrix_market_read_sparing(const char *path, int spare_rows, sparse_matrix *matrix, char *message,
+                                size_t message_size) {
     FILE *const stream = fopen(path, "rb");
     if (stream == NULL) {
         *matrix = (sparse_matrix){0};
         snprintf(message, message_size, "%s: cannot open the file: %s", path, strerror(errno));
         return false;
     }
-    const bool succeeded = matrix_market_read_stream(stream, path, matrix, message, message_size);
+    const bool succeeded = matrix_market_read_stream(stream, path, spare_rows, matrix, message, message_size);
     fclose(stream);
     return succeeded;
+}
+
+bool matrix_market_read(const char *path, sparse_matrix *matrix, char *message, size_t message_size) {
+    return matrix_market_read_sparing(path, MATRIX_MARKET_SPARE_ROWS, matrix, message, message_size);
+}
+
+void matrix_market_write_column(FILE *stream, const char *comment, int rows, bool is_complex,
+                                const double *values) {
+    fprintf(stream, "%%%%MatrixMarket matrix array %s general\n%% %s\n%d 1\n",
+            field_names[is_complex ? FIELD_COMPLEX : FIELD_REAL], comment, rows);
+    for (size_t row = 0; row < (size_t)rows; row++)
+        if (is_complex)
+            fprintf(stream, "%.17g %.17g\n", values[2 * row], values[2 * row + 1]);
+        else
+            fprintf(stream, "%.17g\n", values[row]);
 }
