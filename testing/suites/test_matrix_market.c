@@ -206,6 +206,7 @@ static void refuses_bad_headers(void **state) {
     assert_refused(COORDINATE "real upper\n", 1, "unknown symmetry 'upper'");
     assert_refused(ARRAY "pattern general\n", 1, "no values");
     assert_refused(REAL_GENERAL "2 2\n", 2, "expected 3 numbers in the size line");
+    assert_refused(REAL_GENERAL "\033[32m% coloured\n2 2 0\n", 2, "the line starts with '?[32m'");
     assert_refused(REAL_GENERAL "-2 2 0\n", 2, "row count -2");
     assert_refused(COORDINATE "real symmetric\n2 3 0\n", 2, "square");
 }
@@ -230,8 +231,7 @@ static void refuses_too_few_or_too_many_entries(void **state) {
 
 static void refuses_a_false_promise_at_the_size_line(void **state) {
     (void)state;
-    assert_refused(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 2,
-                   "6 bytes after it can hold at most 1");
+    assert_refused(REAL_GENERAL "50000000 50000000 1000000000\n1 1 1\n", 2, "6 bytes after it cannot hold");
     assert_refused(ARRAY "complex general\n30000 30000\n1 1\n2 2", 2, "count as 900000000");
     assert_refused(REAL_GENERAL "1 2 2\n1 1 1\n1 2 ", 2, "truncated");
     /* The shortest files that keep their promise. */

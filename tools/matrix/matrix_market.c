@@ -137,9 +137,9 @@ static bool check_word_count(const parser *p, int expected, const char *what) {
         if (!p->lines.terminated)
             return FAIL(p, "the file is truncated in the middle of %s", what);
     }
-    return FAIL(p, "expected %d %s in %s for '%s %s', found %d", expected,
+    return FAIL(p, "expected %d %s in %s for '%s %s', found %d; the line starts with '%.40s'", expected,
                 expected == 1 ? "number" : "numbers", what, format_names[p->format], field_names[p->field],
-                p->word_count);
+                p->word_count, p->words[0]);
 }
 
 static bool parse_integer(const parser *p, const char *word, const char *what, int lowest, int highest,
@@ -181,11 +181,11 @@ static bool check_promise(const parser *p) {
     /* A number takes a digit and a separator, which the last one may lack. */
     const int shortest_entry = 2 * (indices_per_entry(p) + values_per_entry(p));
     const int64_t bytes = line_reader_bytes_left(&p->lines);
-    if (bytes >= 0 && p->promised_entries > (bytes + 1) / shortest_entry)
+    if (bytes >= 0 && p->promised_entries * shortest_entry - 1 > bytes)
         return FAIL(p,
                     "the file is truncated or this line is wrong: it gives the entry count as %" PRId64
-                    ", but the %" PRId64 " bytes after it can hold at most %" PRId64,
-                    p->promised_entries, bytes, (bytes + 1) / shortest_entry);
+                    ", but the %" PRId64 " bytes after it cannot hold that many",
+                    p->promised_entries, bytes);
     const int64_t empty_rows = p->rows - p->promised_entries * (p->symmetry == GENERAL ? 1 : 2);
     if (empty_rows > p->spare_rows)
         return FAIL(p,
