@@ -1,16 +1,20 @@
-# The demo, the benchmark and the heat example, run as a user runs them.
+# The demo, the benchmark the examples and shoal-solve, run as a user runs them.
 
 set(demo $<TARGET_FILE:shoal-demo>)
 set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
 set(banner "%%MatrixMarket matrix coordinate real general")
 file(WRITE ${files}/singular.mtx "${banner}\n7 7 6\n1 1 2\n2 2 3\n3 3 4\n4 5 1\n5 5 1\n7 7 -1\n")
+file(WRITE ${files}/hollow.mtx "${banner}\n10002 10002 1\n1 1 1\n")
 file(WRITE ${files}/wide.mtx "${banner}\n2 3 1\n1 1 1\n")
 file(WRITE ${files}/bad.mtx "${banner}\n2 2 1\n1 3 1\n")
 
-shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*checked passes"
+set(solved " +[1-9][0-9]+ +[0-9.]+e-(09|1.) +[0-9.]+  ok\n")
+shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*checked passes.*none${solved}point Jacobi +1${solved}block-Jacobi +3${solved}"
   COMMAND ${demo} ENVIRONMENT SHOAL_BACKEND=host)
-shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular"
+shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular.*run shoal-solve"
   COMMAND ${demo} ${files}/singular.mtx ENVIRONMENT SHOAL_BACKEND=host)
+shoal_expect(demo_with_many_empty_rows tools STATUS 0 OUTPUT "10002 rows.*checked passes"
+  COMMAND ${demo} ${files}/hollow.mtx ENVIRONMENT SHOAL_BACKEND=host)
 shoal_expect(demo_with_a_wide_matrix tools STATUS 1 OUTPUT "2 x 3.*square" COMMAND ${demo} ${files}/wide.mtx)
 shoal_expect(demo_with_a_bad_file tools STATUS 1 OUTPUT "bad.mtx:3:" COMMAND ${demo} ${files}/bad.mtx)
 
@@ -42,4 +46,19 @@ shoal_expect(adi_heat tools STATUS 0 OUTPUT "order of convergence [0-9.]+: ok"
 if(SHOAL_WITH_CUDA)
   shoal_add_test(adi_heat gpu COMMAND adi_heat ENVIRONMENT SHOAL_BACKEND=cuda)
   set_tests_properties(gpu/adi_heat PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+endif()
+
+shoal_expect(block_jacobi_example tools STATUS 0 OUTPUT "x = .1, 2, 3, 4, 5, 6. after [1-6] iterations"
+  COMMAND $<TARGET_FILE:block_jacobi> ENVIRONMENT SHOAL_BACKEND=host)
+
+set(check_solve ${CMAKE_CURRENT_SOURCE_DIR}/support/check_solve $<TARGET_FILE:shoal-solve>)
+foreach(group solvers right_hand_sides failures options inputs outputs progress installed suitesparse)
+  shoal_add_test(solve_${group} tools COMMAND ${check_solve} ${group} ${PROJECT_BINARY_DIR}
+    ENVIRONMENT SHOAL_BACKEND=host SHOAL_MATRICES=${SHOAL_MATRICES})
+endforeach()
+if(SHOAL_WITH_CUDA)
+  foreach(group solvers right_hand_sides failures suitesparse)
+    shoal_add_test(solve_${group} gpu COMMAND ${check_solve} ${group}
+      ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_MATRICES=${SHOAL_MATRICES})
+  endforeach()
 endif()

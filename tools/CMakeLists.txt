@@ -3,6 +3,18 @@ add_library(shoal_matrix STATIC
 target_include_directories(shoal_matrix PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(shoal_matrix PUBLIC m)
 
-add_executable(shoal-demo demo/blocks.c demo/dense.c demo/diffusion.c demo/main.c demo/table.c)
-target_link_libraries(shoal-demo PRIVATE shoal shoal_matrix shoal_reference)
+add_library(shoal_linear_system STATIC solve/linear_system.c)
+target_link_libraries(shoal_linear_system PUBLIC shoal shoal_matrix)
+
+add_executable(shoal-solve
+  solve/advice.c solve/main.c solve/messages.c solve/options.c solve/output_file.c solve/problem.c solve/progress.c)
+target_link_libraries(shoal-solve PRIVATE shoal_linear_system)
+target_compile_definitions(shoal-solve PRIVATE _XOPEN_SOURCE=700) # for realpath
+# Once installed, it finds the library under any prefix.
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(TARGET shoal-solve APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS shoal-solve)
+
+add_executable(shoal-demo demo/blocks.c demo/dense.c demo/diffusion.c demo/iterative.c demo/main.c demo/table.c)
+target_link_libraries(shoal-demo PRIVATE shoal_linear_system shoal_reference)
 shoal_set_precision(shoal-demo d)

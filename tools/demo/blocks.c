@@ -1,8 +1,7 @@
 #include "blocks.h"
 
 #include "reference/workspace.h"
-
-#include <time.h>
+#include "solve/clock.h"
 
 void require(shoal_status status) {
     if (status == SHOAL_SUCCESS)
@@ -51,20 +50,14 @@ void batch_download(const batch *blocks) {
     require(shoal_copy(blocks->queue, blocks->result, blocks->data, bytes_of(blocks)));
 }
 
-static double now_in_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
-}
-
 double run_timed(shoal_status (*call)(const void *context), const void *context, const batch *output) {
     double elapsed = 0;
     for (int run = 0; run < 2; run++) {
         batch_upload(output);
-        const double start = now_in_microseconds();
+        const double start = now_in_seconds();
         require(call(context));
         require(shoal_queue_sync(output->queue));
-        elapsed = now_in_microseconds() - start;
+        elapsed = 1e6 * (now_in_seconds() - start);
     }
     batch_download(output);
     return elapsed;

@@ -1,7 +1,8 @@
-/* shoal-demo: every family on blocks from a real problem, checked against LAPACK. */
+/* shoal-demo: every family on blocks from a real problem, checked against LAPACK, and then a solve. */
 #include "blocks.h"
 #include "dense.h"
 #include "diffusion.h"
+#include "iterative.h"
 #include "matrix/elasticity.h"
 #include "matrix/matrix_market.h"
 #include "reference/ratios.h"
@@ -22,7 +23,8 @@ static const int block_sizes[] = {3, 6, 24};
 static const char usage[] =
     "usage: shoal-demo [FILE.mtx]\n"
     "Runs Shoal on the diagonal blocks of a real, square Matrix Market file, or of an elasticity\n"
-    "matrix, and on a diffusion step. It checks the results against LAPACK.\n"
+    "matrix, and on a diffusion step. It checks the results against LAPACK. Without a file, it then\n"
+    "solves the elasticity problem with no, point and block preconditioning.\n"
     "SHOAL_BACKEND=cuda or host picks the back end.\n";
 
 /* Why the demo cannot use a matrix, or NULL. */
@@ -94,6 +96,11 @@ int main(int argc, char **argv) {
                LAPACK_THRESHOLD, BLAS_THRESHOLD);
     else
         puts("\nSome results are WRONG.");
+    /* A user's matrix may have no solution, or need another solver. */
+    if (path)
+        printf("To solve a system with this matrix, run shoal-solve %s\n", path);
+    else if (all_pass)
+        all_pass = demonstrate_solves(queue, &matrix);
     sparse_matrix_free(&matrix);
     require(shoal_queue_destroy(queue));
     return all_pass ? EXIT_SUCCESS : EXIT_FAILURE;
