@@ -5,6 +5,7 @@
 #include "iterative.h"
 #include "matrix/elasticity.h"
 #include "matrix/matrix_market.h"
+#include "matrix/number_text.h"
 #include "reference/ratios.h"
 #include "table.h"
 
@@ -21,10 +22,11 @@ enum { ELEMENTS_PER_SIDE = 24, GRID_SIDE = 96, MAX_ROWS = 5000000, EXIT_USAGE = 
 static const int block_sizes[] = {3, 6, 24};
 
 static const char usage[] =
-    "usage: shoal-demo [FILE.mtx]\n"
+    "usage: shoal-demo [FILE.mtx | --elements N]\n"
     "Runs Shoal on the diagonal blocks of a real, square Matrix Market file, or of an elasticity\n"
     "matrix, and on a diffusion step. It checks the results against LAPACK. Without a file, it then\n"
     "solves the elasticity problem with no, point and block preconditioning.\n"
+    "Its cube has N elements along each side, from 1 to 100 (default: 24).\n"
     "SHOAL_BACKEND=cuda or host picks the back end.\n";
 
 /* Why the demo cannot use a matrix, or NULL. */
@@ -41,10 +43,10 @@ static const char *objection_to(const sparse_matrix *matrix) {
     return NULL;
 }
 
-static bool load_matrix(const char *path, sparse_matrix *matrix) {
+static bool load_matrix(const char *path, int elements, sparse_matrix *matrix) {
     char message[512] = "no memory for the elasticity matrix";
     if (!(path ? matrix_market_read_sparing(path, MAX_ROWS, matrix, message, sizeof message)
-               : elasticity_assemble(ELEMENTS_PER_SIDE, matrix))) {
+               : elasticity_assemble(elements, matrix))) {
         fprintf(stderr, "shoal-demo: %s\n", message);
         return false;
     }
@@ -69,8 +71,12 @@ static void describe(shoal_queue queue, const char *path, const sparse_matrix *m
 }
 
 int main(int argc, char **argv) {
-    const char *path = argc > 1 ? argv[1] : NULL;
-    if (argc > 2 || (path && path[0] == '-')) {
+    int64_t elements = ELEMENTS_PER_SIDE;
+    const bool has_elements = argc == 3 && strcmp(argv[1], "--elements") == 0 &&
+                              !number_text_to_integer(argv[2], &elements) && elements >= 1 &&
+                              elements <= ELASTICITY_MAX_ELEMENTS_PER_SIDE;
+    const char *path = argc > 1 && !has_elements ? argv[1] : NULL;
+    if (path && (argc > 2 || path[0] == '-')) {
         const bool wants_help = strcmp(path, "--help") == 0 || strcmp(path, "-h") == 0;
         fputs(usage, wants_help ? stdout : stderr);
         return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
@@ -80,7 +86,7 @@ int main(int argc, char **argv) {
     shoal_queue queue = NULL;
     require(shoal_queue_create(&queue));
     sparse_matrix matrix;
-    if (!load_matrix(path, &matrix)) {
+    if (!load_matrix(path, (int)elements, &matrix)) {
         shoal_queue_destroy(queue);
         return EXIT_FAILURE;
     }
