@@ -123,9 +123,11 @@ static void write_solution(FILE *stream, const void *content) {
 static bool save_solution(const solve_run *run) {
     if (!run->output.path)
         return true;
+    bool is_finite = run->report.reason != SHOAL_STOP_NOT_FINITE;
     for (size_t i = 0; i < run->system.vector_bytes / sizeof(double); i++)
-        if (!isfinite(run->given.x[i]))
-            return FAIL("%s was not written, because x is not finite", run->output.path);
+        is_finite &= isfinite(run->given.x[i]) != 0;
+    if (!is_finite)
+        return FAIL("%s was not written, because the solve did not stay finite", run->output.path);
     if (!output_file_write(&run->output, write_solution, run))
         return false;
     if (run->report.reason != SHOAL_STOP_CONVERGED)
