@@ -93,5 +93,6 @@ if(NOT SHOAL_SANITIZE)
 endif()
 
 include(programs.cmake)
+include(bench/sparse/tests.cmake)
 add_subdirectory(faults)
 add_subdirectory(fuzz)

@@ -36,7 +36,7 @@ void gpu_close(machine *bench) {
 
 /* Reading leaves no dirty lines in L2 for the timed call to write back. It also keeps the GPU busy while that
  * call is enqueued, so the events measure the GPU and not the launch. */
-static bool enqueue_cache_flush(const machine *bench) {
+bool gpu_enqueue_cache_flush(const machine *bench) {
     double *filler = bench->cache_filler;
     const int count = CACHE_FILLER_BYTES / sizeof *filler - 1;
     return !cublasSetPointerMode(bench->cublas, CUBLAS_POINTER_MODE_DEVICE) &&
@@ -47,9 +47,10 @@ static bool enqueue_cache_flush(const machine *bench) {
 double gpu_time_once(const machine *bench, bench_step run, void *context) {
     cudaEvent_t start = NULL, stop = NULL;
     float milliseconds = 0;
-    const bool is_timed = !cudaEventCreate(&start) && !cudaEventCreate(&stop) && enqueue_cache_flush(bench) &&
-                          !cudaEventRecord(start, NULL) && run(context) && !cudaEventRecord(stop, NULL) &&
-                          !cudaEventSynchronize(stop) && !cudaEventElapsedTime(&milliseconds, start, stop);
+    const bool is_timed = !cudaEventCreate(&start) && !cudaEventCreate(&stop) &&
+                          gpu_enqueue_cache_flush(bench) && !cudaEventRecord(start, NULL) && run(context) &&
+                          !cudaEventRecord(stop, NULL) && !cudaEventSynchronize(stop) &&
+                          !cudaEventElapsedTime(&milliseconds, start, stop);
     cudaEventDestroy(start);
     cudaEventDestroy(stop);
     return is_timed ? 1e3 * milliseconds : NAN;

@@ -1,27 +1,12 @@
 /* The GPU's peers: cuBLAS and cuSPARSE. */
 #include "workload.h"
 
-#include <cublas_v2.h>
-#include <cusparse.h>
-
-#if defined(SHOAL_PRECISION_S)
-#define VENDOR(library, name) library##S##name
-#elif defined(SHOAL_PRECISION_D)
-#define VENDOR(library, name) library##D##name
-#elif defined(SHOAL_PRECISION_C)
-#define VENDOR(library, name) library##C##name
-#else
-#define VENDOR(library, name) library##Z##name
-#endif
+#include "vendor.h"
 
 /* cusparse?gtsvInterleavedBatch's algorithms. */
 enum { CUSPARSE_THOMAS = 0, CUSPARSE_PIVOTED_LU = 1 };
 
 enum { LARGEST_FOR_MATINV = 32 };
-
-/* Untyped, since the vendor has complex types of its own. */
-static _Alignas(16) const scalar constants[] = {1, 0};
-static const void *const one = &constants[0], *const zero = &constants[1];
 
 static cublasOperation_t operation(const workload *work) {
     return !work->routine->is_transposed ? CUBLAS_OP_N : CUBLAS_OP_T;

@@ -12,13 +12,25 @@
 enum { RUNS = 7, SLOW_RUNS = 3, SLOW_US = 3000, VERY_SLOW_US = 30000, TOO_SLOW_TO_REPEAT_US = 200000 };
 enum { CACHE_LINE = 64, COPY_PIECE = 1 << 20 };
 
-static double host_time_once(const machine *bench, bench_step run, void *context) {
+typedef double (*bench_timer)(const machine *bench, bench_step run, void *context);
+
+static bool flush_cache(const machine *bench) {
+#if BENCH_HAS_CUDA
+    if (bench->is_gpu)
+        return gpu_enqueue_cache_flush(bench) && !shoal_queue_sync(bench->queue);
+#endif
     const volatile char *filler = bench->cache_filler;
 #pragma omp parallel for
     for (size_t i = 0; i < CACHE_FILLER_BYTES; i += CACHE_LINE)
         (void)filler[i];
+    return true;
+}
+
+static double wall_time_once(const machine *bench, bench_step run, void *context) {
+    if (!flush_cache(bench))
+        return NAN;
     const double start = omp_get_wtime();
-    return run(context) ? 1e6 * (omp_get_wtime() - start) : NAN;
+    return run(context) && !shoal_queue_sync(bench->queue) ? 1e6 * (omp_get_wtime() - start) : NAN;
 }
 
 static double time_once(const machine *bench, bench_step run, void *context) {
@@ -26,7 +38,7 @@ static double time_once(const machine *bench, bench_step run, void *context) {
     if (bench->is_gpu)
         return gpu_time_once(bench, run, context);
 #endif
-    return host_time_once(bench, run, context);
+    return wall_time_once(bench, run, context);
 }
 
 static int compare_times(const void *first, const void *second) {
@@ -34,12 +46,14 @@ static int compare_times(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static double median_or_warm_up(const machine *bench, bench_step restore, bench_step run, void *context,
-                                double longest_warm_up) {
+static double median_or_warm_up(const machine *bench, bench_timer timer, bench_step restore, bench_step run,
+                                void *context, double longest_warm_up) {
+    if (bench->only_checks)
+        return (!restore || restore(context)) && run(context) && !shoal_queue_sync(bench->queue) ? 0 : NAN;
     double times[1 + RUNS];
     int runs = RUNS;
     for (int i = 0; i <= runs; i++) {
-        times[i] = !restore || restore(context) ? time_once(bench, run, context) : NAN;
+        times[i] = !restore || restore(context) ? timer(bench, run, context) : NAN;
         if (isnan(times[i]) || (i == 0 && times[i] > longest_warm_up) || (i == 1 && times[i] > VERY_SLOW_US))
             return times[i];
         if (i == 1 && times[i] > SLOW_US)
@@ -50,11 +64,15 @@ static double median_or_warm_up(const machine *bench, bench_step restore, bench_
 }
 
 double median_time(const machine *bench, bench_step restore, bench_step run, void *context) {
-    return median_or_warm_up(bench, restore, run, context, INFINITY);
+    return median_or_warm_up(bench, time_once, restore, run, context, INFINITY);
+}
+
+double median_wall_time(const machine *bench, bench_step restore, bench_step run, void *context) {
+    return median_or_warm_up(bench, wall_time_once, restore, run, context, INFINITY);
 }
 
 double median_time_of_loaded_code(const machine *bench, bench_step restore, bench_step run, void *context) {
-    return median_or_warm_up(bench, restore, run, context, TOO_SLOW_TO_REPEAT_US);
+    return median_or_warm_up(bench, time_once, restore, run, context, TOO_SLOW_TO_REPEAT_US);
 }
 
 typedef struct {

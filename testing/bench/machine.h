@@ -25,11 +25,14 @@ bool machine_open(machine *bench, const char *backend, bool only_checks);
 void machine_close(machine *bench);
 
 /* The median time of `run` in microseconds, or NaN if a step fails. Before each run it calls `restore`,
- * unless that is NULL, and empties the cache. */
+ * unless that is NULL, and empties the cache. If the machine only checks, it runs once and returns 0. */
 double median_time(const machine *bench, bench_step restore, bench_step run, void *context);
 
-/* The same, but a warm-up of more than 200 ms is the measurement. A first call can take that long just to
- * load its kernels, so this is only for code that has already run. */
+/* The same by the host's clock, from an idle processor to an idle processor, for calls that block. */
+double median_wall_time(const machine *bench, bench_step restore, bench_step run, void *context);
+
+/* As median_time, but a warm-up of more than 200 ms is the measurement. A first call can take that long just
+ * to load its kernels, so this is only for code that has already run. */
 double median_time_of_loaded_code(const machine *bench, bench_step restore, bench_step run, void *context);
 
 enum { CACHE_FILLER_BYTES = 256 << 20 };
@@ -38,6 +41,7 @@ enum { CACHE_FILLER_BYTES = 256 << 20 };
 bool gpu_open(machine *bench);
 void gpu_close(machine *bench);
 double gpu_time_once(const machine *bench, bench_step run, void *context);
+bool gpu_enqueue_cache_flush(const machine *bench);
 bool gpu_enqueue_copy(void *to, const void *from, size_t bytes);
 
 #endif

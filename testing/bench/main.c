@@ -14,6 +14,7 @@ typedef struct {
     const machine *bench;
     const bench_precision *precision;
     double flops_per_us;
+    sparse_problem problem;
     report out;
     int64_t cases, failures;
 } bench_run;
@@ -53,10 +54,47 @@ static void count_case(bench_run *run, const bench_case *which) {
     run->cases++;
 }
 
+static void record(bench_run *run, const row_label *label, const measurement *result) {
+    run->failures += !result->is_right;
+    report_row(&run->out, run->bench, run->precision, run->flops_per_us, label, result);
+}
+
 static void run_case(bench_run *run, const bench_case *which) {
     const measurement result = run->precision->measure(run->bench, which);
-    run->failures += !result.is_right;
-    report_row(&run->out, run->bench, run->precision, run->flops_per_us, which, &result);
+    record(run, &(const row_label){which->routine->name, which->n, which->batch}, &result);
+}
+
+static void visit_sparse_cases(bench_run *run, void (*visit)(bench_run *run, const sparse_case *which)) {
+    const number_list *sizes = &run->options->sizes;
+    for (int r = 0; r < sparse_routine_count; r++) {
+        const sparse_routine *routine = &sparse_routines[r];
+        if (!run->options->routines[r])
+            continue;
+        const int chosen = routine->sizes ? sizes->count : 0;
+        for (int i = 0; i < chosen; i++)
+            visit(run, &(const sparse_case){routine, (int)sizes->values[i]});
+        for (const int *size = standard_sizes(routine); !chosen && *size; size++)
+            visit(run, &(const sparse_case){routine, *size});
+    }
+}
+
+static void count_sparse_case(bench_run *run, const sparse_case *which) {
+    (void)which;
+    run->cases++;
+}
+
+static void run_sparse_case(bench_run *run, const sparse_case *which) {
+    const measurement result = run->precision->measure_sparse(&run->problem, which);
+    record(run, &(const row_label){which->routine->name, which->size, result.blocks}, &result);
+}
+
+static void run_cases(bench_run *run) {
+    if (!run->options->is_sparse) {
+        visit_cases(run, run_case);
+        return;
+    }
+    visit_sparse_cases(run, run_sparse_case);
+    problem_end_precision(&run->problem);
 }
 
 static const bench_precision *precision_of(char letter) {
@@ -69,7 +107,7 @@ static const bench_precision *precision_of(char letter) {
 static void run_precision(bench_run *run, const bench_precision *precision) {
     run->precision = precision;
     if (run->bench->only_checks) {
-        visit_cases(run, run_case);
+        run_cases(run);
         return;
     }
     run->flops_per_us = precision->gemm_rate(run->bench);
@@ -79,7 +117,7 @@ static void run_precision(bench_run *run, const bench_precision *precision) {
         return;
     }
     report_heading(run->bench, precision, run->flops_per_us);
-    visit_cases(run, run_case);
+    run_cases(run);
 }
 
 static int print_accuracy_tables(const bench_options *options) {
@@ -107,14 +145,19 @@ int main(int argc, char **argv) {
     bench_run run = {.options = &options, .bench = &bench};
     for (const char *letter = options.precisions; *letter; letter++) {
         run.precision = precision_of(*letter);
-        visit_cases(&run, count_case);
+        if (options.is_sparse)
+            visit_sparse_cases(&run, count_sparse_case);
+        else
+            visit_cases(&run, count_case);
     }
     if (!machine_open(&bench, options.backend, options.only_checks))
         return EXIT_FAILURE;
+    run.problem = problem_of(&bench, options.unknowns);
     bool is_reported = report_open(&run.out, options.csv_path, run.cases);
     for (const char *letter = options.precisions; is_reported && *letter; letter++)
         run_precision(&run, precision_of(*letter));
     is_reported = is_reported && report_close(&run.out);
+    problem_free(&run.problem);
     machine_close(&bench);
     if (run.failures)
         fprintf(stderr, "shoal-bench: %lld of %lld cases were wrong or could not run\n",

@@ -3,11 +3,12 @@
 #include "accuracy.h"
 #include "mix.h"
 #include "reference/ratios.h"
+#include "sparse/sparse_workload.h"
 
 #include <math.h>
 #include <omp.h>
 
-enum { LARGE_GPU_GEMM = 4096, LARGE_HOST_GEMM = 1024, REAL_FLOPS_PER_FLOP = IS_COMPLEX ? 4 : 1 };
+enum { LARGE_GPU_GEMM = 4096, LARGE_HOST_GEMM = 1024 };
 
 static peer_form peer_of(const workload *work, int form) {
 #if BENCH_HAS_CUDA
@@ -38,17 +39,10 @@ static void time_peer(workload *work, measurement *result) {
     }
 }
 
-/* 0 for a run that is not timed. */
-static double time_of_shoal(const machine *bench, bench_step restore, bench_step run, void *context) {
-    if (!bench->only_checks)
-        return median_time(bench, restore, run, context);
-    return restore(context) && run(context) && !shoal_queue_sync(bench->queue) ? 0 : NAN;
-}
-
 static void measure_fixed(const machine *bench, const bench_case *which, measurement *result) {
     workload work;
     if (workload_create(&work, bench, which))
-        result->time_us = time_of_shoal(bench, workload_restore, workload_run, &work);
+        result->time_us = median_time(bench, workload_restore, workload_run, &work);
     if (!isnan(result->time_us)) {
         result->error_ratio = workload_error(&work);
         if (!bench->only_checks)
@@ -60,11 +54,13 @@ static void measure_fixed(const machine *bench, const bench_case *which, measure
 static void measure_mix(const machine *bench, const bench_case *which, measurement *result) {
     mixed_workload mix;
     if (mix_create(&mix, bench, which))
-        result->time_us = time_of_shoal(bench, mix_restore, mix_run, &mix);
+        result->time_us = median_time(bench, mix_restore, mix_run, &mix);
     if (!isnan(result->time_us)) {
         result->error_ratio = mix_error(&mix);
         if (!bench->only_checks)
             result->fixed_us = median_time(bench, mix_restore, mix_run_parts, &mix);
+        if (result->fixed_us > 0)
+            add_note(result, "%.2f times the fixed-size calls", result->time_us / result->fixed_us);
     }
     mix_free(&mix);
 }
@@ -108,4 +104,5 @@ static double gemm_rate(const machine *bench) {
     return (double)large.batch * least_flops(&gemm, large.n) * REAL_FLOPS_PER_FLOP / result.peer_us;
 }
 
-const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, measure, gemm_rate, print_accuracy};
+const bench_precision PER_PRECISION(precision) = {PRECISION_LETTER, measure, measure_sparse, gemm_rate,
+                                                  print_accuracy};

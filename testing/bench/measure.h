@@ -4,20 +4,33 @@
 
 #include "machine.h"
 #include "routines.h"
+#include "sparse/cases.h"
+#include "sparse/problem.h"
 
 typedef struct {
     const char *failure; /* why the case could not run, or NULL */
     double time_us, bytes, flops;
     double peer_us; /* NaN where the vendor has no such call */
     const char *peer;
-    double fixed_us; /* for a mix, a fixed-size call for each of its sizes; else 0 */
+    /* For a mix, a fixed-size call for each of its sizes. For a block-Jacobi set-up, cuBLAS's part of the
+     * peer. Else 0. */
+    double fixed_us;
     double error_ratio;
     bool is_right;
+    int64_t blocks;  /* of a sparse case, which has no batch of the user's choosing */
+    char notes[200]; /* for the end of the table's row */
 } measurement;
+
+/* For the files that have a precision. */
+#define REAL_FLOPS_PER_FLOP (IS_COMPLEX ? 4 : 1)
+
+/* In report.c. */
+__attribute__((format(printf, 2, 3))) void add_note(measurement *result, const char *format, ...);
 
 typedef struct {
     const char *letter;
     measurement (*measure)(const machine *bench, const bench_case *which);
+    measurement (*measure_sparse)(sparse_problem *problem, const sparse_case *which);
     /* The rate of the vendor's GEMM on large matrices, in flops per microsecond, or NaN. */
     double (*gemm_rate)(const machine *bench);
     bool (*print_accuracy_table)(const machine *bench, int n);

@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "sparse/cases.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
@@ -10,15 +12,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_routines(const char *heading, bool is_default) {
+static int count_of_routines(bool is_sparse) {
+    return is_sparse ? sparse_routine_count : routine_count;
+}
+
+static const char *name_of_routine(bool is_sparse, int index) {
+    return is_sparse ? sparse_routines[index].name : bench_routines[index].name;
+}
+
+static bool is_default_routine(bool is_sparse, int index) {
+    return is_sparse || bench_routines[index].is_default;
+}
+
+static void print_routines(const char *heading, bool is_sparse, bool is_default) {
     enum { WIDTH = 80 };
     printf("\n%s\n ", heading);
-    for (int i = 0, column = 0; i < routine_count; i++) {
-        if (bench_routines[i].is_default != is_default)
+    for (int i = 0, column = 0; i < count_of_routines(is_sparse); i++) {
+        const char *name = name_of_routine(is_sparse, i);
+        if (is_default_routine(is_sparse, i) != is_default)
             continue;
-        if (column + (int)strlen(bench_routines[i].name) > WIDTH)
+        if (column + (int)strlen(name) > WIDTH)
             column = printf("\n ");
-        column += printf(" %s", bench_routines[i].name);
+        column += printf(" %s", name);
     }
     putchar('\n');
 }
@@ -37,12 +52,16 @@ static _Noreturn void print_help(void) {
          "  --accuracy        instead, print each gtsv method's worst residual ratio on four kinds of "
          "system;\n"
          "                    only AUTO and PIVOT must pass (default sizes: 64, 512 and 4096)\n"
+         "  --sparse          instead, time sparse products, block-Jacobi and the solvers' iterations\n"
+         "  --unknowns N      with --sparse, the least size of the matrices, from 100 to 3060300\n"
+         "                    (default: 3000000 on a GPU, and 30000 on the host)\n"
          "  --help            show this\n\n"
          "A list has commas between its items. A number may be a range:\n"
          "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
          "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
-    print_routines("Default routines:", true);
-    print_routines("Others (those with a shape or a mix of sizes ignore --sizes):", false);
+    print_routines("Default routines:", false, true);
+    print_routines("Others (those with a shape or a mix of sizes ignore --sizes):", false, false);
+    print_routines("With --sparse (csr* and cg-plain have no blocks, and ignore --sizes):", true, true);
     exit(EXIT_SUCCESS);
 }
 
@@ -103,18 +122,18 @@ static void parse_numbers(const char *option, const char *whole, int64_t largest
     } while (take_mark(&text, ","));
 }
 
-static void parse_routines(const char *text, bool chosen[MAX_ROUTINES]) {
+static void parse_routines(const char *text, bool is_sparse, bool chosen[MAX_ROUTINES]) {
     do {
         const size_t length = strcspn(text, ",");
         char pattern[64];
         snprintf(pattern, sizeof pattern, "%.*s", (int)length, text);
         bool is_known = false;
-        for (int i = 0; i < routine_count; i++)
-            if (fnmatch(pattern, bench_routines[i].name, 0) == 0 || strcmp(pattern, "all") == 0)
+        for (int i = 0; i < count_of_routines(is_sparse); i++)
+            if (fnmatch(pattern, name_of_routine(is_sparse, i), 0) == 0 || strcmp(pattern, "all") == 0)
                 is_known = chosen[i] = true;
         if (!is_known)
-            refuse("--routine: there is no routine \"%.*s\"; names have no precision letter", (int)length,
-                   text);
+            refuse("--routine: there is no routine \"%.*s\" %s --sparse; names have no precision letter",
+                   (int)length, text, is_sparse ? "with" : "without");
         text += length;
     } while (take_mark(&text, ","));
 }
@@ -130,20 +149,40 @@ static void parse_precisions(const char *text, const char *known, char *chosen) 
     } while (take_mark(&text, ","));
 }
 
+static int parse_unknowns(const char *whole) {
+    const char *text = whole;
+    const int64_t unknowns = take_number(&text, MOST_UNKNOWNS);
+    if (unknowns < FEWEST_UNKNOWNS || *text)
+        refuse("--unknowns %s: expected one whole number from %d to %d", whole, FEWEST_UNKNOWNS,
+               MOST_UNKNOWNS);
+    return (int)unknowns;
+}
+
+static void check_sparse_options(const bench_options *options) {
+    if (options->batches.count || options->prints_accuracy)
+        refuse("--sparse takes neither --batches nor --accuracy; --unknowns sets the size of its matrices");
+    for (int i = 0; i < options->sizes.count; i++)
+        if (options->sizes.values[i] > SHOAL_MAX_JACOBI_BLOCK)
+            refuse("--sizes has %" PRId64 ", but --sparse takes blocks of at most %d",
+                   options->sizes.values[i], SHOAL_MAX_JACOBI_BLOCK);
+}
+
 void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
     static const struct option known[] = {
         {"routine", required_argument, NULL, 'r'}, {"precision", required_argument, NULL, 'p'},
         {"sizes", required_argument, NULL, 's'},   {"batches", required_argument, NULL, 'n'},
         {"backend", required_argument, NULL, 'b'}, {"csv", required_argument, NULL, 'c'},
         {"check", no_argument, NULL, 'k'},         {"accuracy", no_argument, NULL, 'a'},
+        {"sparse", no_argument, NULL, 'S'},        {"unknowns", required_argument, NULL, 'u'},
         {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     memset(options, 0, sizeof *options);
-    bool has_routines = false;
+    /* What these mean depends on --sparse, which may come later. */
+    const char *routine_lists[argc + 1];
+    int list_count = 0;
     for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         switch (letter) {
         case 'r':
-            parse_routines(optarg, options->routines);
-            has_routines = true;
+            routine_lists[list_count++] = optarg;
             break;
         case 'p':
             parse_precisions(optarg, known_precisions, options->precisions);
@@ -170,18 +209,31 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case 'a':
             options->prints_accuracy = true;
             break;
+        case 'S':
+            options->is_sparse = true;
+            break;
+        case 'u':
+            options->unknowns = parse_unknowns(optarg);
+            break;
         case 'h':
             print_help();
         case ':':
             refuse("%s needs a value", argv[optind - 1]);
         default:
-            if (optopt && optopt != 'h' && optopt != 'k' && optopt != 'a')
+            if (optopt && !strchr("hkaS", optopt))
                 refuse("there is no option -%c", optopt);
             refuse("there is no option %s", argv[optind - 1]);
         }
     }
+    const bool has_routines = list_count > 0;
+    for (int i = 0; i < list_count; i++)
+        parse_routines(routine_lists[i], options->is_sparse, options->routines);
     if (optind < argc)
         refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
+    if (options->is_sparse)
+        check_sparse_options(options);
+    else if (options->unknowns)
+        refuse("--unknowns needs --sparse");
     if (options->only_checks && options->csv_path)
         refuse("--check measures nothing for --csv to write");
     if (options->prints_accuracy &&
@@ -189,8 +241,8 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         refuse("--accuracy takes only --precision, --sizes and --backend");
     if (options->prints_accuracy && options->sizes.count == 0)
         parse_numbers("--sizes", "64,512,4096", INT32_MAX, &options->sizes);
-    for (int i = 0; !has_routines && i < routine_count; i++)
-        options->routines[i] = bench_routines[i].is_default;
+    for (int i = 0; !has_routines && i < count_of_routines(options->is_sparse); i++)
+        options->routines[i] = is_default_routine(options->is_sparse, i);
     if (!options->precisions[0])
         options->precisions[0] = 'd';
 }

@@ -13,12 +13,13 @@ typedef struct {
 } number_list;
 
 typedef struct {
-    bool routines[MAX_ROUTINES];
-    char precisions[8]; /* letters, in the order asked for */
+    bool routines[MAX_ROUTINES]; /* by position in bench_routines, or in sparse_routines */
+    char precisions[8];          /* letters, in the order asked for */
     number_list sizes, batches;
     const char *backend; /* NULL leaves the choice to the library */
     const char *csv_path;
-    bool only_checks, prints_accuracy;
+    int unknowns; /* 0 for the standard number */
+    bool only_checks, prints_accuracy, is_sparse;
 } bench_options;
 
 /* Exits after --help, and with EXIT_USAGE and a message after a mistake. `known_precisions` are letters. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <sys/stat.h>
 
 static bool complain(const report *out) {
@@ -46,27 +47,37 @@ bool report_close(report *out) {
     return is_written;
 }
 
+void add_note(measurement *result, const char *format, ...) {
+    char note[sizeof result->notes];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    const size_t used = strlen(result->notes), room = sizeof result->notes - used;
+    if (snprintf(result->notes + used, room, "%s%s", used ? "; " : "  ", note) >= (int)room)
+        memcpy(result->notes + sizeof result->notes - sizeof "...", "...", sizeof "...");
+}
+
 void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
     printf("%s: copy %.0f GB/s, large %sgemm %.0f GFLOP/s\n", bench->name, bench->copy_bytes_per_us / 1e3,
            precision->letter, flops_per_us / 1e3);
-    printf("%-9s %-26s %8s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
+    printf("%-9s %-27s %8s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
            "time/us", "GFLOP/s", "GB/s", "floor/us", "eff.", "vendor/us", "speed-up", "error");
     fflush(stdout);
 }
 
 void report_row(report *out, const machine *bench, const bench_precision *precision, double flops_per_us,
-                const bench_case *which, const measurement *result) {
+                const row_label *label, const measurement *result) {
     char progress[48];
     snprintf(progress, sizeof progress, "%" PRId64 "/%" PRId64, ++out->rows, out->expected_rows);
-    printf("%-9s %s%-25s %8d %9" PRId64, progress, precision->letter, which->routine->name, which->n,
-           which->batch);
+    printf("%-9s %s%-26s %8d %9" PRId64, progress, precision->letter, label->routine, label->n, label->batch);
     if (result->failure) {
         printf("  NOT RUN: %s\n", result->failure);
         fflush(stdout);
         return;
     }
     if (bench->only_checks) {
-        printf("  error %.2f%s\n", result->error_ratio, result->is_right ? "" : "  WRONG");
+        printf("  error %.2f%s%s\n", result->error_ratio, result->is_right ? "" : "  WRONG", result->notes);
         fflush(stdout);
         return;
     }
@@ -83,15 +94,13 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
     printf(" %11.2f %8.1f %7.1f %9.2f %4.0f%% %11s %8s %6.2f%s", result->time_us, gflops, gigabytes, floor_us,
            100 * floor_us / result->time_us, result->peer ? peer_us : "-", speed_up, result->error_ratio,
            result->is_right ? "" : "  WRONG");
-    if (result->fixed_us > 0)
-        printf("  %.2f times the fixed-size calls", result->time_us / result->fixed_us);
-    putchar('\n');
+    puts(result->notes);
     fflush(stdout);
     /* The time of a wrong result must not be scored. */
     if (!out->csv || !result->is_right)
         return;
-    fprintf(out->csv, "%s,%s,%d,%" PRId64 ",%.2f,%.1f,%.1f,%.6g,%s,%s,%s,%.3g,\"%s\"\n", which->routine->name,
-            precision->letter, which->n, which->batch, result->time_us, gflops, gigabytes, floor_us, peer_us,
+    fprintf(out->csv, "%s,%s,%d,%" PRId64 ",%.2f,%.1f,%.1f,%.6g,%s,%s,%s,%.3g,\"%s\"\n", label->routine,
+            precision->letter, label->n, label->batch, result->time_us, gflops, gigabytes, floor_us, peer_us,
             result->peer ? result->peer : "", fixed_us, result->error_ratio, bench->name);
     fflush(out->csv);
 }

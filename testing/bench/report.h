@@ -13,6 +13,12 @@ typedef struct {
     int64_t rows, expected_rows;
 } report;
 
+typedef struct {
+    const char *routine;
+    int n;
+    int64_t batch;
+} row_label;
+
 /* These two say on stderr why they fail. An earlier file at `csv_path` survives until report_close succeeds.
  */
 bool report_open(report *out, const char *csv_path, int64_t expected_rows);
@@ -20,6 +26,6 @@ bool report_close(report *out);
 
 void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us);
 void report_row(report *out, const machine *bench, const bench_precision *precision, double flops_per_us,
-                const bench_case *which, const measurement *result);
+                const row_label *label, const measurement *result);
 
 #endif
