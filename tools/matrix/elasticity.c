@@ -117,8 +117,9 @@ static node_coupling couple_nodes(const cube_mesh *mesh, grid_point a, grid_poin
     return coupling;
 }
 
-/* Gathering by node yields finished, sorted rows; scattering by element would need a large triplet list. */
-static void append_node_rows(const cube_mesh *mesh, grid_point node, sparse_matrix *matrix) {
+/* Gathering by node yields finished, sorted rows; scattering by element would need a large triplet list.
+ * The rows start at entry `next`. Returns the entry that follows them. */
+static int64_t write_node_rows(const cube_mesh *mesh, grid_point node, int64_t next, sparse_matrix *matrix) {
     node_coupling couplings[NEIGHBORHOOD];
     int neighbors = 0;
     for (int k = 0; k < NEIGHBORHOOD; k++) {
@@ -128,7 +129,6 @@ static void append_node_rows(const cube_mesh *mesh, grid_point node, sparse_matr
     }
     for (int i = 0; i < AXES; i++) {
         const int row = first_unknown(node, mesh->elements_per_side) + i;
-        int64_t next = matrix->row_start[row];
         for (int k = 0; k < neighbors; k++) {
             for (int j = 0; j < AXES; j++, next++) {
                 matrix->column[next] = couplings[k].first_column + j;
@@ -137,6 +137,19 @@ static void append_node_rows(const cube_mesh *mesh, grid_point node, sparse_matr
         }
         matrix->row_start[row + 1] = next;
     }
+    return next;
+}
+
+/* On a line of `nodes`, the ordered pairs at most one step apart that start at one of the first `count`. */
+static int64_t pairs_before(int count, int nodes) {
+    return 3 * count - (count > 0) - (count == nodes);
+}
+
+/* The entries in the rows that precede those of the node (0, y, z). */
+static int64_t entries_before(int y, int z, int n) {
+    const int64_t in_line = pairs_before(n + 1, n + 1), below = pairs_before(z - 1, n),
+                  layers_touched = pairs_before(z, n) - below;
+    return (below * in_line + layers_touched * pairs_before(y, n + 1)) * in_line * AXES * AXES;
 }
 
 bool elasticity_assemble(int elements_per_side, sparse_matrix *matrix) {
@@ -144,16 +157,19 @@ bool elasticity_assemble(int elements_per_side, sparse_matrix *matrix) {
     const int n = elements_per_side;
     if (n < 1 || n > ELASTICITY_MAX_ELEMENTS_PER_SIDE)
         return false;
-    /* A line of m nodes has 3 m - 2 ordered pairs at most one step apart. */
-    const size_t node_pairs = (size_t)(3 * n + 1) * (3 * n + 1) * (3 * n - 2);
     const int unknowns = AXES * n * (n + 1) * (n + 1);
-    if (!sparse_matrix_allocate(unknowns, unknowns, node_pairs * AXES * AXES, false, matrix))
+    if (!sparse_matrix_allocate(unknowns, unknowns, (size_t)entries_before(n + 1, n, n), false, matrix))
         return false;
 
     const cube_mesh mesh = make_mesh(n);
-    for (int z = 1; z <= n; z++)
-        for (int y = 0; y <= n; y++)
+    /* The first touch of the pages costs more than the arithmetic, and the threads share both. */
+#pragma omp parallel for collapse(2)
+    for (int z = 1; z <= n; z++) {
+        for (int y = 0; y <= n; y++) {
+            int64_t next = entries_before(y, z, n);
             for (int x = 0; x <= n; x++)
-                append_node_rows(&mesh, (grid_point){x, y, z}, matrix);
+                next = write_node_rows(&mesh, (grid_point){x, y, z}, next, matrix);
+        }
+    }
     return true;
 }
