@@ -2,7 +2,7 @@
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(SHOAL_MATRICES ${PROJECT_SOURCE_DIR}/../shared/matrices CACHE PATH
-  "SuiteSparse matrices for the reader's tests, which skip without them")
+  "SuiteSparse matrices for the tests of the reader and the solvers, which skip without them")
 
 add_subdirectory(simt)
 
@@ -42,12 +42,12 @@ endfunction()
 shoal_add_suite(queue suites/test_queue.c)
 foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
-    support/generators.c support/gtsv_checks.c support/lu_checks.c support/mixed.c support/operands.c
-    support/qr_checks.c support/tridiagonals.c)
+    support/generators.c support/gtsv_checks.c support/jacobi_checks.c support/lu_checks.c support/mixed.c
+    support/operands.c support/qr_checks.c support/solver_checks.c support/sparse.c support/tridiagonals.c)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)
   shoal_set_precision(shoal_operands_${precision} ${precision})
   set(suites gemm gemv trsv trsm vbatched getrf getrs gesv geinv vbatched_lu geqrf orgqr ormqr gels vbatched_qr
-    tridiag hard_tridiag periodic vbatched_tridiag)
+    tridiag hard_tridiag periodic vbatched_tridiag operator block_jacobi solver)
   foreach(suite ${suites})
     shoal_add_suite(${precision}${suite} suites/test_${suite}.c shoal_operands_${precision})
     shoal_set_precision(suite_${precision}${suite} ${precision})
@@ -66,6 +66,21 @@ foreach(suite matrix_market elasticity)
   shoal_add_test(${suite} tools COMMAND test_${suite} ENVIRONMENT SHOAL_MATRICES=${SHOAL_MATRICES})
 endforeach()
 
+# These take too many iterations for the SIMT runner. So do the solves without a preconditioner for ASan.
+foreach(precision d z)
+  set(suite ${precision}iterations)
+  add_executable(test_${suite} suites/test_iterations.c)
+  shoal_set_precision(test_${suite} ${precision})
+  target_link_libraries(test_${suite} PRIVATE shoal_operands_${precision} shoal_matrix shoal)
+  set(command test_${suite})
+  if(SHOAL_SANITIZE AND precision STREQUAL d)
+    list(APPEND command preconditioned*)
+  endif()
+  shoal_add_test(${suite} host COMMAND ${command} ENVIRONMENT SHOAL_BACKEND=host SHOAL_MATRICES=${SHOAL_MATRICES})
+  shoal_add_test(${suite} gpu COMMAND ${command}
+    ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_MATRICES=${SHOAL_MATRICES} SHOAL_TEST_ALL_CASES=1)
+endforeach()
+
 # shoal_add_gpu_suite(<name> <precision> <library>...) for what only a real GPU can run.
 function(shoal_add_gpu_suite name precision)
   add_executable(test_${name} suites/test_${name}.c)
@@ -82,6 +97,7 @@ if(SHOAL_WITH_CUDA)
   shoal_add_gpu_suite(large d)
   shoal_add_gpu_suite(scale s)
   shoal_add_gpu_suite(streams d CUDA::cudart)
+  shoal_add_gpu_suite(sparse_streams d CUDA::cudart)
 endif()
 
 add_executable(test_header suites/test_header.cpp)

@@ -2,36 +2,14 @@
 #include "reference/ratios.h"
 #include "support/gtsv_checks.h"
 #include "support/qr_checks.h"
+#include "support/streams.h"
 
-#include <cuda_runtime_api.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
 
-#define EXPECT_CUDA(call) EXPECT((call) == cudaSuccess, "%s failed", #call)
-
 enum { BATCH = 5, PATIENCE_MS = 20000 };
-
-typedef struct {
-    cudaStream_t stream;
-    shoal_queue queue;
-} own_stream;
-
-static own_stream open_stream(void) {
-    own_stream own = {NULL, NULL};
-    int device = 0;
-    EXPECT_CUDA(cudaGetDevice(&device));
-    EXPECT_CUDA(cudaStreamCreateWithFlags(&own.stream, cudaStreamNonBlocking));
-    EXPECT_SUCCESS(shoal_queue_create_cuda(&own.queue, device, own.stream));
-    return own;
-}
-
-static void close_stream(own_stream own) {
-    EXPECT_SUCCESS(shoal_queue_destroy(own.queue));
-    EXPECT_CUDA(cudaStreamQuery(own.stream));
-    EXPECT_CUDA(cudaStreamDestroy(own.stream));
-}
 
 /* Operands on which the routines together halve x: A is 2 I, and so is the tridiagonal matrix.
  */
@@ -160,21 +138,6 @@ static void a_graph_replays_with_new_data(void **state) {
         EXPECT_CUDA(cudaGraphDestroy(graph));
         close_stream(own);
     }
-}
-
-/* Ends the capture, runs the graph once and returns its number of nodes. */
-static size_t run_captured(own_stream own) {
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t replay = NULL;
-    size_t nodes = 0;
-    EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
-    EXPECT_CUDA(cudaGraphGetNodes(graph, NULL, &nodes));
-    EXPECT_CUDA(cudaGraphInstantiate(&replay, graph, 0));
-    EXPECT_CUDA(cudaGraphLaunch(replay, own.stream));
-    EXPECT_SUCCESS(shoal_queue_sync(own.queue));
-    EXPECT_CUDA(cudaGraphExecDestroy(replay));
-    EXPECT_CUDA(cudaGraphDestroy(graph));
-    return nodes;
 }
 
 /* The pipeline's reflectors do nothing, so here the blocks are random. `a` becomes Q, and `c` starts as A and
