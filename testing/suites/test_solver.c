@@ -403,11 +403,9 @@ static void breakdowns_leave_a_finite_x(void **state) {
     const struct {
         shoal_solver_method method;
         scalar a[4], b[2];
-    } cases[] = {{CG, {1, 0, 0, -1}, {1, 1}},
-                 {CG, {1, 0, 0, 0}, {1, 1}},
-                 {BICGSTAB, {0, 1, -1, 0}, {1, 0}},
-                 {BICGSTAB, {1, 0, 0, 0}, {0, 1}},
-                 {GMRES, {1, 0, 0, 0}, {0, 1}}};
+    } cases[] = {{CG, {1, 0, 0, -1}, {1, 1}},       {CG, {1, 0, 0, 0}, {1, 1}},
+                 {BICGSTAB, {0, 1, -1, 0}, {1, 0}}, {BICGSTAB, {1, 0, 0, 0}, {0, 1}},
+                 {GMRES, {1, 0, 0, 0}, {0, 1}},     {GMRES, {0, 0, 1, 0}, {1, 0}}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         begin_case("breakdown %d", i);
         const problem *p = open_problem(sparse_by_rows(2, cases[i].a), (recipe){.method = cases[i].method});
