@@ -1,0 +1,64 @@
+/* The scratch of the dense and tridiagonal routines. */
+#include "stress/allocations.h"
+#include "stress/cases.h"
+#include "stress/failing_heap.h"
+
+/* Each attempt has a new queue, so that what a queue allocates on first need fails too. */
+static void check_call(void *context) {
+    const case_plan *plan = context;
+    begin_case("allocations at size %d, case %d", plan->size, plan->routine * VARIANT_COUNT + plan->variant);
+    const prepared_case prepared = prepare_case(*plan);
+    const int live_before = live_allocations();
+    bool has_failed = true;
+    for (int number = 0; has_failed; number++) {
+        shoal_queue queue = NULL;
+        EXPECT_SUCCESS(shoal_queue_create(&queue));
+        send_arena();
+        fail_allocation(number);
+        const shoal_status status = prepared.enqueue(prepared.call, queue);
+        has_failed = stop_failing();
+        EXPECT_SUCCESS(shoal_queue_destroy(queue));
+        EXPECT(live_allocations() == live_before, "there is a leak when allocation %d fails", number);
+        fetch_arena();
+        if (has_failed && status) {
+            expect_out_of_memory(status, number);
+            expect_nothing_else_changed("the call ran out of memory, but wrote");
+        } else {
+            EXPECT_SUCCESS(status);
+            prepared.check(prepared.call);
+        }
+    }
+}
+
+/* The large ones leave the shared memory of the SIMT runner's small card, and reach the blocked kernels. */
+static int size_for(routine which, int regime) {
+    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, which >= GEQRF ? 130 : 95};
+    return is_tridiagonal(which) ? lines[regime] : squares[regime];
+}
+
+static int variants_of(routine which) {
+    return is_tridiagonal(which) ? SHOAL_GTSV_CR + 1 : which == GESV ? 2 : 1;
+}
+
+int fail_in_dense_calls(const arena *own) {
+    enum { REGIMES = 3, DOUBLE = 1 };
+    int wrong = 0, turn = 0;
+    for (routine which = 0; which < ROUTINE_COUNT; which++)
+        for (int regime = 0; regime < REGIMES; regime++)
+            for (int variant = 0; variant < variants_of(which); variant++)
+                for (int is_mixed = 0; is_mixed <= 1; is_mixed++) {
+                    turn += !is_mixed;
+                    const bool is_large = regime == REGIMES - 1;
+                    case_plan plan = {.routine = which,
+                                      .form = is_mixed   ? VBATCHED
+                                              : turn % 2 ? STRIDED
+                                                         : BATCHED,
+                                      .precision = is_large ? DOUBLE : turn % PRECISION_COUNT,
+                                      .size = size_for(which, regime),
+                                      .is_square = true,
+                                      .batch = is_large ? 1 + is_mixed : 7,
+                                      .variant = variant};
+                    wrong += !passes(own, check_call, &plan);
+                }
+    return wrong;
+}
