@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 tool_packages=(build-essential cmake ninja-build pkg-config libopenblas-dev liblapacke-dev)
 # shellcheck disable=SC2034
-test_packages=(libcmocka-dev libboost-context-dev)
+test_packages=(libcmocka-dev libboost-context-dev libblas-test liblapack-test)
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
