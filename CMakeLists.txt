@@ -7,6 +7,8 @@ project(shoal VERSION ${version} DESCRIPTION "Batched dense linear algebra for s
 
 set(SHOAL_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for wherever nvcc is found")
 set_property(CACHE SHOAL_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(SHOAL_PETSC AUTO CACHE STRING "Build the PETSc preconditioner: ON, OFF, or AUTO for wherever PETSc is found")
+set_property(CACHE SHOAL_PETSC PROPERTY STRINGS AUTO ON OFF)
 option(SHOAL_BUILD_TOOLS "Build shoal-demo and shoal-bench; needs OpenBLAS and LAPACKE" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_BUILD_TESTS "Build the tests; also needs cmocka and Boost.Context" ${PROJECT_IS_TOP_LEVEL})
 option(SHOAL_WERROR "Treat warnings as errors" OFF)
@@ -23,11 +25,15 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
+include(cmake/Petsc.cmake)
 include(cmake/Compiling.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src)
+if(SHOAL_WITH_PETSC)
+  add_subdirectory(petsc)
+endif()
 include(cmake/Install.cmake)
 
 if(SHOAL_BUILD_TOOLS OR SHOAL_BUILD_TESTS)

@@ -110,6 +110,7 @@ endif()
 
 include(programs.cmake)
 include(bench/sparse/tests.cmake)
+add_subdirectory(petsc)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(netlib)

@@ -1,0 +1,181 @@
+#include "checks.h"
+
+#include <shoal_petsc.h>
+
+#include <stdio.h>
+#include <string.h>
+
+PetscErrorCode use_options(const char *options) {
+    PetscFunctionBeginUser;
+    int count = 0;
+    char **arguments = NULL;
+    PetscCall(PetscGetArgs(&count, &arguments));
+    PetscCall(PetscOptionsClear(NULL));
+    PetscCall(PetscOptionsInsert(NULL, &count, &arguments, NULL));
+    PetscCall(PetscOptionsInsertString(NULL, options));
+    PetscFunctionReturn(0);
+}
+
+static PetscReal solver_tolerance(void) {
+    return 10 * PETSC_SQRT_MACHINE_EPSILON;
+}
+
+PetscErrorCode create_solver(Mat matrix, KSPType method, PCType type, KSP *solver) {
+    PetscFunctionBeginUser;
+    PC pc = NULL;
+    PetscCall(KSPCreate(PETSC_COMM_WORLD, solver));
+    PetscCall(KSPSetOperators(*solver, matrix, matrix));
+    PetscCall(KSPSetType(*solver, method));
+    PetscCall(KSPSetTolerances(*solver, solver_tolerance(), PETSC_DEFAULT, PETSC_DEFAULT, 500));
+    PetscCall(KSPGetPC(*solver, &pc));
+    PetscCall(PCSetType(pc, type));
+    PetscCall(KSPSetFromOptions(*solver));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode create_pc(Mat matrix, PCType type, PC *pc) {
+    PetscFunctionBeginUser;
+    PetscCall(PCCreate(PETSC_COMM_WORLD, pc));
+    PetscCall(PCSetOperators(*pc, matrix, matrix));
+    PetscCall(PCSetType(*pc, type));
+    PetscCall(PCSetFromOptions(*pc));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode relative_difference(Vec y, Vec expected, PetscReal *difference) {
+    PetscFunctionBeginUser;
+    Vec gap = NULL;
+    PetscReal norm = 0;
+    PetscCall(VecDuplicate(y, &gap));
+    PetscCall(VecWAXPY(gap, -1, y, expected));
+    PetscCall(VecNorm(gap, NORM_2, difference));
+    PetscCall(VecNorm(expected, NORM_2, &norm));
+    *difference /= norm;
+    EXPECT(!PetscIsInfOrNanReal(*difference), "a result is not finite");
+    PetscCall(VecDestroy(&gap));
+    PetscFunctionReturn(0);
+}
+
+/* A copy, because a matrix caches its inverses for pbjacobi. */
+static PetscErrorCode apply_reference(PCType reference, Mat matrix, bool is_transposed, Vec x, Vec y) {
+    PetscFunctionBeginUser;
+    Mat copy = NULL;
+    PC pc = NULL;
+    PetscInt count = 0;
+    const PetscInt *sizes = NULL;
+    PetscCall(is_transposed ? MatTranspose(matrix, MAT_INITIAL_MATRIX, &copy)
+                            : MatDuplicate(matrix, MAT_COPY_VALUES, &copy));
+    PetscCall(MatGetVariableBlockSizes(matrix, &count, &sizes));
+    if (count)
+        PetscCall(MatSetVariableBlockSizes(copy, count, (PetscInt *)sizes));
+    PetscCall(create_pc(copy, reference, &pc));
+    PetscCall(PCApply(pc, x, y));
+    PetscCall(PCDestroy(&pc));
+    PetscCall(MatDestroy(&copy));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode difference_from(PC pc, PCType reference, Mat matrix, PetscReal *difference) {
+    PetscFunctionBeginUser;
+    Vec x = NULL, y = NULL, expected = NULL;
+    PetscReal plain = 0, transposed = 0;
+    PetscCall(create_vector(matrix, 1, &x));
+    PetscCall(create_vector(matrix, 2, &y));
+    PetscCall(create_vector(matrix, 3, &expected));
+    PetscCall(PCApply(pc, x, y));
+    PetscCall(apply_reference(reference, matrix, false, x, expected));
+    PetscCall(relative_difference(y, expected, &plain));
+    PetscCall(PCApplyTranspose(pc, x, y));
+    PetscCall(apply_reference(reference, matrix, true, x, expected));
+    PetscCall(relative_difference(y, expected, &transposed));
+    *difference = PetscMax(plain, transposed);
+    PetscCall(VecDestroy(&x));
+    PetscCall(VecDestroy(&y));
+    PetscCall(VecDestroy(&expected));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode expect_same_action(PC pc, PCType reference, Mat matrix) {
+    PetscFunctionBeginUser;
+    PetscReal difference = 0;
+    PetscCall(difference_from(pc, reference, matrix, &difference));
+    EXPECT(difference <= ROUNDING, "the result differs from %s's by %g", reference, (double)difference);
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode solve(Mat matrix, KSPType method, PCType type, Vec *x, PetscInt *iterations) {
+    PetscFunctionBeginUser;
+    KSP solver = NULL;
+    Vec b = NULL;
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscCall(create_vector(matrix, 1, &b));
+    PetscCall(VecDuplicate(b, x));
+    PetscCall(create_solver(matrix, method, type, &solver));
+    PetscCall(KSPSolve(solver, b, *x));
+    PetscCall(KSPGetConvergedReason(solver, &reason));
+    EXPECT(reason > 0, "%s with %s ends with %s", method, type, KSPConvergedReasons[reason]);
+    PetscCall(KSPGetIterationNumber(solver, iterations));
+    PetscCall(KSPDestroy(&solver));
+    PetscCall(VecDestroy(&b));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode expect_same_solve(Mat matrix, KSPType method, PCType reference) {
+    PetscFunctionBeginUser;
+    Vec x = NULL, expected = NULL;
+    PetscInt iterations = 0, expected_iterations = 0;
+    PetscReal difference = 0;
+    MatType type = NULL;
+    PetscCall(solve(matrix, method, PCSHOAL, &x, &iterations));
+    PetscCall(solve(matrix, method, reference, &expected, &expected_iterations));
+    PetscCall(relative_difference(x, expected, &difference));
+    PetscCall(MatGetType(matrix, &type));
+    PetscCall(PetscPrintf(PETSC_COMM_WORLD, "  %s, %s: %d iterations, and %d with %s; solutions %.0e apart\n",
+                          type, method, (int)iterations, (int)expected_iterations, reference,
+                          (double)difference));
+    EXPECT(iterations == expected_iterations, "the iteration counts differ");
+    EXPECT(difference <= solver_tolerance(), "the solutions differ");
+    PetscCall(VecDestroy(&x));
+    PetscCall(VecDestroy(&expected));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode expect_in_view(PC pc, const char *text) {
+    PetscFunctionBeginUser;
+    char shown[4096] = "";
+    int rank = 0;
+    PetscViewer viewer = NULL;
+    FILE *file = fmemopen(shown, sizeof shown - 1, "w");
+    EXPECT(file, "no memory for a stream");
+    PetscCall(PetscViewerASCIIOpenWithFILE(PETSC_COMM_WORLD, file, &viewer));
+    PetscCall(PCView(pc, viewer));
+    PetscCall(PetscViewerDestroy(&viewer));
+    fclose(file);
+    PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
+    EXPECT(rank > 0 || strstr(shown, text), "\"%s\" is not in this view:\n%s", text, shown);
+    PetscFunctionReturn(0);
+}
+
+static char caught[1024];
+
+static PetscErrorCode keep_message(MPI_Comm ranks, int line, const char *function, const char *file,
+                                   PetscErrorCode error, PetscErrorType type, const char *message,
+                                   void *context) {
+    (void)ranks, (void)line, (void)function, (void)file, (void)context;
+    if (type == PETSC_ERROR_INITIAL)
+        snprintf(caught, sizeof caught, "%s", message);
+    return error;
+}
+
+PetscErrorCode catch_errors(void) {
+    caught[0] = '\0';
+    return PetscPushErrorHandler(keep_message, NULL);
+}
+
+PetscErrorCode expect_caught(PetscErrorCode error, const char *text) {
+    PetscFunctionBeginUser;
+    PetscCall(PetscPopErrorHandler());
+    EXPECT(error, "the call succeeded, but should have said \"%s\"", text);
+    EXPECT(strstr(caught, text), "the message \"%s\" lacks \"%s\"", caught, text);
+    PetscFunctionReturn(0);
+}
