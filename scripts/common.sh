@@ -7,6 +7,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tool_packages=(build-essential cmake ninja-build pkg-config libopenblas-dev liblapacke-dev)
 # shellcheck disable=SC2034
 test_packages=(libcmocka-dev libboost-context-dev libblas-test liblapack-test)
+# shellcheck disable=SC2034
+lint_packages=(clang-format clang-tidy libomp-dev shellcheck jq git)
+# shellcheck disable=SC2034
+petsc_packages=(petsc-dev)
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -34,7 +38,7 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# configure PRESET [CMAKE_OPTION]...: shows CMake's output only if it fails, and otherwise what it says of CUDA.
+# configure PRESET [CMAKE_OPTION]...: shows CMake's output only if it fails, and otherwise what it found.
 configure() {
     local log
     if ! log=$(cmake -S "$root" --preset "$@" 2>&1); then
