@@ -109,6 +109,7 @@ if(NOT SHOAL_SANITIZE)
 endif()
 
 include(programs.cmake)
+include(bench/tests.cmake)
 include(bench/sparse/tests.cmake)
 add_subdirectory(petsc)
 add_subdirectory(faults)

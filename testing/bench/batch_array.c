@@ -6,7 +6,7 @@ static size_t block_bytes(const batch_array *array) {
     return array->length * array->element_size;
 }
 
-static size_t total_bytes(const batch_array *array) {
+size_t array_bytes(const batch_array *array) {
     return block_bytes(array) * (size_t)array->batch;
 }
 
@@ -29,7 +29,7 @@ static bool make_pointers(batch_array *array) {
 bool array_allocate(batch_array *array, bool with_pointers) {
     if (array->pool_blocks > array->batch)
         array->pool_blocks = array->batch;
-    if (shoal_malloc(array->queue, &array->data, total_bytes(array)))
+    if (shoal_malloc(array->queue, &array->data, array_bytes(array)))
         return false;
     array->pool = zeros_or_exit(array_period(array), array->element_size);
     return !with_pointers || make_pointers(array);
@@ -46,7 +46,7 @@ void array_free(batch_array *array) {
 }
 
 bool array_restore(const batch_array *array) {
-    const size_t total = total_bytes(array);
+    const size_t total = array_bytes(array);
     size_t filled = array_period(array) * array->element_size;
     if (shoal_copy(array->queue, array->data, array->pool, filled))
         return false;
@@ -78,8 +78,8 @@ bool array_fetch(batch_array *array, int64_t block, void *to) {
         return !shoal_copy(array->queue, to, (char *)array->data + (size_t)block * block_bytes(array),
                            block_bytes(array));
     if (!array->fetched) {
-        array->fetched = zeros_or_exit(total_bytes(array), 1);
-        if (shoal_copy(array->queue, array->fetched, array->data, total_bytes(array)))
+        array->fetched = zeros_or_exit(array_bytes(array), 1);
+        if (shoal_copy(array->queue, array->fetched, array->data, array_bytes(array)))
             return false;
     }
     gather(array, array->fetched, array->length * (size_t)array->batch, block, to);

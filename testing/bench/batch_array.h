@@ -24,6 +24,8 @@ typedef struct {
 bool array_allocate(batch_array *array, bool with_pointers);
 void array_free(batch_array *array);
 
+size_t array_bytes(const batch_array *array);
+
 /* The elements in the pool. */
 size_t array_period(const batch_array *array);
 

@@ -59,3 +59,31 @@ double gpu_time_once(const machine *bench, bench_step run, void *context) {
 bool gpu_enqueue_copy(void *to, const void *from, size_t bytes) {
     return !cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, NULL);
 }
+
+bool gpu_enqueue_upload(void *to, const void *from, size_t bytes) {
+    return !cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, NULL);
+}
+
+bool gpu_enqueue_download(void *to, const void *from, size_t bytes) {
+    return !cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, NULL);
+}
+
+bool gpu_enqueue_spoil(void *data, size_t bytes) {
+    return !cudaMemsetAsync(data, 0xff, bytes, NULL);
+}
+
+bool gpu_wait(void) {
+    return !cudaStreamSynchronize(NULL);
+}
+
+void *gpu_allocate_pinned(size_t bytes) {
+    void *memory = NULL;
+    if (!cudaMallocHost(&memory, bytes))
+        return memory;
+    fprintf(stderr, "shoal-bench: cannot pin %zu bytes: %s\n", bytes, cudaGetErrorString(cudaGetLastError()));
+    return NULL;
+}
+
+void gpu_free_pinned(void *memory) {
+    cudaFreeHost(memory);
+}

@@ -46,6 +46,11 @@ static int compare_times(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+double median_of(double *times, int count) {
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    return times[count / 2];
+}
+
 static double median_or_warm_up(const machine *bench, bench_timer timer, bench_step restore, bench_step run,
                                 void *context, double longest_warm_up) {
     if (bench->only_checks)
@@ -59,8 +64,7 @@ static double median_or_warm_up(const machine *bench, bench_timer timer, bench_s
         if (i == 1 && times[i] > SLOW_US)
             runs = SLOW_RUNS;
     }
-    qsort(times + 1, (size_t)runs, sizeof *times, compare_times);
-    return times[1 + runs / 2];
+    return median_of(times + 1, runs);
 }
 
 double median_time(const machine *bench, bench_step restore, bench_step run, void *context) {

@@ -35,6 +35,9 @@ double median_wall_time(const machine *bench, bench_step restore, bench_step run
  * to load its kernels, so this is only for code that has already run. */
 double median_time_of_loaded_code(const machine *bench, bench_step restore, bench_step run, void *context);
 
+/* Sorts the times. */
+double median_of(double *times, int count);
+
 enum { CACHE_FILLER_BYTES = 256 << 20 };
 
 /* gpu_machine.c, in a build with CUDA. */
@@ -43,5 +46,11 @@ void gpu_close(machine *bench);
 double gpu_time_once(const machine *bench, bench_step run, void *context);
 bool gpu_enqueue_cache_flush(const machine *bench);
 bool gpu_enqueue_copy(void *to, const void *from, size_t bytes);
+bool gpu_enqueue_upload(void *to, const void *from, size_t bytes);
+bool gpu_enqueue_download(void *to, const void *from, size_t bytes);
+bool gpu_enqueue_spoil(void *data, size_t bytes); /* with -1 or NaN */
+bool gpu_wait(void);
+void *gpu_allocate_pinned(size_t bytes); /* says on stderr why it fails */
+void gpu_free_pinned(void *memory);
 
 #endif

@@ -2,6 +2,7 @@
  * has the method. */
 #include "options.h"
 #include "report.h"
+#include "sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct {
     const bench_precision *precision;
     double flops_per_us;
     sparse_problem problem;
+    batch_sweep sweep;
     report out;
     int64_t cases, failures;
 } bench_run;
@@ -60,8 +62,41 @@ static void record(bench_run *run, const row_label *label, const measurement *re
 }
 
 static void run_case(bench_run *run, const bench_case *which) {
-    const measurement result = run->precision->measure(run->bench, which);
+    const measurement result = run->precision->measure(run->bench, which, TIME_ALONE);
     record(run, &(const row_label){which->routine->name, which->n, which->batch}, &result);
+}
+
+/* For --fit and --call-cost, which choose their own batches. */
+static void visit_sizes(bench_run *run, void (*visit)(bench_run *run, const bench_routine *routine, int n)) {
+    static const int64_t dense_sizes[] = {8, 32}, line_sizes[] = {64, 512};
+    const number_list *chosen = &run->options->sizes;
+    for (int r = 0; r < routine_count; r++) {
+        const bench_routine *routine = &bench_routines[r];
+        if (!run->options->routines[r])
+            continue;
+        const int64_t *sizes = chosen->count             ? chosen->values
+                               : routine->family == GTSV ? line_sizes
+                                                         : dense_sizes;
+        const int count = own_size(routine) ? 1 : chosen->count ? chosen->count : 2;
+        for (int i = 0; i < count; i++)
+            visit(run, routine, own_size(routine) ? own_size(routine) : (int)sizes[i]);
+    }
+}
+
+static void count_sweep(bench_run *run, const bench_routine *routine, int n) {
+    run->cases += sweep_rows(&run->sweep, routine, n);
+}
+
+static void run_sweep(bench_run *run, const bench_routine *routine, int n) {
+    run->failures += sweep_run(&run->sweep, routine, n);
+}
+
+static void time_call(bench_run *run, const bench_routine *routine, int n) {
+    const bench_case which = {routine, n, SINGLE_CALLS};
+    const measurement result = run->precision->measure(run->bench, &which, TIME_EACH_BLOCK);
+    run->cases++;
+    run->failures += !result.is_right;
+    report_call(run->bench, run->precision, &which, &result);
 }
 
 static void visit_sparse_cases(bench_run *run, void (*visit)(bench_run *run, const sparse_case *which)) {
@@ -89,12 +124,23 @@ static void run_sparse_case(bench_run *run, const sparse_case *which) {
 }
 
 static void run_cases(bench_run *run) {
-    if (!run->options->is_sparse) {
+    if (run->options->is_sparse) {
+        visit_sparse_cases(run, run_sparse_case);
+        problem_end_precision(&run->problem);
+    } else if (run->options->fits) {
+        visit_sizes(run, run_sweep);
+    } else {
         visit_cases(run, run_case);
-        return;
     }
-    visit_sparse_cases(run, run_sparse_case);
-    problem_end_precision(&run->problem);
+}
+
+static void count_cases(bench_run *run) {
+    if (run->options->is_sparse)
+        visit_sparse_cases(run, count_sparse_case);
+    else if (run->options->fits)
+        visit_sizes(run, count_sweep);
+    else if (!run->options->times_calls)
+        visit_cases(run, count_case);
 }
 
 static const bench_precision *precision_of(char letter) {
@@ -105,17 +151,25 @@ static const bench_precision *precision_of(char letter) {
 }
 
 static void run_precision(bench_run *run, const bench_precision *precision) {
-    run->precision = precision;
+    run->precision = run->sweep.precision = precision;
+    if (run->options->times_calls) {
+        report_call_heading(run->bench);
+        visit_sizes(run, time_call);
+        return;
+    }
     if (run->bench->only_checks) {
         run_cases(run);
         return;
     }
-    run->flops_per_us = precision->gemm_rate(run->bench);
-    if (isnan(run->flops_per_us)) {
+    run->flops_per_us = run->sweep.flops_per_us = precision->gemm_rate(run->bench);
+    run->sweep.host_flops_per_us = run->sweep.host ? precision->gemm_rate(run->sweep.host) : 0;
+    if (isnan(run->flops_per_us) || isnan(run->sweep.host_flops_per_us)) {
         fprintf(stderr, "shoal-bench: the large %sgemm that sets the floor did not run\n", precision->letter);
         run->failures++;
         return;
     }
+    if (run->sweep.host)
+        report_ceilings(run->sweep.host, precision, run->sweep.host_flops_per_us);
     report_heading(run->bench, precision, run->flops_per_us);
     run_cases(run);
 }
@@ -141,23 +195,29 @@ int main(int argc, char **argv) {
     if (options.prints_accuracy)
         return print_accuracy_tables(&options);
 
-    machine bench;
-    bench_run run = {.options = &options, .bench = &bench};
-    for (const char *letter = options.precisions; *letter; letter++) {
-        run.precision = precision_of(*letter);
-        if (options.is_sparse)
-            visit_sparse_cases(&run, count_sparse_case);
-        else
-            visit_cases(&run, count_case);
-    }
+    machine bench, host;
     if (!machine_open(&bench, options.backend, options.only_checks))
         return EXIT_FAILURE;
+    const bool compares = options.fits && bench.is_gpu;
+    if (compares && !machine_open(&host, "host", false)) {
+        machine_close(&bench);
+        return EXIT_FAILURE;
+    }
+    bench_run run = {.options = &options, .bench = &bench};
+    run.sweep = (batch_sweep){&bench, compares ? &host : NULL, &options.batches, .out = &run.out};
+    for (const char *letter = options.precisions; *letter; letter++) {
+        run.precision = precision_of(*letter);
+        count_cases(&run);
+    }
     run.problem = problem_of(&bench, options.unknowns);
     bool is_reported = report_open(&run.out, options.csv_path, run.cases);
     for (const char *letter = options.precisions; is_reported && *letter; letter++)
         run_precision(&run, precision_of(*letter));
     is_reported = is_reported && report_close(&run.out);
+    sweep_finish(&run.sweep);
     problem_free(&run.problem);
+    if (compares)
+        machine_close(&host);
     machine_close(&bench);
     if (run.failures)
         fprintf(stderr, "shoal-bench: %lld of %lld cases were wrong or could not run\n",

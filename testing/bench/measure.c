@@ -1,9 +1,11 @@
 #include "measure.h"
 
 #include "accuracy.h"
+#include "call_cost.h"
 #include "mix.h"
 #include "reference/ratios.h"
 #include "sparse/sparse_workload.h"
+#include "staging.h"
 
 #include <math.h>
 #include <omp.h>
@@ -39,13 +41,33 @@ static void time_peer(workload *work, measurement *result) {
     }
 }
 
-static void measure_fixed(const machine *bench, const bench_case *which, measurement *result) {
+static void time_workload(workload *work, timing_method method, measurement *result) {
+    switch (method) {
+    case TIME_ALONE:
+        result->time_us = median_time(work->bench, workload_restore, workload_run, work);
+        break;
+    case TIME_WITH_SYNC:
+        result->time_us = median_wall_time(work->bench, workload_restore, workload_run, work);
+        break;
+    case TIME_WITH_COPIES:
+#if BENCH_HAS_CUDA
+        result->time_us = time_with_copies(work);
+#endif
+        break;
+    case TIME_EACH_BLOCK:
+        time_single_calls(work, result);
+        break;
+    }
+}
+
+static void measure_fixed(const machine *bench, const bench_case *which, timing_method method,
+                          measurement *result) {
     workload work;
     if (workload_create(&work, bench, which))
-        result->time_us = median_time(bench, workload_restore, workload_run, &work);
+        time_workload(&work, method, result);
     if (!isnan(result->time_us)) {
         result->error_ratio = workload_error(&work);
-        if (!bench->only_checks)
+        if (!bench->only_checks && method == TIME_ALONE)
             time_peer(&work, result);
     }
     workload_free(&work);
@@ -65,7 +87,7 @@ static void measure_mix(const machine *bench, const bench_case *which, measureme
     mix_free(&mix);
 }
 
-static measurement measure(const machine *bench, const bench_case *which) {
+static measurement measure(const machine *bench, const bench_case *which, timing_method method) {
     const bench_routine *routine = which->routine;
     measurement result = {.time_us = NAN, .peer_us = NAN};
     bench_case parts[MAX_MIX_PARTS] = {*which};
@@ -81,7 +103,10 @@ static measurement measure(const machine *bench, const bench_case *which) {
         result.failure = "it does not fit in memory";
         return result;
     }
-    (routine->mix ? measure_mix : measure_fixed)(bench, which, &result);
+    if (routine->mix)
+        measure_mix(bench, which, &result);
+    else
+        measure_fixed(bench, which, method, &result);
     if (isnan(result.time_us)) {
         /* A kernel that failed has left no message yet. */
         shoal_queue_sync(bench->queue);

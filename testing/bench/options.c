@@ -52,6 +52,10 @@ static _Noreturn void print_help(void) {
          "  --accuracy        instead, print each gtsv method's worst residual ratio on four kinds of "
          "system;\n"
          "                    only AUTO and PIVOT must pass (default sizes: 64, 512 and 4096)\n"
+         "  --fit             sweep the batch, fit time = latency + batch / rate, and find where the GPU\n"
+         "                    overtakes the host, with and without copies from and to pinned memory\n"
+         "                    (default: gemm, getrf and geqrf at 8 and 32, and gtsv at 64 and 512)\n"
+         "  --call-cost       instead, time a call on one block beside an empty kernel (default size: 4)\n"
          "  --sparse          instead, time sparse products, block-Jacobi and the solvers' iterations\n"
          "  --unknowns N      with --sparse, the least size of the matrices, from 100 to 3060300\n"
          "                    (default: 3000000 on a GPU, and 30000 on the host)\n"
@@ -122,18 +126,26 @@ static void parse_numbers(const char *option, const char *whole, int64_t largest
     } while (take_mark(&text, ","));
 }
 
-static void parse_routines(const char *text, bool is_sparse, bool chosen[MAX_ROUTINES]) {
+static void parse_routines(const char *text, bench_options *options) {
+    const bool is_sparse = options->is_sparse, takes_mixes = !options->fits && !options->times_calls;
     do {
         const size_t length = strcspn(text, ",");
         char pattern[64];
         snprintf(pattern, sizeof pattern, "%.*s", (int)length, text);
-        bool is_known = false;
-        for (int i = 0; i < count_of_routines(is_sparse); i++)
-            if (fnmatch(pattern, name_of_routine(is_sparse, i), 0) == 0 || strcmp(pattern, "all") == 0)
-                is_known = chosen[i] = true;
+        bool is_known = false, is_taken = false;
+        for (int i = 0; i < count_of_routines(is_sparse); i++) {
+            if (fnmatch(pattern, name_of_routine(is_sparse, i), 0) != 0 && strcmp(pattern, "all") != 0)
+                continue;
+            is_known = true;
+            if (takes_mixes || !bench_routines[i].mix)
+                is_taken = options->routines[i] = true;
+        }
         if (!is_known)
             refuse("--routine: there is no routine \"%.*s\" %s --sparse; names have no precision letter",
                    (int)length, text, is_sparse ? "with" : "without");
+        if (!is_taken)
+            refuse("--routine: \"%s\" names only mixes of sizes, which --fit and --call-cost do not take",
+                   pattern);
         text += length;
     } while (take_mark(&text, ","));
 }
@@ -167,6 +179,16 @@ static void check_sparse_options(const bench_options *options) {
                    options->sizes.values[i], SHOAL_MAX_JACOBI_BLOCK);
 }
 
+static void check_sweep_options(const bench_options *options) {
+    if ((options->fits && options->times_calls) || options->is_sparse || options->prints_accuracy ||
+        options->only_checks)
+        refuse("--fit and --call-cost go with none of --sparse, --accuracy, --check and each other");
+    if (options->fits && options->batches.count == 1)
+        refuse("--fit needs at least two --batches, such as 1-1000000:x4");
+    if (options->times_calls && (options->batches.count || options->csv_path))
+        refuse("--call-cost takes neither --batches nor --csv");
+}
+
 void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
     static const struct option known[] = {
         {"routine", required_argument, NULL, 'r'}, {"precision", required_argument, NULL, 'p'},
@@ -174,6 +196,7 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         {"backend", required_argument, NULL, 'b'}, {"csv", required_argument, NULL, 'c'},
         {"check", no_argument, NULL, 'k'},         {"accuracy", no_argument, NULL, 'a'},
         {"sparse", no_argument, NULL, 'S'},        {"unknowns", required_argument, NULL, 'u'},
+        {"fit", no_argument, NULL, 'f'},           {"call-cost", no_argument, NULL, 'l'},
         {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     memset(options, 0, sizeof *options);
     /* What these mean depends on --sparse, which may come later. */
@@ -212,6 +235,12 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case 'S':
             options->is_sparse = true;
             break;
+        case 'f':
+            options->fits = true;
+            break;
+        case 'l':
+            options->times_calls = true;
+            break;
         case 'u':
             options->unknowns = parse_unknowns(optarg);
             break;
@@ -220,14 +249,20 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case ':':
             refuse("%s needs a value", argv[optind - 1]);
         default:
-            if (optopt && !strchr("hkaS", optopt))
+            if (optopt && !strchr("hkaSfl", optopt))
                 refuse("there is no option -%c", optopt);
             refuse("there is no option %s", argv[optind - 1]);
         }
     }
+    if (options->fits || options->times_calls)
+        check_sweep_options(options);
+    if (options->fits && list_count == 0)
+        routine_lists[list_count++] = "gemm,getrf,geqrf,gtsv";
+    if (options->times_calls && options->sizes.count == 0)
+        parse_numbers("--sizes", "4", INT32_MAX, &options->sizes);
     const bool has_routines = list_count > 0;
     for (int i = 0; i < list_count; i++)
-        parse_routines(routine_lists[i], options->is_sparse, options->routines);
+        parse_routines(routine_lists[i], options);
     if (optind < argc)
         refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
     if (options->is_sparse)

@@ -19,7 +19,7 @@ typedef struct {
     const char *backend; /* NULL leaves the choice to the library */
     const char *csv_path;
     int unknowns; /* 0 for the standard number */
-    bool only_checks, prints_accuracy, is_sparse;
+    bool only_checks, prints_accuracy, is_sparse, fits, times_calls;
 } bench_options;
 
 /* Exits after --help, and with EXIT_USAGE and a message after a mistake. `known_precisions` are letters. */

@@ -58,9 +58,13 @@ void add_note(measurement *result, const char *format, ...) {
         memcpy(result->notes + sizeof result->notes - sizeof "...", "...", sizeof "...");
 }
 
-void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
+void report_ceilings(const machine *bench, const bench_precision *precision, double flops_per_us) {
     printf("%s: copy %.0f GB/s, large %sgemm %.0f GFLOP/s\n", bench->name, bench->copy_bytes_per_us / 1e3,
            precision->letter, flops_per_us / 1e3);
+}
+
+void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us) {
+    report_ceilings(bench, precision, flops_per_us);
     printf("%-9s %-27s %8s %9s %11s %8s %7s %9s %5s %11s %8s %6s\n", "case", "routine", "n", "batch",
            "time/us", "GFLOP/s", "GB/s", "floor/us", "eff.", "vendor/us", "speed-up", "error");
     fflush(stdout);
@@ -103,4 +107,32 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
             precision->letter, label->n, label->batch, result->time_us, gflops, gigabytes, floor_us, peer_us,
             result->peer ? result->peer : "", fixed_us, result->error_ratio, bench->name);
     fflush(out->csv);
+}
+
+void report_call_heading(const machine *bench) {
+    printf("%s: microseconds for a call on one block, in a loop of %d.\n", bench->name, SINGLE_CALLS);
+    if (!bench->is_gpu) {
+        printf("This is the host back end, so there is no kernel to compare it with.\n%-27s %8s %8s\n",
+               "routine", "n", "call");
+        return;
+    }
+    printf("%36s %26s   %26s\n", "", "host time, back to back", "each with a sync");
+    printf("%-27s %8s %8s %8s %8s   %8s %8s %8s\n", "routine", "n", "call", "empty", "more", "call", "empty",
+           "more");
+}
+
+void report_call(const machine *bench, const bench_precision *precision, const bench_case *which,
+                 const measurement *result) {
+    printf("%s%-26s %8d", precision->letter, which->routine->name, which->n);
+    if (result->failure) {
+        printf("  NOT RUN: %s\n", result->failure);
+        return;
+    }
+    printf(" %8.2f", result->time_us);
+    if (bench->is_gpu)
+        printf(" %8.2f %+8.2f   %8.2f %8.2f %+8.2f", result->single.empty_us,
+               result->time_us - result->single.empty_us, result->single.synced_us,
+               result->single.empty_synced_us, result->single.synced_us - result->single.empty_synced_us);
+    puts(result->is_right ? "" : "  WRONG");
+    fflush(stdout);
 }

@@ -24,8 +24,14 @@ typedef struct {
 bool report_open(report *out, const char *csv_path, int64_t expected_rows);
 bool report_close(report *out);
 
+void report_ceilings(const machine *bench, const bench_precision *precision, double flops_per_us);
 void report_heading(const machine *bench, const bench_precision *precision, double flops_per_us);
 void report_row(report *out, const machine *bench, const bench_precision *precision, double flops_per_us,
                 const row_label *label, const measurement *result);
+
+/* The table of --call-cost, which has no CSV. */
+void report_call_heading(const machine *bench);
+void report_call(const machine *bench, const bench_precision *precision, const bench_case *which,
+                 const measurement *result);
 
 #endif

@@ -148,6 +148,16 @@ static bool is_output(routine_family family, array_role role) {
             (family == GETRF || family == GESV || family == GEQRF || family == ORGQR || family == GELS));
 }
 
+bool call_reads(routine_family family, array_role role) {
+    if (role == ARRAY_C)
+        return family != GEMM && family != GEMV && family != GEINV && family != GEQRF;
+    return role == ARRAY_PIVOTS ? family == GETRS : role != ARRAY_INFO;
+}
+
+bool call_writes(routine_family family, array_role role) {
+    return role == ARRAY_PIVOTS ? family == GETRF || family == GESV : is_output(family, role);
+}
+
 /* After the first time, only what a run may have overwritten. The peers of gtsv and geinv overwrite their
  * inputs too. */
 bool workload_restore(void *context) {

@@ -13,6 +13,8 @@
 #define workload_restore PER_PRECISION(workload_restore)
 #define workload_run PER_PRECISION(workload_run)
 #define workload_error PER_PRECISION(workload_error)
+#define call_reads PER_PRECISION(call_reads)
+#define call_writes PER_PRECISION(call_writes)
 #define host_peer PER_PRECISION(host_peer)
 #define gpu_peer PER_PRECISION(gpu_peer)
 
@@ -37,6 +39,10 @@ double workload_bytes(const bench_case *which);
 /* workload_free must follow, even after a failure. */
 bool workload_create(workload *work, const machine *bench, const bench_case *which);
 void workload_free(workload *work);
+
+/* What Shoal's call does with an array, if the routine has it. */
+bool call_reads(routine_family family, array_role role);
+bool call_writes(routine_family family, array_role role);
 
 /* Steps for median_time, with the workload as context. */
 bool workload_restore(void *context);
