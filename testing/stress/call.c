@@ -188,7 +188,14 @@ static void upload_call(drawn_call *call) {
     call->info = upload_integers(STRIDED_TIGHT, 1, batch, NULL);
 }
 
-static void check_call(drawn_call *call) {
+static bool is_untouched(const drawn_call *call, const group *blocks, int i) {
+    for (int index = 0; index < call->rules->operands; index++)
+        if (blocks->of[index].result && !is_kept(&blocks->of[index], i))
+            return false;
+    return true;
+}
+
+static void check_call(drawn_call *call, bool was_cut_short) {
     const routine which = call->plan.routine;
     if ((which == GETRF || which == GESV) && call->has_pivots)
         download_integers(&call->pivots);
@@ -201,7 +208,7 @@ static void check_call(drawn_call *call) {
             if (is_output(call, index) || (call->is_in_place && index == 0))
                 download(&blocks->of[index]);
         for (int i = 0; i < blocks->count; i++)
-            if (blocks->first + i != call->spoilt_block)
+            if (blocks->first + i != call->spoilt_block && !(was_cut_short && is_untouched(call, blocks, i)))
                 call->rules->check(call, blocks, i);
     }
     expect_nothing_else_changed("the call wrote outside its outputs");

@@ -5,6 +5,8 @@
 #include "stress/cases.h"
 #include "support/generators.h"
 
+#include <string.h>
+
 enum { MAX_OPERANDS = 4 };
 
 typedef enum { M, N, K, NRHS, DIMENSION_COUNT } dimension;
@@ -77,6 +79,12 @@ layout flat_layout(const drawn_call *call);
 /* Whether a fixed-size call's one set of factors comes with ldipiv or ldtau = 0. */
 static inline bool shares_factors(const drawn_call *call) {
     return call->shared_input == 0 && call->plan.form != VBATCHED;
+}
+
+/* Whether a downloaded block has the bits that it had before the call. */
+static inline bool is_kept(const operand *output, int i) {
+    return memcmp(given_block(output, i), result_block(output, i),
+                  packed_count(output->rows, output->columns) * sizeof(scalar)) == 0;
 }
 
 void make_square(const drawn_call *call, int *size);

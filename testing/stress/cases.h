@@ -42,8 +42,8 @@ typedef struct drawn_call drawn_call;
 typedef struct {
     drawn_call *call;
     shoal_status (*enqueue)(const drawn_call *call, shoal_queue queue);
-    /* Judges the fetched arena, against the oracles. */
-    void (*check)(drawn_call *call);
+    /* Judges the fetched arena, against the oracles. A call that was cut short may leave blocks untouched. */
+    void (*check)(drawn_call *call, bool was_cut_short);
 } prepared_case;
 
 /* Describes the case, and uploads its operands. It follows begin_case. */

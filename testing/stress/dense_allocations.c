@@ -3,6 +3,19 @@
 #include "stress/cases.h"
 #include "stress/failing_heap.h"
 
+/* A known limit. On a GPU these calls take more scratch between their launches: for a bin of larger blocks,
+ * or for the systems that AUTO has left to pivoting. So some blocks may be finished when it runs out. */
+static bool allocates_after_writing(const case_plan *plan, shoal_queue queue) {
+    shoal_backend backend = SHOAL_BACKEND_HOST;
+    EXPECT_SUCCESS(shoal_queue_get_backend(queue, &backend));
+    const routine which = plan->routine;
+    if (backend != SHOAL_BACKEND_CUDA)
+        return false;
+    if (plan->form == VBATCHED)
+        return which == GESV || which == GEINV || which == GELS || is_tridiagonal(which);
+    return is_tridiagonal(which) && plan->variant == SHOAL_GTSV_AUTO;
+}
+
 /* Each attempt has a new queue, so that what a queue allocates on first need fails too. */
 static void check_call(void *context) {
     const case_plan *plan = context;
@@ -17,15 +30,19 @@ static void check_call(void *context) {
         fail_allocation(number);
         const shoal_status status = prepared.enqueue(prepared.call, queue);
         has_failed = stop_failing();
+        const bool may_have_written = number > 0 && allocates_after_writing(plan, queue);
         EXPECT_SUCCESS(shoal_queue_destroy(queue));
         EXPECT(live_allocations() == live_before, "there is a leak when allocation %d fails", number);
         fetch_arena();
         if (has_failed && status) {
             expect_out_of_memory(status, number);
-            expect_nothing_else_changed("the call ran out of memory, but wrote");
+            if (may_have_written)
+                prepared.check(prepared.call, true);
+            else
+                expect_nothing_else_changed("the call ran out of memory, but wrote");
         } else {
             EXPECT_SUCCESS(status);
-            prepared.check(prepared.call);
+            prepared.check(prepared.call, false);
         }
     }
 }
@@ -37,7 +54,7 @@ static int size_for(routine which, int regime) {
 }
 
 static int variants_of(routine which) {
-    return is_tridiagonal(which) ? SHOAL_GTSV_CR + 1 : which == GESV ? 2 : 1;
+    return is_tridiagonal(which) ? VARIANT_COUNT : which == GESV ? 2 : 1;
 }
 
 int fail_in_dense_calls(const arena *own) {

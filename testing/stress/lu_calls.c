@@ -22,8 +22,8 @@ static int *pivots_argument(const drawn_call *call) {
     return call->has_pivots ? call->pivots.memory : NULL;
 }
 
-/* `is_kept` says whether the block's output is as it was, which decides where only rounding can. */
-static int checked_info(const drawn_call *call, const group *blocks, int i, bool is_kept) {
+/* `was_kept` says whether the block's output is as it was, which decides where only rounding can. */
+static int checked_info(const drawn_call *call, const group *blocks, int i, bool was_kept) {
     const operand *a = &blocks->of[0];
     const matrix_kind kind = blocks->kinds[a->count == 1 ? 0 : i];
     const int block = blocks->first + i;
@@ -32,14 +32,9 @@ static int checked_info(const drawn_call *call, const group *blocks, int i, bool
         return call->info.values[block];
     }
     if (kind == KIND_VERY_ILL_CONDITIONED)
-        return is_kept;
+        return was_kept;
     return oracle_getrf(a->rows, a->columns, case_copy(given_block(a, i), packed_count(a->rows, a->columns)),
                         case_memory((size_t)a->rows, sizeof(int)));
-}
-
-static bool is_kept(const operand *output, int i) {
-    return memcmp(given_block(output, i), result_block(output, i),
-                  packed_count(output->rows, output->columns) * sizeof(scalar)) == 0;
 }
 
 static int first_zero_pivot(int m, int n, const scalar *factors) {

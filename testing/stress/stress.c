@@ -84,7 +84,7 @@ static void run_case(void *context) {
     if (plan.form == VBATCHED)
         EXPECT_SUCCESS(shoal_queue_sync(self->own.queue));
     fetch_arena();
-    prepared.check(prepared.call);
+    prepared.check(prepared.call, false);
     passed[plan.routine]++;
     in_graphs += is_in_graph;
     blocks += plan.batch;
