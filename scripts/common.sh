@@ -8,7 +8,7 @@ tool_packages=(build-essential cmake ninja-build pkg-config libopenblas-dev libl
 # shellcheck disable=SC2034
 test_packages=(libcmocka-dev libboost-context-dev libblas-test liblapack-test)
 # shellcheck disable=SC2034
-lint_packages=(clang-format clang-tidy libomp-dev shellcheck jq git)
+lint_packages=(clang-format clang-tidy libomp-dev shellcheck jq git python3-venv)
 # shellcheck disable=SC2034
 petsc_packages=(petsc-dev)
 
