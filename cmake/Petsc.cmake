@@ -1,7 +1,8 @@
 # Finds PETSc and the MPI that it was built with. Sets SHOAL_WITH_PETSC and SHOAL_PETSC_LIBRARIES.
 
 set(SHOAL_WITH_PETSC OFF)
-if(NOT SHOAL_PETSC)
+# Inside another project, a search would leave PETSc and MPI in that project's cache.
+if(NOT SHOAL_PETSC OR (SHOAL_PETSC STREQUAL "AUTO" AND NOT PROJECT_IS_TOP_LEVEL))
   return()
 endif()
 

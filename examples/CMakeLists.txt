@@ -2,7 +2,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(shoal_examples C)
 if(NOT TARGET shoal::shoal)
-  find_package(shoal REQUIRED COMPONENTS static)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+  endif()
+  find_package(shoal REQUIRED COMPONENTS static OPTIONAL_COMPONENTS fortran)
 endif()
 
 add_executable(first_solve first_solve.c)
@@ -16,3 +21,17 @@ target_link_libraries(adi_heat PRIVATE shoal::shoal m)
 
 add_executable(block_jacobi block_jacobi.c)
 target_link_libraries(block_jacobi PRIVATE shoal::shoal)
+
+add_executable(static_condensation static_condensation.c)
+target_link_libraries(static_condensation PRIVATE shoal::shoal m)
+
+# Shoal has found the toolkit if it was built with CUDA.
+if(TARGET CUDA::cudart_static)
+  add_executable(cuda_graph cuda_graph.c)
+  target_link_libraries(cuda_graph PRIVATE shoal::shoal CUDA::cudart_static m)
+endif()
+
+if(TARGET shoal::fortran)
+  add_executable(fortran_solve fortran_solve.f90)
+  target_link_libraries(fortran_solve PRIVATE shoal::fortran)
+endif()

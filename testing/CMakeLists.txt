@@ -103,10 +103,8 @@ endif()
 add_executable(test_header suites/test_header.cpp)
 target_link_libraries(test_header PRIVATE shoal)
 shoal_add_test(header tools COMMAND test_header)
-if(NOT SHOAL_SANITIZE)
-  shoal_add_test(package tools ENVIRONMENT CMAKE_GENERATOR=${CMAKE_GENERATOR}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/check_package ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-endif()
+add_subdirectory(install)
+add_subdirectory(fortran)
 
 include(programs.cmake)
 include(bench/tests.cmake)

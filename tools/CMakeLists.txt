@@ -13,7 +13,9 @@ target_compile_definitions(shoal-solve PRIVATE _XOPEN_SOURCE=700) # for realpath
 # Once installed, it finds the library under any prefix.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(TARGET shoal-solve APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-install(TARGETS shoal-solve)
+if(SHOAL_INSTALL)
+  install(TARGETS shoal-solve COMPONENT tools)
+endif()
 
 add_executable(shoal-demo demo/blocks.c demo/dense.c demo/diffusion.c demo/iterative.c demo/main.c demo/table.c)
 target_link_libraries(shoal-demo PRIVATE shoal_linear_system shoal_reference)

@@ -1,0 +1,40 @@
+# What cpack makes: one archive of everything, and a .deb for each component, so that the library's depends on
+# neither PETSc nor the tools. Include this after every install rule.
+
+set(CPACK_GENERATOR TGZ)
+find_program(SHOAL_DPKG_SHLIBDEPS dpkg-shlibdeps)
+mark_as_advanced(SHOAL_DPKG_SHLIBDEPS)
+if(SHOAL_DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_CONTACT "The Shoal developers")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME shoal-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "^${PROJECT_SOURCE_DIR}/build/" "^${PROJECT_BINARY_DIR}/")
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# describe_deb(<component> <package> <section> <description> [<package that it needs>])
+macro(describe_deb component package section description)
+  set(CPACK_DEBIAN_${component}_PACKAGE_NAME ${package})
+  set(CPACK_DEBIAN_${component}_PACKAGE_SECTION ${section})
+  set(CPACK_DEBIAN_${component}_DESCRIPTION "${description}")
+  foreach(needed ${ARGN})
+    set(CPACK_DEBIAN_${component}_PACKAGE_DEPENDS "${needed} (= ${PROJECT_VERSION})")
+  endforeach()
+endmacro()
+
+set(runtime_deb libshoal${PROJECT_VERSION_MAJOR})
+describe_deb(RUNTIME ${runtime_deb} libs "The shared library.")
+describe_deb(DEVELOPMENT libshoal-dev libdevel "The headers, the static library and the Fortran module." ${runtime_deb})
+describe_deb(TOOLS shoal-tools math "shoal-solve, which solves a system in a Matrix Market file." ${runtime_deb})
+describe_deb(PETSC libshoal-petsc libs "The block-Jacobi preconditioner for PETSc, with its header." ${runtime_deb})
+
+include(CPack)

@@ -1,0 +1,224 @@
+! The part of Shoal's interface that has no precision. Programs use the module `shoal`, which includes it.
+! The C headers hold each function's contract. Queues, operators and solvers are type(c_ptr).
+module shoal_common
+  use, intrinsic :: iso_c_binding
+  implicit none
+  private :: from_c_string
+
+  integer(c_int), parameter :: SHOAL_VERSION_MAJOR = 0, SHOAL_VERSION_MINOR = 1, SHOAL_VERSION_PATCH = 0
+  integer(c_int), parameter :: SHOAL_SUCCESS = 0, SHOAL_ERROR_INVALID_ARGUMENT = 1, &
+    SHOAL_ERROR_OUT_OF_MEMORY = 2, SHOAL_ERROR_NO_DEVICE = 3, SHOAL_ERROR_NOT_SUPPORTED = 4, &
+    SHOAL_ERROR_CAPTURING = 5, SHOAL_ERROR_DEVICE = 6, SHOAL_ERROR_SINGULAR = 7, SHOAL_ERROR_CALLBACK = 8, &
+    SHOAL_ERROR_NOT_CONVERGED = 9
+  integer(c_int), parameter :: SHOAL_BACKEND_HOST = 0, SHOAL_BACKEND_CUDA = 1
+  integer(c_int), parameter :: SHOAL_NO_TRANS = 111, SHOAL_TRANS = 112, SHOAL_CONJ_TRANS = 113, &
+    SHOAL_UPPER = 121, SHOAL_LOWER = 122, SHOAL_NON_UNIT = 131, SHOAL_UNIT = 132, SHOAL_LEFT = 141, SHOAL_RIGHT = 142
+  integer(c_int), parameter :: SHOAL_GTSV_AUTO = 0, SHOAL_GTSV_PIVOT = 1, SHOAL_GTSV_THOMAS = 2, SHOAL_GTSV_CR = 3, &
+    SHOAL_GTSV_CR_PCR = 4, SHOAL_GTSV_PCR = 5, SHOAL_GTSV_RD = 6, SHOAL_GTSV_CR_RD = 7
+  integer(c_int), parameter :: SHOAL_ZERO_BASED = 0, SHOAL_ONE_BASED = 1, SHOAL_64_BIT_STARTS = 2, &
+    SHOAL_ROW_MAJOR_BLOCKS = 4
+  integer(c_int), parameter :: SHOAL_MAX_JACOBI_BLOCK = 128
+  integer(c_int), parameter :: SHOAL_BLOCKS_DETECTED = 0, SHOAL_BLOCKS_UNIFORM = 1, SHOAL_BLOCKS_GIVEN = 2
+  integer(c_int), parameter :: SHOAL_SINGULAR_FAILS = 0, SHOAL_SINGULAR_USES_DIAGONAL = 1
+  integer(c_int), parameter :: SHOAL_BLOCK_REGULAR = 0, SHOAL_BLOCK_SINGULAR = 1, SHOAL_BLOCK_NEARLY_SINGULAR = 2, &
+    SHOAL_BLOCK_NOT_FINITE = 3
+  integer(c_int), parameter :: SHOAL_SOLVER_JACOBI = 0, SHOAL_SOLVER_CG = 1, SHOAL_SOLVER_BICGSTAB = 2, &
+    SHOAL_SOLVER_GMRES = 3
+  integer(c_int), parameter :: SHOAL_STOP_CONVERGED = 0, SHOAL_STOP_LIMIT = 1, SHOAL_STOP_BREAKDOWN = 2, &
+    SHOAL_STOP_NOT_FINITE = 3
+
+  type, bind(c) :: shoal_block_jacobi_options
+    integer(c_int) :: blocking = 0, size = 0
+    type(c_ptr) :: sizes = c_null_ptr
+    integer(c_int) :: count = 0, on_singular = 0
+    real(c_double) :: storage_tolerance = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type
+
+  type, bind(c) :: shoal_block
+    integer(c_int) :: first_row, size, state, bits
+  end type
+
+  type, bind(c) :: shoal_block_jacobi_report
+    integer(c_int) :: blocks, largest_size, singular, nearly_singular, not_finite, first_bad_block, first_bad_row
+    integer(c_int) :: in_16_bits, in_32_bits, in_64_bits
+    integer(c_int64_t) :: inverse_bytes, peak_bytes, reserved(4)
+  end type
+
+  type, bind(c) :: shoal_solve_report
+    integer(c_int) :: reason, iterations
+    real(c_double) :: residual
+    integer(c_int64_t) :: reserved(4)
+  end type
+
+  ! The procedures whose c_funloc Shoal takes.
+  abstract interface
+    integer(c_int) function shoal_operator_callback(context, queue, x, y) bind(c)
+      import
+      type(c_ptr), value :: context, queue, x, y
+    end function
+
+    subroutine shoal_solver_monitor(context, iteration, residual) bind(c)
+      import
+      type(c_ptr), value :: context
+      integer(c_int), value :: iteration
+      real(c_double), value :: residual
+    end subroutine
+  end interface
+
+  interface
+    integer(c_int) function shoal_queue_create(queue) bind(c)
+      import
+      type(c_ptr), intent(out) :: queue
+    end function
+
+    integer(c_int) function shoal_queue_create_cuda(queue, device, stream) bind(c)
+      import
+      type(c_ptr), intent(out) :: queue
+      integer(c_int), value :: device
+      type(c_ptr), value :: stream
+    end function
+
+    integer(c_int) function shoal_queue_create_host(queue, threads) bind(c)
+      import
+      type(c_ptr), intent(out) :: queue
+      integer(c_int), value :: threads
+    end function
+
+    integer(c_int) function shoal_queue_sync(queue) bind(c)
+      import
+      type(c_ptr), value :: queue
+    end function
+
+    integer(c_int) function shoal_queue_destroy(queue) bind(c)
+      import
+      type(c_ptr), value :: queue
+    end function
+
+    integer(c_int) function shoal_queue_get_backend(queue, backend) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int), intent(out) :: backend
+    end function
+
+    integer(c_int) function shoal_queue_get_device(queue, device) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int), intent(out) :: device
+    end function
+
+    integer(c_int) function shoal_queue_get_stream(queue, stream) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(c_ptr), intent(out) :: stream
+    end function
+
+    integer(c_int) function shoal_malloc(queue, pointer, bytes) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(c_ptr), intent(out) :: pointer
+      integer(c_size_t), value :: bytes
+    end function
+
+    integer(c_int) function shoal_free(queue, pointer) bind(c)
+      import
+      type(c_ptr), value :: queue, pointer
+    end function
+
+    integer(c_int) function shoal_copy(queue, to, from, bytes) bind(c)
+      import
+      type(c_ptr), value :: queue, to, from
+      integer(c_size_t), value :: bytes
+    end function
+
+    integer(c_int) function shoal_operator_destroy(queue, a) bind(c)
+      import
+      type(c_ptr), value :: queue, a
+    end function
+
+    integer(c_int) function shoal_block_jacobi_create(queue, a, options, m, report) bind(c)
+      import
+      type(c_ptr), value :: queue, a
+      type(shoal_block_jacobi_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: m
+      type(shoal_block_jacobi_report), intent(inout), optional :: report
+    end function
+
+    integer(c_int) function shoal_block_jacobi_get_blocks(queue, m, first, count, blocks) bind(c)
+      import
+      type(c_ptr), value :: queue, m
+      integer(c_int), value :: first, count
+      type(shoal_block), intent(inout) :: blocks(*)
+    end function
+
+    integer(c_int) function shoal_solver_create(queue, method, a, m, restart, solver) bind(c)
+      import
+      type(c_ptr), value :: queue, a, m
+      integer(c_int), value :: method, restart
+      type(c_ptr), intent(out) :: solver
+    end function
+
+    integer(c_int) function shoal_solver_set_monitor(solver, monitor, context) bind(c)
+      import
+      type(c_ptr), value :: solver, context
+      type(c_funptr), value :: monitor
+    end function
+
+    integer(c_int) function shoal_solver_destroy(queue, solver) bind(c)
+      import
+      type(c_ptr), value :: queue, solver
+    end function
+  end interface
+
+contains
+
+  function shoal_status_name(status) result(text)
+    integer(c_int), intent(in) :: status
+    character(:), allocatable :: text
+    interface
+      type(c_ptr) function status_name_in_c(status) bind(c, name='shoal_status_name')
+        import
+        integer(c_int), value :: status
+      end function
+    end interface
+    call from_c_string(status_name_in_c(status), text)
+  end function
+
+  function shoal_last_error() result(text)
+    character(:), allocatable :: text
+    interface
+      type(c_ptr) function last_error_in_c() bind(c, name='shoal_last_error')
+        import
+      end function
+    end interface
+    call from_c_string(last_error_in_c(), text)
+  end function
+
+  subroutine from_c_string(string, text)
+    type(c_ptr), intent(in) :: string
+    character(:), allocatable, intent(out) :: text
+    character(kind=c_char), pointer :: letters(:)
+    interface
+      integer(c_size_t) function strlen(string) bind(c)
+        import
+        type(c_ptr), value :: string
+      end function
+    end interface
+    call c_f_pointer(string, letters, [strlen(string)])
+    allocate (character(size(letters)) :: text)
+    text = transfer(letters, text)
+  end subroutine
+
+  ! These two, like shoal_darray, let an address stand for an array argument. They never read the memory.
+  function shoal_iarray(address) result(array)
+    type(c_ptr), intent(in) :: address
+    integer(c_int), pointer, contiguous :: array(:)
+    call c_f_pointer(address, array, [1])
+  end function
+
+  function shoal_parray(address) result(array)
+    type(c_ptr), intent(in) :: address
+    type(c_ptr), pointer, contiguous :: array(:)
+    call c_f_pointer(address, array, [1])
+  end function
+end module

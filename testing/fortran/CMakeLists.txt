@@ -1,0 +1,23 @@
+# The Fortran module: against the C headers, with the library, and in its example.
+
+if(SHOAL_WITH_FORTRAN AND CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+  shoal_add_test(fortran_against_headers tools ENVIRONMENT CC=${CMAKE_C_COMPILER} FC=${CMAKE_Fortran_COMPILER}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_against_headers ${PROJECT_SOURCE_DIR})
+else()
+  shoal_add_test(fortran_against_headers tools COMMAND sh -c "echo 'Skipped: this build has no gfortran.' && exit 77")
+endif()
+
+if(NOT SHOAL_WITH_FORTRAN)
+  shoal_add_test(fortran host COMMAND sh -c "echo 'Skipped: this build has no Fortran.' && exit 77")
+  return()
+endif()
+
+add_executable(test_fortran test_module.f90)
+target_link_libraries(test_fortran PRIVATE shoal::fortran)
+shoal_add_test(fortran host COMMAND test_fortran)
+shoal_expect(fortran_solve tools STATUS 0 OUTPUT "host arrays[^\n]*: ok\nqueue memory[^\n]*: ok"
+  COMMAND $<TARGET_FILE:fortran_solve> ENVIRONMENT SHOAL_BACKEND=host)
+if(SHOAL_WITH_CUDA)
+  shoal_add_test(fortran_solve gpu COMMAND fortran_solve ENVIRONMENT SHOAL_BACKEND=cuda)
+  set_tests_properties(gpu/fortran_solve PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+endif()

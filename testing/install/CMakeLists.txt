@@ -1,0 +1,33 @@
+# Each way to get Shoal, tried from outside the checkout, and the examples that a new user starts from.
+
+shoal_add_test(readme_sample tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_readme ${PROJECT_SOURCE_DIR})
+shoal_expect(static_condensation tools STATUS 0 OUTPUT "exact springs by [^:]*: ok"
+  COMMAND $<TARGET_FILE:static_condensation> ENVIRONMENT SHOAL_BACKEND=host)
+if(SHOAL_WITH_CUDA)
+  shoal_add_test(cuda_graph gpu COMMAND cuda_graph)
+  shoal_add_test(static_condensation gpu COMMAND static_condensation ENVIRONMENT SHOAL_BACKEND=cuda)
+  set_tests_properties(gpu/static_condensation PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+endif()
+
+# A sanitized library does not link with plain consumers.
+if(SHOAL_SANITIZE OR NOT SHOAL_INSTALL)
+  return()
+endif()
+
+set(ways exports find_package pkg_config fetch_content archive deb)
+set(tools CMAKE_GENERATOR=${CMAKE_GENERATOR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER})
+if(SHOAL_WITH_CUDA)
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+  list(APPEND tools CUDAToolkit_ROOT=${toolkit})
+endif()
+if(SHOAL_WITH_FORTRAN)
+  list(APPEND ways fortran)
+  list(APPEND tools FC=${CMAKE_Fortran_COMPILER})
+else()
+  list(APPEND tools FC=)
+  shoal_add_test(install_fortran tools COMMAND sh -c "echo 'Skipped: this build has no Fortran.' && exit 77")
+endif()
+foreach(way ${ways})
+  shoal_add_test(install_${way} tools ENVIRONMENT ${tools}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endforeach()
