@@ -150,16 +150,31 @@ shoal_status shoal_gpu_copy(const routine_call *call, void *to, const void *from
     return shoal_leave_device(call, visit);
 }
 
+/* Whether kernels wait for the one before by themselves, as kernel_entry in hardware.cuh does. Code for an
+ * older card may be running on this one. Graphs have taken such launches since CUDA 12.3. */
+static bool may_start_early(shoal_queue queue, const void *kernel) {
+    struct cudaFuncAttributes attributes;
+    if (!queue->kernel_architecture && cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess)
+        queue->kernel_architecture = attributes.ptxVersion;
+    return CUDART_VERSION >= 12030 && queue->kernel_architecture >= 90;
+}
+
 shoal_status shoal_gpu_launch(const routine_call *call, const gpu_launch *launch) {
     device_visit visit = enter_device(call);
     /* Always the device's limit, so that threads which launch one kernel cannot undercut each other. */
     if (!visit.error && launch->shared_bytes > DEFAULT_SHARED_BYTES)
         visit.error = cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                            (int)call->queue->gpu.shared_bytes_per_cta);
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    const cudaLaunchConfig_t grid = {{launch->ctas, 1, 1},
+                                     {launch->threads, 1, 1},
+                                     launch->shared_bytes,
+                                     call->queue->stream,
+                                     &early,
+                                     !visit.error && may_start_early(call->queue, launch->kernel)};
     if (!visit.error)
-        visit.error =
-            cudaLaunchKernel(launch->kernel, (dim3){launch->ctas, 1, 1}, (dim3){launch->threads, 1, 1},
-                             launch->arguments, launch->shared_bytes, call->queue->stream);
+        visit.error = cudaLaunchKernelExC(&grid, launch->kernel, launch->arguments);
     return shoal_leave_device(call, visit);
 }
 

@@ -21,6 +21,11 @@ constexpr unsigned whole_warp = 0xffffffffu;
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::threads, Kernel::resident_ctas)
     kernel_entry(const __grid_constant__ typename Kernel::Arguments arguments) {
+#if __CUDA_ARCH__ >= 900
+    // A kernel may be started while the one before it still runs, which hides most of the gap between them.
+    // It touches no memory until that one is complete.
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
     Kernel::run(arguments, blockIdx.x, gridDim.x);
 }
 
@@ -91,6 +96,11 @@ template <class T> SHOAL_DEVICE T load_input(const T *address) {
 // For global data that is read once. The caches drop it first, and keep what is used again.
 template <class T> SHOAL_DEVICE T load_once(const T *address) {
     return __ldcs(address);
+}
+
+// Asks for the sector at a valid address to be brought into L2.
+SHOAL_DEVICE void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 // condition ? a : b, hidden from the compiler. It would turn a choice between entries of an array into a

@@ -23,6 +23,8 @@ struct shoal_queue_state {
     void *stream;
     void *scratch_pool; /* made on first need, and keeps its memory until the queue goes */
     gpu_properties gpu;
+    int kernel_architecture; /* such as 90: what the code that runs was compiled for; 0 before the first
+                                launch */
     void *cublas;
     bool has_tried_cublas;
     bad_block unreported;         /* the next sync reports it */

@@ -88,6 +88,10 @@ template <class T> T load_once(const T *address) {
     return *address;
 }
 
+inline void prefetch(const void *address) {
+    (void)*static_cast<const volatile char *>(address);
+}
+
 template <class T> T select(bool condition, T a, T b) {
     return condition ? a : b;
 }
