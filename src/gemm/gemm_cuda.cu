@@ -40,15 +40,13 @@ shoal_status launch_cheapest_staging(const routine_call *call, const gemm_proble
 
 template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
+    const bool stages =
+        call->queue->gpu.fast_fp64_mma && staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound);
+    if (stages && !problem.batch.list)
+        return launch_cheapest_staging<GemmStaged, T>(call, problem, GemmStagedShapes<T>{});
     if constexpr (suits_mma<T>) {
-        if (call->queue->gpu.fast_fp64_mma &&
-            staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound)) {
-            if (!problem.batch.list)
-                return launch_cheapest_staging<GemmStaged, T>(call, problem, GemmStagedShapes<T>{});
-            if (size > largest_listed_mma_size)
-                return launch_cheapest_staging<ListedGemmStaged, T>(call, problem,
-                                                                    GemmListedStagedShapes<T>{});
-        }
+        if (stages && size > largest_listed_mma_size)
+            return launch_cheapest_staging<ListedGemmStaged, T>(call, problem, GemmListedStagedShapes<T>{});
         if (call->queue->gpu.fast_fp64_mma && size >= smallest_mma_size)
             return problem.batch.list
                        ? launch_cheapest_tiling<ListedGemmByMma, T>(call, problem, GemmListedMmaShapes<T>{})
@@ -112,7 +110,8 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     }
     const auto own = [&](const gemm_problem &part) { return gemm_block_by_block<T>(call, part); };
     const CublasRoute<T> cublas(problem);
-    return cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array) &&
+    return cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
+                               call->queue->gpu.fast_fp64_mma) &&
                    cublas.is_open(call)
                ? cublas.run(call, own)
                : own(problem);

@@ -56,22 +56,32 @@ struct StagedTuning {
 
 template <class T>
 using GemmStagedShapes = std::conditional_t<
-    is_complex<T>,
-    SizeClasses<StagedTuning<32, 32, 1, 2, 8, 3, 5>, StagedTuning<48, 24, 3, 1, 8, 3, 4>,
-                StagedTuning<64, 64, 2, 2, 8, 3, 2>>,
-    SizeClasses<StagedTuning<32, 32, 2, 1, 16, 3, 8>, StagedTuning<48, 48, 3, 1, 16, 3, 5>,
-                StagedTuning<64, 64, 2, 2, 16, 3, 3, 8, true>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
-                StagedTuning<64, 128, 2, 4, 16, 3, 2, 4, true>>>;
+    is_single<T>,
+    std::conditional_t<
+        is_complex<T>,
+        SizeClasses<StagedTuning<32, 32, 1, 2, 16, 2, 5>, StagedTuning<48, 24, 3, 1, 16, 2, 4>,
+                    StagedTuning<64, 32, 2, 2, 16, 3, 3>>,
+        SizeClasses<StagedTuning<48, 48, 3, 1, 16, 3, 5>, StagedTuning<64, 64, 2, 2, 32, 2, 3, 8>>>,
+    std::conditional_t<
+        is_complex<T>,
+        SizeClasses<StagedTuning<32, 32, 1, 2, 8, 3, 5>, StagedTuning<48, 24, 3, 1, 8, 3, 4>,
+                    StagedTuning<64, 32, 2, 1, 8, 3, 4, 4, true>>,
+        SizeClasses<StagedTuning<32, 32, 2, 1, 16, 3, 8>, StagedTuning<48, 48, 3, 1, 16, 3, 5>,
+                    StagedTuning<64, 64, 2, 2, 16, 3, 3, 8, true>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
+                    StagedTuning<64, 128, 2, 4, 16, 3, 2, 8, true>>>>;
 
+// For doubles only.
 template <class T>
 using GemmListedStagedShapes =
     SizeClasses<std::conditional_t<is_complex<T>, StagedTuning<32, 32, 1, 2, 8, 3, 4>,
                                    StagedTuning<64, 64, 2, 2, 16, 3, 3>>>;
 
-// Small products fill the staged tiles badly, as do real ones a little above 32.
+// Small products fill the staged tiles badly, as do real doubles a little above 32.
 template <class T> constexpr bool staging_pays(int m, int n, int k) {
     const int least = std::min(m, n), most = std::max(m, n);
-    return k >= 16 && (is_complex<T> ? least > 24 : least >= 30 && (most <= 32 || most > 40));
+    return k >= 16 && (is_complex<T>  ? least > 24
+                       : is_single<T> ? least > 32
+                                      : least >= 30 && (most <= 32 || most > 40));
 }
 
 // A CTA of Side x Side threads, each with Share x Share entries.
@@ -105,12 +115,15 @@ constexpr bool sharing_pays(int rows, int k) {
 // Beyond this, a shared A is better staged again for each tile of one wide product.
 constexpr int widest_kept_operand = 48;
 
-// cuBLAS wins on large products, except that its real double ones are slower by pointer array. It is not
-// worth loading for a little work.
-template <class T> constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch, bool by_pointers) {
+// cuBLAS wins on large products, except that its real double ones are slower by pointer array, and that
+// tensor cores keep up in single precision. It is not worth loading for a little work.
+template <class T>
+constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch, bool by_pointers, bool has_mma) {
     const int least = std::min({m, n, k});
     if (std::is_same_v<T, double>)
         return least > 128 && !by_pointers;
+    if (is_single<T> && has_mma)
+        return least > (is_complex<T> ? 256 : 768);
     return least >= 128 ||
            (least > (is_single<T> ? 48 : 80) && static_cast<double>(batch) * m * n * k >= 0x1p26);
 }
@@ -136,7 +149,7 @@ using GemvClasses = std::conditional_t<
     std::conditional_t<
         is_complex<T>,
         SizeClasses<ShortGemv<2>, ShortGemv<4>, ShortGemv<6>, GemvTuning<48, 1, 8, 1, 16>,
-                    GemvTuning<INT_MAX, 1, 8, 1, 16>>,
+                    GemvTuning<INT_MAX, 2, 8, 1, 16>>,
         SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 3, 1, 64, 8>, GemvTuning<20, 1, 12, 1, 24>,
                     GemvTuning<32, 1, 16, 1, 16>, GemvTuning<INT_MAX, 1, 16, 1, 16>>>>;
 
@@ -147,7 +160,8 @@ using TransposedGemvClasses = ByElementSize<
                 GemvTuning<16, 2, 8, 2, 32>, GemvTuning<20, 4, 5, 4, 32>, GemvTuning<48, 4, 8, 2, 32>,
                 GemvTuning<INT_MAX, 16, 4, 2, 48>>,
     SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 6, 1, 32, 8>, GemvTuning<8, 2, 4, 2, 32>,
-                GemvTuning<20, 4, 4, 4, 24>, GemvTuning<48, 8, 4, 4, 24>, GemvTuning<INT_MAX, 16, 4, 4, 24>>,
+                GemvTuning<20, 4, 4, 4, 24>, GemvTuning<48, 8, 4, 4, 24>, GemvTuning<64, 16, 4, 4, 32>,
+                GemvTuning<INT_MAX, 16, 4, 4, 24>>,
     SizeClasses<ShortGemv<2>, ShortGemv<4>, GemvTuning<6, 1, 6, 1, 32, 8>, GemvTuning<20, 4, 4, 4, 16>,
                 GemvTuning<48, 8, 4, 4, 16>, GemvTuning<INT_MAX, 16, 4, 4, 16>>>;
 
