@@ -45,6 +45,13 @@ template <class T, int N, int Lanes> struct TriangularRows {
     template <Part part>
     SHOAL_DEVICE void load_across(const Group &group, const Matrix<const T> &a, bool conjugated,
                                   Crossing &crossing) {
+        start_crossing<part>(group, a, crossing);
+        finish_crossing<part>(group, conjugated, crossing);
+    }
+
+    template <Part part>
+    static SHOAL_DEVICE void start_crossing(const Group &group, const Matrix<const T> &a,
+                                            Crossing &crossing) {
         auto &square = crossing.entries[group.slot];
         sync_warp();
         SHOAL_UNROLL
@@ -57,6 +64,11 @@ template <class T, int N, int Lanes> struct TriangularRows {
                 if (!group.is_spare)
                     copy_or_zero_async(&square[i][column], source.address(i, 0), (i >= first) & (i < a.rows));
         }
+    }
+
+    template <Part part>
+    SHOAL_DEVICE void finish_crossing(const Group &group, bool conjugated, const Crossing &crossing) {
+        const auto &square = crossing.entries[group.slot];
         wait_for_copies();
         sync_warp();
         SHOAL_UNROLL
@@ -133,23 +145,37 @@ SHOAL_DEVICE void substitute_by_warp(const LaneGroup<warp_size> &warp, const Mat
                                      bool conjugated, bool is_unit, const Vector<T> &x,
                                      typename WarpRows<T>::Crossing &crossing) {
     WarpRows<T> rows;
-    const auto load = [&](auto part, const Matrix<const T> &square) {
-        if constexpr (Across)
-            rows.template load_across<part.value>(warp, square, conjugated, crossing);
+    // A crossing is free again once its square is in registers, so the next is on its way during the work.
+    const auto start_square = [&](int row, int column) {
+        if (column < row)
+            rows.template start_crossing<Part::off_diagonal>(warp, a.from(row, column), crossing);
         else
-            rows.template load<part.value>(warp, square, conjugated);
+            rows.template start_crossing<Part::below_diagonal>(warp, a.from(row, column), crossing);
     };
+    const auto load = [&](auto part, int row, int column) {
+        if constexpr (Across) {
+            rows.template finish_crossing<part.value>(warp, conjugated, crossing);
+            if (column < row)
+                start_square(row, column + warp_size);
+            else if (row + warp_size < a.rows)
+                start_square(row + warp_size, 0);
+        } else {
+            rows.template load<part.value>(warp, a.from(row, column), conjugated);
+        }
+    };
+    if (Across && a.rows > 0)
+        start_square(0, 0);
     for (int first = 0; first < a.rows; first += warp_size) {
         const bool exists = warp.lane < a.rows - first;
         T rest[1] = {exists ? x[first + warp.lane] : T(0)};
         for (int column = 0; column < first; column += warp_size) {
             const T solved = x[column + warp.lane];
-            load(std::integral_constant<Part, Part::off_diagonal>{}, a.from(first, column));
+            load(std::integral_constant<Part, Part::off_diagonal>{}, first, column);
             SHOAL_UNROLL
             for (int j = 0; j < warp_size; j++)
                 rest[0] = multiply_add(-rows.entries[0][j], shuffle(solved, j), rest[0]);
         }
-        load(std::integral_constant<Part, Part::below_diagonal>{}, a.from(first, first));
+        load(std::integral_constant<Part, Part::below_diagonal>{}, first, first);
         rows.load_diagonal(warp, a.from(first, first), conjugated, is_unit);
         rows.template forwards<true>(warp, rest);
         if (exists)
