@@ -6,7 +6,7 @@
 // rejects.
 #pragma once
 
-#include "tridiag/elimination.cuh"
+#include "tridiag/ring_by_team.cuh"
 #include "tridiag/team_work.cuh"
 
 namespace shoal {
@@ -16,6 +16,8 @@ struct OnChipProblem {
     TeamShape shape;
     int spacing;              // of the members whose equations CR leaves
     DeferredSystems deferred; // where AUTO leaves its pivoting to a later launch
+    int64_t lookahead; // in systems, to the group that a CTA takes next and brings into the cache now; or 0
+    void *ring_nodes;  // where AUTO pivots periodic systems in this launch
 };
 
 template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip {
@@ -23,6 +25,7 @@ template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip {
     using Work = TeamWork<T, Solver, Kind, Systems>;
     using Staged = typename Work::Staged;
     static constexpr int threads = Solver::threads;
+    static constexpr bool pivots_rings = Solver::eliminates && Kind == Rows::periodic && Systems == 1;
 
     // A shared matrix stays for all the groups that a CTA takes.
     static SHOAL_DEVICE void prepare(const Problem &problem) {
@@ -39,8 +42,15 @@ template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip {
             return System<T>(systems, first + (side * problem.shape.slots + seat.slot));
         };
         SHOAL_UNROLL
-        for (int side = 0; side < Systems && !seat.is_spare; side++)
-            stage.start_load(seat, side, system_of(side), has_corners, has_corners);
+        for (int turn = 0; turn < Systems && !seat.is_spare; turn++) {
+            const Move move(problem.shape, seat, turn);
+            stage.start_load(move.seat, move.side, system_of(move.side), has_corners, has_corners);
+        }
+        SHOAL_NO_UNROLL
+        for (int side = 0; side < Systems && Staged::shares_matrix && problem.lookahead > 0 && !seat.is_spare;
+             side++)
+            stage.prefetch_right_side(seat, System<T>(systems, first + problem.lookahead +
+                                                                   (side * problem.shape.slots + seat.slot)));
         wait_for_copies();
         sync_cta();
 
@@ -49,18 +59,35 @@ template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip {
         if constexpr (eliminates)
             if (is_sequential || (has_rejects && systems.method == SHOAL_GTSV_AUTO && !problem.deferred.list))
                 solve_by_threads(problem, is_sequential);
+        if constexpr (pivots_rings)
+            if (has_rejects && problem.ring_nodes)
+                solve_rings(problem, first);
 
         SHOAL_UNROLL
-        for (int side = 0; side < Systems && !seat.is_spare; side++)
-            store(problem, seat, side, system_of(side));
+        for (int turn = 0; turn < Systems && !seat.is_spare; turn++) {
+            const Move move(problem.shape, seat, turn);
+            store(problem, move.seat, move.side, system_of(move.side));
+        }
     }
 
 private:
+    // The chunk that a thread moves at a turn. Where a lone team has two interleaved systems, neighbours take
+    // the same rows of both, so that they share each sector.
+    struct Move {
+        Seat seat;
+        int side;
+
+        SHOAL_DEVICE Move(const TeamShape &shape, const Seat &own, int turn) : seat(own), side(turn) {
+            if (Systems == 2 && shape.run_across && shape.slots == 1 && (own.member | 1) < shape.members)
+                side = own.member & 1, seat.member += turn - side;
+        }
+    };
+
     static constexpr bool has_corners = Kind == Rows::periodic;
     static constexpr bool eliminates = Solver::eliminates && Kind == Rows::whole;
 
     // Stages each solution, or leaves the right-hand side and sets info. Returns whether that leaves any for
-    // solve_by_threads.
+    // solve_by_threads or solve_rings.
     static SHOAL_DEVICE bool solve_by_teams(const Problem &problem, const Seat &seat) {
         const shoal_gtsv_method method = problem.systems.method;
         const Staged stage(problem.shape);
@@ -68,13 +95,13 @@ private:
                   Staged::shares_matrix ? problem.systems.n.bound : stage.record(seat.slot, 0).length);
         // A ring whose solution came by cancellation is solved again, from the separator that was found.
         unsigned unfinished = seat.is_spare ? 0 : (1U << Systems) - 1;
+        bool has_rejects = false;
         SHOAL_NO_UNROLL
         for (;; work.attempt++) {
             work.take_equations(method == SHOAL_GTSV_AUTO);
             work.solve(problem.systems, problem.spacing);
             work.testify(unfinished);
             sync_cta();
-            bool has_rejects = false;
             SHOAL_UNROLL
             for (int side = 0; side < Systems; side++) {
                 auto &record = stage.record(seat.slot, side);
@@ -92,7 +119,7 @@ private:
             if constexpr (Kind != Rows::periodic)
                 return sync_cta_any(has_rejects);
             else if (!sync_cta_any(unfinished != 0))
-                return false;
+                return pivots_rings && problem.ring_nodes && sync_cta_any(has_rejects);
         }
     }
 
@@ -128,6 +155,27 @@ private:
         sync_cta();
         prepare(problem);
         wait_for_copies();
+    }
+
+    static SHOAL_DEVICE void solve_rings(const Problem &problem, int64_t first) {
+        const Seat seat(problem.shape);
+        const Staged stage(problem.shape);
+        const int longest = problem.systems.n.bound;
+        auto &record = stage.record(seat.slot, 0);
+        System<T> system(problem.systems, first + seat.slot);
+        system.keep_rows(0, seat.is_spare ? 0 : record.info);
+        const bool speaks = seat.member == 0 && system.length > 0;
+        if (speaks)
+            record.evidence = 0;
+        const RingByTeam<T> team = {static_cast<typename RingByTeam<T>::Node *>(problem.ring_nodes) +
+                                        system.block * ((longest + 1) / 2),
+                                    seat.member, problem.shape.members};
+        if (const int evidence = team.solve(system, longest, stage.lines(seat.slot, 0, system.length).x))
+            atomic_or(&record.evidence, evidence);
+        sync_cta();
+        if (speaks && !is_rejected(record.evidence, SHOAL_GTSV_PIVOT))
+            record.info = 0;
+        sync_cta();
     }
 
     static constexpr int to_be_substituted = -1;

@@ -71,7 +71,15 @@ public:
             record(seat.slot, side) = {0, from.length, 0, {}};
     }
 
-    // Likewise for the matrix that all of them share.
+    // For contiguous rows, of which a request fetches 64 bytes.
+    SHOAL_DEVICE void prefetch_right_side(const Seat &seat, const System<T> &from) const {
+        SHOAL_UNROLL
+        for (int i = 0; i < Count; i += 64 / sizeof(T))
+            if (const int row = seat.member * Count + i; row < from.length)
+                prefetch(from.x.address(row));
+    }
+
+    // As start_load, for the matrix that all of them share.
     SHOAL_DEVICE void start_load_shared(const System<T> &from, bool wants_corners) const {
         const Lines<Line, Line> to = lines(0, 0, from.length);
         SHOAL_NO_UNROLL

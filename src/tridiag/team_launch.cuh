@@ -18,6 +18,7 @@ template <class T, class Kernel> struct TeamLaunch {
 
     TeamShape shape;
     int spacing = 1, groups_per_cta = 1;
+    int64_t lookahead = 0;
     bool fits = false, has_wide_runs = false;
 
     // For `units` systems or pieces of up to `rows` rows.
@@ -32,9 +33,8 @@ template <class T, class Kernel> struct TeamLaunch {
         fits = can_run(call);
         // In pieces, every system would fetch a shared matrix for itself.
         has_wide_runs = fits && (systems_per_team > 1 || shape.slots >= std::min(least, wanted));
-        if (systems_per_team > 1)
-            groups_per_cta = Tuning::groups_per_shared_matrix(rows, teams / shape.slots /
-                                                                        call->queue->gpu.multiprocessors);
+        if (systems_per_team > 1 && fits && Tuning::keeps_shared_matrix(rows, across))
+            stay_resident(call->queue->gpu, divide_rounding_up(teams, shape.slots));
         while (members / spacing > Tuning::core_size(problem.method))
             spacing *= 2;
     }
@@ -47,6 +47,17 @@ template <class T, class Kernel> struct TeamLaunch {
     }
 
 private:
+    // One wave of CTAs takes all the groups.
+    void stay_resident(const gpu_properties &gpu, int64_t groups) {
+        constexpr size_t reserved_bytes = 1024;
+        const auto by_memory = static_cast<int>((gpu.shared_bytes_per_cta + reserved_bytes) /
+                                                (Kernel::Staged::bytes(shape) + reserved_bytes));
+        const int64_t wave =
+            int64_t{gpu.multiprocessors} * std::min(by_memory, Kernel::threads / shape.threads());
+        groups_per_cta = static_cast<int>(divide_rounding_up(groups, wave));
+        lookahead = divide_rounding_up(groups, groups_per_cta) * shape.slots * systems_per_team;
+    }
+
     static int slots_for(int members, bool across, int least) {
         const int usual = std::max(Tuning::usual_threads / members, 1);
         if (!across)

@@ -14,17 +14,26 @@ using Attempt = std::optional<shoal_status>;
 
 template <class T, class Solver, Rows Kind, int Systems>
 Attempt try_on_chip(const routine_call *call, const gtsv_problem &problem) {
-    const TeamLaunch<T, GtsvOnChip<T, Solver, Kind, Systems>> teams(call, problem, problem.n.bound,
-                                                                    problem.batch.count);
+    using Kernel = GtsvOnChip<T, Solver, Kind, Systems>;
+    const gpu_properties &gpu = call->queue->gpu;
+    const TeamLaunch<T, Kernel> teams(call, problem, problem.n.bound, problem.batch.count);
     if (!teams.has_wide_runs)
         return std::nullopt;
+    const auto enqueue = [&](const gtsv_problem &systems, DeferredSystems deferred, void *ring_nodes) {
+        return teams.enqueue(call,
+                             {systems, teams.shape, teams.spacing, deferred, teams.lookahead, ring_nodes}, 1);
+    };
     const bool defers =
-        Kind == Rows::periodic || (Systems == 1 && GtsvTuning<T>::defers_pivoting(problem, call->queue->gpu));
+        Kind == Rows::periodic || (Systems == 1 && GtsvTuning<T>::defers_pivoting(problem, gpu));
     if (!defers || problem.method != SHOAL_GTSV_AUTO)
-        return teams.enqueue(call, {problem, teams.shape, teams.spacing, {}}, 1);
+        return enqueue(problem, {}, nullptr);
+    if (Kernel::pivots_rings && GtsvTuning<T>::pivots_rings_at_once(problem, gpu)) {
+        const auto nodes = static_cast<size_t>(problem.batch.count * divide_rounding_up(problem.n.bound, 2));
+        return with_scratch(call, nodes * sizeof(typename RingByTeam<T>::Node),
+                            [&](void *scratch) { return enqueue(problem, {}, scratch); });
+    }
     return in_rounds_of_systems<T>(call, problem, 0, false, [&](const Round &round) {
-        const shoal_status status =
-            teams.enqueue(call, {round.systems, teams.shape, teams.spacing, round.deferred}, 1);
+        const shoal_status status = enqueue(round.systems, round.deferred, nullptr);
         return status ? status : solve_deferred<T>(call, round);
     });
 }
@@ -45,7 +54,7 @@ Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &probl
     };
     if (problem.n.bound <= Tuning::longest_short(SharesMatrix))
         return with_class(typename Tuning::Short{});
-    if (problem.n.bound <= Tuning::longest_middle(systems_interleave(problem)))
+    if (problem.n.bound <= Tuning::longest_middle(systems_interleave(problem), SharesMatrix))
         return with_class(typename Tuning::Middle{});
     return with_class(typename Tuning::Long{});
 }
@@ -53,8 +62,13 @@ Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &probl
 template <class T>
 shoal_status gtsv_by_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
     using Row = typename GtsvTuning<T>::Middle;
+    const gpu_properties &gpu = call->queue->gpu;
+    const bool is_shared = is_shared_by(problem.diagonal.starts, problem.batch);
+    if (problem.method == SHOAL_GTSV_AUTO && !problem.is_periodic && !is_shared &&
+        systems_interleave(problem) && GtsvTuning<T>::always_streams(problem, gpu))
+        return gtsv_streamed<T>(call, problem);
     Attempt status;
-    if (is_shared_by(problem.diagonal.starts, problem.batch))
+    if (is_shared && GtsvTuning<T>::shares_matrix_in_teams(problem, gpu))
         status = try_cyclic_reduction<T, true>(call, problem);
     if (!status)
         status = try_cyclic_reduction<T, false>(call, problem);

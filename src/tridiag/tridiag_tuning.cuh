@@ -46,7 +46,9 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
     static constexpr int longest_short(bool shares_matrix) {
         return shares_matrix && sizeof(T) > 4 ? 16 : 32;
     }
-    static constexpr int longest_middle(bool is_interleaved) { return is_interleaved ? 384 : 1024; }
+    static constexpr int longest_middle(bool is_interleaved, bool shares_matrix) {
+        return !is_interleaved ? 1024 : shares_matrix ? 512 : 384;
+    }
 
     // Small CTAs are out of step with each other, so that some load while others solve.
     static constexpr int usual_threads = 128;
@@ -69,9 +71,32 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
         return method == SHOAL_GTSV_CR_PCR || method == SHOAL_GTSV_CR_RD ? 16 : 1;
     }
 
-    // A CTA keeps a long shared matrix for several groups of systems, while there are enough CTAs left.
-    static constexpr int groups_per_shared_matrix(int n, int64_t groups_per_multiprocessor) {
-        return n > 512 ? static_cast<int>(std::clamp<int64_t>(groups_per_multiprocessor / 8, 1, 4)) : 1;
+    // A CTA keeps a long shared matrix for many groups of systems.
+    static constexpr bool keeps_shared_matrix(int n, bool is_interleaved) {
+        return n > 512 && !is_interleaved;
+    }
+
+    // A batch so small that its launches count for more than its traffic.
+    static bool is_small(const gtsv_problem &problem, const gpu_properties &gpu,
+                         int rows_per_multiprocessor) {
+        return !problem.batch.list && problem.batch.count <= int64_t{gpu.multiprocessors} *
+                                                                 rows_per_multiprocessor / problem.n.bound;
+    }
+
+    // Below that, more teams finish sooner than fewer with several systems each.
+    static bool shares_matrix_in_teams(const gtsv_problem &problem, const gpu_properties &gpu) {
+        return lines_interleave(problem.x) || !is_small(problem, gpu, 2048);
+    }
+
+    static bool pivots_rings_at_once(const gtsv_problem &problem, const gpu_properties &gpu) {
+        return is_small(problem, gpu, 8192);
+    }
+
+    // Where AUTO does as well by pivoting every interleaved system in one thread as by teams.
+    static bool always_streams(const gtsv_problem &problem, const gpu_properties &gpu) {
+        const int n = problem.n.bound;
+        return (sizeof(T) == 4 ? n > 4 && n <= 16 : sizeof(T) == 16 && n > 192 && n <= 1024) &&
+               !problem.batch.list && problem.batch.count / gpu.multiprocessors >= 100;
     }
 
     // A CTA has few long systems for its threads to pivot. A second launch streams them several times faster,
