@@ -1,8 +1,9 @@
 // Applying a block-Jacobi preconditioner.
 //
 // A lane makes one entry of y, and lanes run on from one block into the next, so none idles at any mix of
-// sizes. Neighbours read down a column of the inverse together. With a transpose, four lanes read down each
-// of their four columns in turn, so that they still use whole sectors. Several vectors share each load.
+// sizes. Neighbours read down a column of the inverse together. With a transpose of larger blocks, four lanes
+// read down each of their four columns in turn, so that they still use whole sectors. Several vectors share
+// each load.
 #pragma once
 
 #include "sparse/csr_product.cuh"
@@ -51,7 +52,7 @@ struct RowOfInverse {
 template <class T, class Tuning, bool Transposed>
 struct ApplyInverses : GroupKernel<1, Tuning::warps, Tuning::resident_warps> {
     using Problem = inverse_product;
-    static constexpr int Terms = Tuning::terms, Vectors = Tuning::vectors, Lanes = Transposed ? 4 : 1;
+    static constexpr int Terms = Tuning::terms, Vectors = Tuning::vectors, Lanes = Tuning::lanes;
     static_assert(SLICE_ROWS == warp_size);
 
     // Adds Terms of a row's terms, every Lanes-th from j on. `x` is at the block's first row.

@@ -11,7 +11,15 @@ namespace shoal {
 // swapped, since a warp's loads then still fall on the same few cache lines.
 template <class T, class Tuning>
 struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
-    static constexpr int Terms = Tuning::terms;
+    // A warp takes a few short rows in turn, and so waits for their starts only once.
+    static constexpr int Terms = Tuning::terms, Rows = Tuning::rows_in_turn;
+
+    // Where a step covers whole blocks, a lane keeps its place in them.
+    static constexpr bool takes_whole_blocks = Tuning::size <= 5;
+
+    static int slots_for(int height) {
+        return takes_whole_blocks ? warp_size / (height * height) * height : warp_size / height;
+    }
 
     struct Problem : sparse_product {
         int bands, height, slots;
@@ -20,65 +28,79 @@ struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_war
 
         explicit Problem(const sparse_product &product)
             : sparse_product(product), bands(divide_rounding_up(matrix.block_size, warp_size)),
-              height(divide_rounding_up(matrix.block_size, bands)), slots(warp_size / height),
+              height(divide_rounding_up(matrix.block_size, bands)), slots(slots_for(height)),
               per_height(divide_rounding_up(65536, height)),
               per_side(divide_rounding_up(65536, matrix.block_size)),
               blocks_per_step(slots / matrix.block_size), columns_per_step(slots % matrix.block_size) {}
 
-        int64_t units_per_row() const { return bands; }
+        SHOAL_HOST_DEVICE int64_t units() const {
+            return divide_rounding_up(int64_t{matrix.rows}, Rows) * bands;
+        }
     };
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const sparse_view &matrix = problem.matrix;
-        const int side = matrix.block_size;
+        const int side = matrix.block_size, lane = lane_index();
         int64_t band = 0;
-        const auto group = BsrByColumns::group_of(cta, all_blocks(matrix.rows), problem.bands, band);
-        const int slot = group.lane * problem.per_height >> 16,
-                  row = static_cast<int>(band) * problem.height + group.lane - slot * problem.height;
-        const bool works =
-            group.may_store && slot < problem.slots && row < side && !is_halted(problem.vectors);
+        const int64_t first_row =
+            Rows * divide(cta * Tuning::warps + warp_index(), takes_whole_blocks ? 1 : problem.bands, band);
+        const int slot = lane * problem.per_height >> 16,
+                  i = static_cast<int>(band) * problem.height + lane - slot * problem.height;
+        const bool works = slot < problem.slots && i < side && !is_halted(problem.vectors);
+        const int skipped = slot * problem.per_side >> 16, j = slot - skipped * side;
+        const int64_t own_start =
+            start_of(&matrix, smaller<int64_t>(first_row + smaller(lane, Rows), matrix.rows));
+        SHOAL_NO_UNROLL
+        for (int turn = 0; turn < Rows && first_row + turn < matrix.rows; turn++) {
+            const int64_t first = shuffle(own_start, turn) + skipped,
+                          rest = shuffle(own_start, turn + 1) - first;
+            T sum = partial_sum(problem, first, works ? rest : 0, i, j);
+            for (int distance = problem.height; distance < problem.slots * problem.height; distance *= 2) {
+                const T other = shuffle(sum, lane + distance);
+                sum = sum + (lane + distance < warp_size ? other : T(0));
+            }
+            if (works && slot == 0)
+                static_cast<T *>(problem.vectors.y)[(first_row + turn) * side + i] = sum;
+        }
+    }
+
+private:
+    // A lane's terms in `rest` blocks, from entry (i, j) of the block `first` on.
+    static SHOAL_DEVICE T partial_sum(const Problem &problem, int64_t first, int64_t rest, int i, int j) {
+        const sparse_view &matrix = problem.matrix;
+        const int side = matrix.block_size, area = side * side;
         const int across = matrix.blocks_are_row_major ? 1 : side,
                   down = matrix.blocks_are_row_major ? side : 1;
-        const int area = side * side,
-                  step = problem.blocks_per_step * area + problem.columns_per_step * across,
+        const int step = problem.blocks_per_step * area + problem.columns_per_step * across,
                   carry = area - side * across;
-
-        const int skipped = slot * problem.per_side >> 16;
-        int j = slot - skipped * side;
-        const int64_t first = start_of(&matrix, group.block) + skipped;
-        int64_t rest = start_of(&matrix, group.block + 1) - first;
-        rest = works ? rest : 0;
         const int *columns = matrix.column + first;
-        const T *values = static_cast<const T *>(matrix.values) + first * area + row * down + j * across;
+        const T *values = static_cast<const T *>(matrix.values) + first * area + (i * down + j * across);
         const T *x = static_cast<const T *>(problem.vectors.x);
         T sum = 0;
         SHOAL_NO_UNROLL
         while (rest > 0) {
-            const int near = static_cast<int>(smaller<int64_t>(rest, warp_size * Terms));
-            int index[Terms], k = 0;
+            const int near = static_cast<int>(smaller(rest, int64_t{warp_size} * Terms));
+            int column[Terms], within[Terms], k = 0;
             T value[Terms];
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++) {
-                index[t] = k < near ? (load_input(columns + k) - matrix.base) * side + j : -1;
+                column[t] = k < near ? load_input(columns + k) : -1;
                 value[t] = k < near ? load_input(values) : T(0);
-                j += problem.columns_per_step;
-                const bool wraps = j >= side;
+                within[t] = j - matrix.base * side;
+                j += takes_whole_blocks ? 0 : problem.columns_per_step;
+                const bool wraps = !takes_whole_blocks && j >= side;
                 j -= wraps ? side : 0;
                 k += problem.blocks_per_step + wraps;
                 values += step + (wraps ? carry : 0);
             }
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++)
-                sum = multiply_add(value[t], index[t] >= 0 ? load_input(x + index[t]) : T(0), sum);
+                sum = multiply_add(
+                    value[t], column[t] >= 0 ? load_input(x + (column[t] * side + within[t])) : T(0), sum);
             columns += k;
             rest -= k;
         }
-        for (int distance = problem.height; distance < problem.slots * problem.height; distance *= 2) {
-            const T other = shuffle(sum, group.lane + distance);
-            sum = sum + (group.lane + distance < warp_size ? other : T(0));
-        }
-        if (works && slot == 0)
-            static_cast<T *>(problem.vectors.y)[group.block * side + row] = sum;
+        return sum;
     }
 };
 
@@ -90,14 +112,15 @@ struct BsrByRows : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_wa
     struct Problem : sparse_product {
         explicit Problem(const sparse_product &product) : sparse_product(product) {}
 
-        SHOAL_HOST_DEVICE int64_t units_per_row() const { return (matrix.block_size - 1) / Rows + 1; }
+        SHOAL_HOST_DEVICE int64_t bands() const { return (matrix.block_size - 1) / Rows + 1; }
+        int64_t units() const { return matrix.rows * bands(); }
     };
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const sparse_view &matrix = problem.matrix;
         const int side = matrix.block_size;
         int64_t band = 0;
-        const auto group = BsrByRows::group_of(cta, all_blocks(matrix.rows), problem.units_per_row(), band);
+        const auto group = BsrByRows::group_of(cta, all_blocks(matrix.rows), problem.bands(), band);
         const int first_row = static_cast<int>(band) * Rows, rows = side - first_row;
         const bool works = group.may_store && !is_halted(problem.vectors);
         const int64_t first = start_of(&matrix, group.block), end = start_of(&matrix, group.block + 1);

@@ -1,5 +1,5 @@
-/* Setting up one diagonal block, on the host or in a kernel. Each function takes every `step`-th row from
- * `offset` on, so that lanes can share a block. */
+/* Judging and storing one diagonal block's inverse, on the host or in a kernel. Each function takes every
+ * `step`-th row from `offset` on, so that lanes can share a block. */
 #ifndef SHOAL_SPARSE_DIAGONAL_BLOCK_H
 #define SHOAL_SPARSE_DIAGONAL_BLOCK_H
 
@@ -8,82 +8,59 @@
 
 typedef struct {
     int first_row, size;
-    scalar *a, *inverse;
+    int64_t first_entry;
     void *stored;
+    scalar *a, *inverse;
 } diagonal_block;
 
-PORTABLE diagonal_block block_of(const setup_round *round, int index) {
+/* Without its room in the round's arrays. */
+PORTABLE diagonal_block place_block(const setup_round *round, int index) {
     const int first_row = first_row_of(&round->layout, round->first + index);
     const slice place = place_of(&round->layout, first_row);
-    const int64_t offset = place.first_entry - round->first_entry;
-    const diagonal_block block = {
-        first_row, first_row_of(&round->layout, round->first + index + 1) - first_row,
-        (scalar *)round->blocks + offset, (scalar *)round->inverses + offset, place.address};
+    const diagonal_block block = {first_row,
+                                  first_row_of(&round->layout, round->first + index + 1) - first_row,
+                                  place.first_entry,
+                                  place.address,
+                                  NULL,
+                                  NULL};
     return block;
 }
 
-PORTABLE int64_t first_not_below(const int *columns, int64_t length, int wanted) {
-    int64_t low = 0;
-    for (int64_t high = length; low < high;) {
-        const int64_t middle = (low + high) / 2;
-        if (columns[middle] < wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+PORTABLE diagonal_block block_of(const setup_round *round, int index) {
+    diagonal_block block = place_block(round, index);
+    block.a = (scalar *)round->blocks + (block.first_entry - round->first_entry);
+    block.inverse = (scalar *)round->inverses + (block.first_entry - round->first_entry);
+    return block;
 }
 
-/* Duplicates add in the order in which they are stored, so the result is the same every time. */
-PORTABLE void extract_row(const sparse_view *matrix, const diagonal_block *block, int i) {
-    const int side = matrix->block_size, size = block->size;
-    const int row = (block->first_row + i) / side, row_in_entry = (block->first_row + i) % side;
-    const int lowest = block->first_row / side + matrix->base,
-              highest = (block->first_row + size - 1) / side + matrix->base;
-    const int64_t first = start_of(matrix, row), length = start_of(matrix, row + 1) - first;
-    const int *columns = matrix->column + first - matrix->twin_distance[row] * length;
-    const int across = matrix->blocks_are_row_major ? 1 : side,
-              down = matrix->blocks_are_row_major ? side : 1;
-    const scalar *values =
-        (const scalar *)matrix->values + first * side * side + (int64_t)row_in_entry * down;
-    for (int j = 0; j < size; j++)
-        block->a[i + j * size] = scalar_of(0, 0);
-    for (int64_t k = matrix->is_sorted ? first_not_below(columns, length, lowest) : 0; k < length; k++) {
-        const int column = columns[k];
-        if (column > highest && matrix->is_sorted)
-            break;
-        if (column < lowest || column > highest)
-            continue;
-        const int shift = (column - matrix->base) * side - block->first_row;
-        for (int j = shift > 0 ? shift : 0; j < size && j < shift + side; j++) {
-            const scalar value = values[k * side * side + (int64_t)(j - shift) * across];
-            block->a[i + j * size] = matrix->is_sorted ? value : block->a[i + j * size] + value;
-        }
-    }
+/* Loads go out in groups of this many. */
+enum { MOST_AT_ONCE = 8 };
+
+/* Scaled so that no row's sum overflows. */
+PORTABLE double scaled_magnitude(scalar value) {
+    const double re = fabs((double)real_part(value)) * 0x1p-9;
+    return IS_COMPLEX ? re + fabs((double)imaginary_part(value)) * 0x1p-9 : re;
 }
 
-PORTABLE void extract_block(const setup_round *round, int index, int offset, int step) {
-    const diagonal_block block = block_of(round, index);
-    for (int i = offset; i < block.size; i += step)
-        extract_row(&round->matrix, &block, i);
-    if (round->sizes && offset == 0) {
-        round->sizes[index] = block.size;
-        round->block_pointers[index] = block.a;
-        round->inverse_pointers[index] = block.inverse;
+PORTABLE double scaled_row_sum(const scalar *matrix, int size, int i) {
+    double sum = 0;
+    for (int first = 0; first < size; first += MOST_AT_ONCE) {
+        PORTABLE_UNROLL
+        for (int j = first; j < first + MOST_AT_ONCE; j++)
+            sum += scaled_magnitude(j < size ? matrix[i + j * size] : scalar_of(0, 0));
     }
+    return sum;
 }
 
-/* The largest sum of magnitudes in a row, or infinity with a NaN. Rows are scaled so that none overflows. */
+/* The largest sum of a row, or infinity with a NaN. */
+PORTABLE double norm_with_row(double norm, double sum) {
+    return !isfinite(sum) ? INFINITY : sum > norm ? sum : norm;
+}
+
 PORTABLE double scaled_norm(const scalar *matrix, int size, int offset, int step) {
     double norm = 0;
-    for (int i = offset; i < size; i += step) {
-        double sum = 0;
-        for (int j = 0; j < size; j++) {
-            const scalar entry = matrix[i + j * size];
-            sum += fabs((double)real_part(entry)) * 0x1p-9 + fabs((double)imaginary_part(entry)) * 0x1p-9;
-        }
-        norm = !isfinite(sum) ? INFINITY : sum > norm ? sum : norm;
-    }
+    for (int i = offset; i < size; i += step)
+        norm = norm_with_row(norm, scaled_row_sum(matrix, size, i));
     return norm;
 }
 
@@ -136,7 +113,8 @@ PORTABLE scalar reciprocal_or_one(scalar value) {
     return is_finite(value) && is_finite(inverse) ? inverse : scalar_of(1, 0);
 }
 
-/* Puts the fallback in place of a bad block's inverse, and converts the inverse if the round says so. */
+/* Puts the fallback in place of a bad block's inverse, and copies the inverse to the storage if the round
+ * says so. */
 PORTABLE void finish_block(const setup_round *round, const diagonal_block *block, uint8_t verdict, int offset,
                            int step) {
     const int size = block->size;
@@ -144,9 +122,10 @@ PORTABLE void finish_block(const setup_round *round, const diagonal_block *block
         for (int j = 0; j < size; j++)
             block->inverse[i + j * size] =
                 j == i ? reciprocal_or_one(block->a[i + i * size]) : scalar_of(0, 0);
-    if (!round->converts)
+    if (!round->stores)
         return;
-    const storage_format format = unpack_tag(round->layout.tags[block->first_row]).format;
+    const storage_format format =
+        round->layout.tags ? unpack_tag(round->layout.tags[block->first_row]).format : STORED_IN_FULL;
     for (int i = offset; i < size; i += step)
         for (int j = 0; j < size; j++)
             store_entry(block->stored, i + j * size, format, block->inverse[i + j * size]);

@@ -70,6 +70,7 @@ static size_t place_round(const block_jacobi *jacobi, const setup_pass *pass, si
     round->blocks = next_part(&parts, bytes);
     round->inverses = next_part(&parts, pass->is_trial || is_adaptive(jacobi) ? bytes : 0);
     round->info = next_part(&parts, blocks * sizeof(int));
+    round->norms = next_part(&parts, blocks * sizeof(double));
     round->block_pointers = next_part(&parts, listed * sizeof(void *));
     round->inverse_pointers = next_part(&parts, listed * sizeof(void *));
     round->sizes = next_part(&parts, listed * sizeof(int));
@@ -82,8 +83,8 @@ static int blocks_in_round(const block_jacobi *jacobi, const setup_pass *pass, i
     const inverse_layout *layout = &jacobi->layout;
     const int64_t per_entry =
         (int64_t)layout->parts * layout->real_bytes * (pass->is_trial || is_adaptive(jacobi) ? 2 : 1);
-    const int64_t per_block =
-        (int64_t)(jacobi->host_starts ? 2 * (sizeof(int) + sizeof(void *)) : sizeof(int));
+    const int64_t per_block = (int64_t)(sizeof(int) + sizeof(double) +
+                                        (jacobi->host_starts ? sizeof(int) + 2 * sizeof(void *) : 0));
     const int64_t room = (int64_t)bytes, rest = layout->count - first;
     int64_t count = 0;
     if (jacobi->host_starts) {
@@ -113,10 +114,14 @@ static size_t round_bytes(const routine_call *call, shoal_operator m) {
                                                                            : (size_t)bytes;
 }
 
+static bool takes_one_step(shoal_operator m) {
+    return m->jacobi.layout.largest <= m->backend->largest_in_one_step;
+}
+
 /* The scratch that a pass needs. */
 static size_t largest_round(const routine_call *call, shoal_operator m, const setup_pass *pass) {
-    size_t most = 0;
-    for (int first = 0, count = 0; first < m->jacobi.layout.count; first += count) {
+    size_t most = sizeof(block_tally);
+    for (int first = 0, count = 0; first < m->jacobi.layout.count && !takes_one_step(m); first += count) {
         int64_t entries = 0;
         count = blocks_in_round(&m->jacobi, pass, first, round_bytes(call, m), &entries);
         const size_t bytes =
@@ -126,29 +131,43 @@ static size_t largest_round(const routine_call *call, shoal_operator m, const se
     return most;
 }
 
+static shoal_status run_rounds(const routine_call *call, shoal_operator m, const setup_pass *pass,
+                               setup_round *round, void *scratch) {
+    const block_jacobi *jacobi = &m->jacobi;
+    shoal_status status = SHOAL_SUCCESS;
+    while (round->first < jacobi->layout.count && !status) {
+        int64_t entries = 0;
+        round->count = blocks_in_round(jacobi, pass, round->first, round_bytes(call, m), &entries);
+        place_round(jacobi, pass, (size_t)round->count, (size_t)entries, scratch, round);
+        round->stores = round->inverses && !pass->is_trial;
+        if (!round->inverses)
+            round->inverses =
+                (char *)jacobi->layout.storage + (size_t)round->first_entry * element_bytes(m->precision);
+        status = m->backend->extract(call, round);
+        if (!status)
+            status = m->precision->invert(call, round);
+        if (!status)
+            status = m->backend->judge(call, round);
+        round->first += round->count;
+        round->first_entry += entries;
+    }
+    return status;
+}
+
 static shoal_status run_pass(const routine_call *call, shoal_operator m, setup_pass *pass, void *scratch) {
     const block_jacobi *jacobi = &m->jacobi;
     setup_round round = {.matrix = jacobi->source->matrix,
                          .layout = jacobi->layout,
+                         .count = jacobi->layout.count,
                          .verdicts = pass->verdicts,
+                         .tally = scratch,
                          .storage_tolerance = jacobi->storage_tolerance,
-                         .converts = is_adaptive(jacobi) && !pass->is_trial};
+                         .stores = !pass->is_trial};
     round.matrix.values = pass->values;
-    place_round(jacobi, pass, 0, 0, scratch, &round);
     shoal_status status = shoal_clear(call, round.tally, sizeof(block_tally));
-    for (int64_t entries = 0; round.first < jacobi->layout.count && !status;
-         round.first += round.count, round.first_entry += entries) {
-        round.count = blocks_in_round(jacobi, pass, round.first, round_bytes(call, m), &entries);
-        place_round(jacobi, pass, (size_t)round.count, (size_t)entries, scratch, &round);
-        if (!round.inverses)
-            round.inverses =
-                (char *)jacobi->layout.storage + (size_t)round.first_entry * element_bytes(m->precision);
-        status = m->backend->extract(call, &round);
-        if (!status)
-            status = m->precision->invert(call, &round);
-        if (!status)
-            status = m->backend->judge(call, &round);
-    }
+    if (!status)
+        status = takes_one_step(m) ? m->backend->set_up_in_one_step(call, &round)
+                                   : run_rounds(call, m, pass, &round, scratch);
     return status ? status : shoal_transfer(call, &pass->tally, round.tally, sizeof(block_tally));
 }
 

@@ -78,6 +78,7 @@ static size_t place_tables(sparse_view *matrix, void *tables, pattern_findings *
     memory_parts parts = {tables, 0};
     *findings = next_part(&parts, sizeof **findings);
     matrix->twin_distance = next_part(&parts, (size_t)matrix->rows);
+    matrix->left_of_diagonal = next_part(&parts, (size_t)matrix->rows);
     matrix->long_rows = next_part(&parts, (size_t)(matrix->entries / matrix->long_row) * sizeof(int));
     return parts.used;
 }

@@ -19,6 +19,8 @@ typedef struct {
     /* How far back a row has a twin with the same columns in the same order, or 0. The unknowns of one node
      * usually do, and reading the twin's columns from a cache saves up to a third of a product's traffic. */
     uint8_t *twin_distance;
+    /* How many of a row's entries are left of the diagonal, or MANY_ENTRIES. It spares set-up a search. */
+    uint8_t *left_of_diagonal;
     /* On a GPU, the rows with more than `long_row` entries, in any order. */
     int long_row, long_row_count;
     int *long_rows;
@@ -42,6 +44,7 @@ typedef struct {
 
 enum {
     ROWS_PER_INSPECTION = 48, /* a multiple of the usual counts of unknowns at a node */
+    MANY_ENTRIES = UINT8_MAX,
     LONGEST_COMPARED_AS_SETS = 1024
 };
 
@@ -63,14 +66,15 @@ SHOAL_SHARED_CODE bool is_valid_column(const sparse_view *matrix, int column) {
     return column >= matrix->base && column - matrix->base < matrix->rows;
 }
 
-/* The ROW_ flags of every `step`-th entry of a row from `offset` on. ROW_DIFFERS compares with the row
- * before. */
-SHOAL_SHARED_CODE int inspect_row(const sparse_view *matrix, int64_t row, int offset, int step) {
+/* The ROW_ flags of every `step`-th entry of a row from `offset` on, of which `left` are left of the
+ * diagonal, up to MANY_ENTRIES. ROW_DIFFERS compares with the row before. */
+SHOAL_SHARED_CODE int inspect_row(const sparse_view *matrix, int64_t row, int offset, int step, int *left) {
     const int64_t first = start_of(matrix, row), length = start_of(matrix, row + 1) - first;
     const bool may_match = row > 0 && first - start_of(matrix, row - 1) == length;
     int flags = may_match ? 0 : ROW_DIFFERS;
     for (int64_t k = first + offset; k < first + length; k += step) {
         const int column = matrix->column[k];
+        *left += column < row + matrix->base && *left < MANY_ENTRIES;
         flags |= (is_valid_column(matrix, column) ? 0 : ROW_HAS_BAD_COLUMN) |
                  (k > first && matrix->column[k - 1] >= column ? ROW_IS_UNSORTED : 0) |
                  (may_match && matrix->column[k - length] != column ? ROW_DIFFERS : 0);

@@ -35,7 +35,9 @@ struct InspectColumns : GroupKernel<16, 4> {
         for (int i = 0; i < ROWS_PER_INSPECTION; i++) {
             const int64_t row = group.block * ROWS_PER_INSPECTION + i;
             const bool exists = group.may_store && row < matrix.rows;
-            const int flags = exists ? inspect_row(&matrix, row, group.lane, Group::lanes) : 0;
+            int left = 0;
+            const int flags = exists ? inspect_row(&matrix, row, group.lane, Group::lanes, &left) : 0;
+            left = smaller<int>(group.sum(left), MANY_ENTRIES);
             is_unsorted |= (flags & ROW_IS_UNSORTED) != 0;
             if (flags & ROW_HAS_BAD_COLUMN)
                 atomic_max(&findings.bad_column_from_end, static_cast<int>(matrix.rows - row));
@@ -43,6 +45,7 @@ struct InspectColumns : GroupKernel<16, 4> {
             if (!exists || group.lane > 0)
                 continue;
             matrix.twin_distance[row] = static_cast<uint8_t>(distance);
+            matrix.left_of_diagonal[row] = static_cast<uint8_t>(left);
             if (start_of(&matrix, row + 1) - start_of(&matrix, row) > matrix.long_row)
                 matrix.long_rows[atomic_add(&findings.long_row_count, 1)] = static_cast<int>(row);
         }

@@ -10,7 +10,9 @@ static void inspect_run(const void *context, int64_t run, void *scratch) {
     bool is_unsorted = false;
     for (int64_t row = run * ROWS_PER_INSPECTION; row < (run + 1) * ROWS_PER_INSPECTION && row < matrix->rows;
          row++) {
-        const int flags = inspect_row(matrix, row, 0, 1);
+        int left = 0;
+        const int flags = inspect_row(matrix, row, 0, 1, &left);
+        matrix->left_of_diagonal[row] = (uint8_t)left;
         distance = flags & ROW_DIFFERS ? 0 : distance + 1;
         matrix->twin_distance[row] = (uint8_t)distance;
         is_unsorted |= (flags & ROW_IS_UNSORTED) != 0;

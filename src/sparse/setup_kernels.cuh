@@ -1,71 +1,120 @@
-// Extracting a round's diagonal blocks, and judging their inverses.
+// Extracting diagonal blocks, and judging their inverses.
 //
-// Each block has a power of two of lanes, a row to a lane, so that neighbours go down a column together.
+// A block has a group of lanes, a row to a lane, so that neighbours go down a column together. Small blocks
+// are extracted, inverted and judged by one kernel, which reads the matrix and writes the inverses and
+// nothing else. Larger ones are inverted by geinv, between two kernels.
 #pragma once
 
 #include "core/launch.cuh"
-#include "sparse/diagonal_block.h"
+#include "getrf/lu_rows.cuh"
+#include "sparse/extraction.h"
 
 namespace shoal {
 
-struct SetupKernel : GroupKernel<1, 4> {
-    struct Problem : setup_round {
-        int lane_bits = 0;
+template <int Lanes, int ResidentWarps = 0> struct SetupKernel : GroupKernel<Lanes, 4, ResidentWarps> {
+    using Problem = setup_round;
+    using Group = LaneGroup<Lanes>;
 
-        explicit Problem(const setup_round &round) : setup_round(round) {
-            while (lanes() < std::min(layout.largest, warp_size))
-                lane_bits++;
-        }
-
-        SHOAL_HOST_DEVICE int lanes() const { return 1 << lane_bits; }
-    };
-};
-
-template <class T> struct ExtractBlocks : SetupKernel {
-    static SHOAL_DEVICE void run(const Problem &round, int64_t cta) {
-        const int64_t index = (cta * threads + thread_index()) >> round.lane_bits;
-        if (index < round.count)
-            extract_block(&round, static_cast<int>(index), thread_index() & (round.lanes() - 1),
-                          round.lanes());
+    // Lanes that may not store have no rows.
+    static SHOAL_DEVICE int first_row_for(const Group &group) {
+        return group.may_store ? group.lane : int{SHOAL_MAX_JACOBI_BLOCK};
     }
-};
 
-template <class T> struct JudgeBlocks : SetupKernel {
-    template <class Combine> static SHOAL_DEVICE double over_lanes(double value, int lanes, Combine combine) {
-        for (int distance = 1; distance < lanes; distance *= 2)
-            value = combine(value, shuffle_xor(value, distance));
+    static SHOAL_DEVICE double largest_over(const Group &group, double value) {
+        SHOAL_UNROLL
+        for (int distance = 1; distance < Lanes; distance *= 2)
+            value = larger(value, group.partner(value, distance));
         return value;
     }
 
-    static SHOAL_DEVICE void run(const Problem &round, int64_t cta) {
-        const int64_t wanted = (cta * threads + thread_index()) >> round.lane_bits;
-        const int index = static_cast<int>(smaller<int64_t>(wanted, round.count - 1));
-        // Lanes past the round's end have no rows.
-        const int lanes = round.lanes(),
-                  lane = wanted < round.count ? thread_index() & (lanes - 1) : SHOAL_MAX_JACOBI_BLOCK;
-        const diagonal_block block = block_of(&round, index);
-        const auto maximum = [](double a, double b) { return larger(a, b); };
-        block_measures measures = {};
-        measures.has_zero_pivot = round.info[index] != 0;
-        const double block_norm = scaled_norm(block.a, block.size, lane, lanes);
-        const double inverse_norm =
-            measures.has_zero_pivot ? 0 : scaled_norm(block.inverse, block.size, lane, lanes);
-        measures.block_norm = over_lanes(block_norm, lanes, maximum);
-        measures.inverse_norm = over_lanes(inverse_norm, lanes, maximum);
+    static SHOAL_DEVICE void judge(const Problem &round, const Group &group, const diagonal_block &block,
+                                   block_measures measures) {
+        const int first = first_row_for(group), number = round.first + static_cast<int>(group.block);
+        measures.inverse_norm = largest_over(
+            group, measures.has_zero_pivot ? 0 : scaled_norm(block.inverse, block.size, first, Lanes));
         const bool is_doubtful = needs_sensitivity(&measures, block.size);
         if (warp_any(is_doubtful))
-            measures.sensitivity = over_lanes(is_doubtful ? sensitivity_of(&block, lane, lanes) : 0, lanes,
-                                              [](double a, double b) { return a + b; });
+            measures.sensitivity = group.sum(is_doubtful ? sensitivity_of(&block, first, Lanes) : 0);
         const uint8_t verdict = verdict_on(&measures, round.storage_tolerance);
-        finish_block(&round, &block, verdict, lane, lanes);
-        if (lane > 0)
+        finish_block(&round, &block, verdict, first, Lanes);
+        if (first > 0)
             return;
         if (round.verdicts)
-            round.verdicts[round.first + index] = verdict;
+            round.verdicts[number] = verdict;
         if (state_in(verdict) != SHOAL_BLOCK_REGULAR) {
             atomic_add(&round.tally->in_state[state_in(verdict)], 1);
-            atomic_max(&round.tally->first_bad_from_end, round.layout.count - (round.first + index));
+            atomic_max(&round.tally->first_bad_from_end, round.layout.count - number);
         }
+    }
+};
+
+template <class T, int Lanes> struct ExtractBlocks : SetupKernel<Lanes, 32> {
+    static SHOAL_DEVICE void run(const setup_round &round, int64_t cta) {
+        const auto group = ExtractBlocks::group_of(cta, all_blocks(round.count));
+        const int index = static_cast<int>(group.block), first = ExtractBlocks::first_row_for(group);
+        const diagonal_block block = block_of(&round, index);
+        const double norm = ExtractBlocks::largest_over(
+            group, extract_block(&round.matrix, &block, first, Lanes, MOST_AT_ONCE));
+        if (first == 0)
+            announce_block(&round, index, &block, norm);
+    }
+};
+
+template <class T, int Lanes> struct JudgeBlocks : SetupKernel<Lanes, 40> {
+    static SHOAL_DEVICE void run(const setup_round &round, int64_t cta) {
+        const auto group = JudgeBlocks::group_of(cta, all_blocks(round.count));
+        JudgeBlocks::judge(round, group, block_of(&round, static_cast<int>(group.block)),
+                           {round.norms[group.block], 0, 0, round.info[group.block] != 0});
+    }
+};
+
+template <class T, class Tuning> struct SetUpInOneStep : SetupKernel<Tuning::size, Tuning::resident_warps> {
+    static constexpr int N = Tuning::size;
+    static_assert(N <= MOST_AT_ONCE);
+
+    struct Room {
+        T a[N * N], inverse[N * N];
+        int origins[N];
+    };
+
+    static constexpr size_t shared_bytes = SetUpInOneStep::units_per_cta * sizeof(Room);
+
+    static SHOAL_DEVICE void run(const setup_round &round, int64_t cta) {
+        const auto group = SetUpInOneStep::group_of(cta, all_blocks(round.count));
+        Room &room = shared_memory<Room>()[warp_index() * LaneGroup<N>::per_warp + group.slot];
+        diagonal_block block = place_block(&round, static_cast<int>(group.block));
+        block.a = room.a, block.inverse = room.inverse;
+        block_measures measures = {};
+        measures.block_norm = SetUpInOneStep::largest_over(
+            group, extract_block(&round.matrix, &block, SetUpInOneStep::first_row_for(group), N, N));
+        measures.has_zero_pivot = !invert(group, block.size, room);
+        SetUpInOneStep::judge(round, group, block, measures);
+    }
+
+private:
+    // As lu_in_registers.cuh does it, but the block is padded with the identity, so that every group takes
+    // all steps.
+    static SHOAL_DEVICE bool invert(const LaneGroup<N> &group, int size, Room &room) {
+        const bool has_row = group.may_store && group.lane < size;
+        LuRows<T, N, N, LuJob::invert> rows;
+        rows.position[0] = group.lane, rows.swapped_from[0] = -1;
+        SHOAL_UNROLL
+        for (int j = 0; j < N; j++)
+            rows.entries[0][j] =
+                has_row && j < size ? room.a[group.lane + j * size] : T(j == group.lane ? 1 : 0);
+        SHOAL_UNROLL
+        for (int k = 0; k < N; k++)
+            rows.eliminate(group, k, k < size ? size - k : 1, true);
+        const int row = rows.position[0];
+        if (has_row)
+            room.origins[row] = group.lane;
+        sync_warp();
+        SHOAL_UNROLL
+        for (int j = 0; j < N; j++)
+            if (has_row && j < size)
+                room.inverse[row + room.origins[j] * size] = rows.entries[0][j];
+        sync_warp();
+        return rows.first_zero >= size;
     }
 };
 

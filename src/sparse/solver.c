@@ -153,14 +153,14 @@ static shoal_status run_cycle(const routine_call *call, shoal_solver solver, kry
 }
 
 /* Whether the solve is over, given the true residual and how the last cycle ended. BiCGSTAB and GMRES recover
- * from a breakdown by starting afresh, unless that is where it happened. */
-static bool is_over(shoal_solver solver, const krylov_state *ended, shoal_solve_report *report) {
+ * from a breakdown by starting afresh, unless the cycle gained nothing. */
+static bool is_over(shoal_solver solver, const krylov_state *ended, bool has_gained,
+                    shoal_solve_report *report) {
     if (report->residual <= solver->sweep.tolerance)
         report->reason = SHOAL_STOP_CONVERGED;
     else if (!isfinite(report->residual) || ended->halted == CYCLE_IS_NOT_FINITE)
         report->reason = SHOAL_STOP_NOT_FINITE;
-    else if (ended->halted == CYCLE_BROKE_DOWN &&
-             (solver->method == SHOAL_SOLVER_CG || ended->cycle_iterations == 0))
+    else if (ended->halted == CYCLE_BROKE_DOWN && (solver->method == SHOAL_SOLVER_CG || !has_gained))
         report->reason = SHOAL_STOP_BREAKDOWN;
     else if (report->iterations == solver->sweep.max_iterations)
         report->reason = SHOAL_STOP_LIMIT;
@@ -187,9 +187,10 @@ static shoal_status iterate(const routine_call *call, shoal_solver solver, shoal
             break;
         if (!ended.halted)
             tell_monitor(solver, 0, state.residual);
+        const bool has_gained = state.residual < report->residual;
         report->iterations = state.iterations;
         report->residual = state.residual;
-        if (is_over(solver, &ended, report))
+        if (is_over(solver, &ended, has_gained, report))
             break;
     }
     return status;

@@ -40,12 +40,13 @@ typedef struct {
     int64_t first_entry;
     void *blocks, *inverses; /* packed in full precision, from the round's first block on */
     int *info;
+    double *norms;
     void **block_pointers, **inverse_pointers; /* NULL for uniform blocks, as are the sizes */
     int *sizes;
     uint8_t *verdicts; /* NULL, or a byte for each of all the blocks */
     block_tally *tally;
     double storage_tolerance;
-    bool converts; /* the inverses are in scratch, and are to be stored in the formats of their tags */
+    bool stores; /* the inverses are not made in their storage, but are to end up there */
 } setup_round;
 
 /* One precision on one back end. */
@@ -54,6 +55,9 @@ typedef struct {
     shoal_status (*apply_inverses)(const routine_call *call, const inverse_product *problem);
     shoal_status (*extract)(const routine_call *call, const setup_round *round);
     shoal_status (*judge)(const routine_call *call, const setup_round *round);
+    /* Blocks up to this size take the three steps of a round at once, without its arrays. */
+    int largest_in_one_step;
+    shoal_status (*set_up_in_one_step)(const routine_call *call, const setup_round *round);
     shoal_status (*sweep)(const routine_call *call, const sweep_problem *problem);
 } sparse_backend;
 

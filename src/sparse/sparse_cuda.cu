@@ -18,7 +18,7 @@ template <class Table, class General, class Use> shoal_status with_tuning(int64_
 template <class Kernel>
 shoal_status multiply_blocks(const routine_call *call, const sparse_product &product) {
     const typename Kernel::Problem problem(product);
-    return launch<Kernel>(call, problem, all_blocks(product.matrix.rows), problem.units_per_row());
+    return launch<Kernel>(call, problem, all_blocks(problem.units()));
 }
 
 shoal_status multiply(const routine_call *call, const sparse_product *problem) {
@@ -33,7 +33,7 @@ shoal_status multiply(const routine_call *call, const sparse_product *problem) {
         return with_tuning<BsrRowClasses, BsrRowGeneral>(matrix.block_size, [&](auto tuning) {
             return multiply_blocks<BsrByRows<scalar, decltype(tuning)>>(call, *problem);
         });
-    return with_tuning<BsrClasses, BsrGeneral>(matrix.block_size, [&](auto tuning) {
+    return with_tuning<BsrClasses<scalar>, BsrGeneral>(matrix.block_size, [&](auto tuning) {
         return multiply_blocks<BsrByColumns<scalar, decltype(tuning)>>(call, *problem);
     });
 }
@@ -44,19 +44,33 @@ shoal_status apply_with(const routine_call *call, const inverse_product &problem
         return launch<ApplyInverses<scalar, decltype(tuning), Transposed>>(call, problem,
                                                                            all_blocks(problem.layout.n));
     };
-    return problem.vectors.count > 1 ? use(ForSeveral{})
-                                     : with_tuning<Table, General>(problem.layout.largest, use);
+    return problem.vectors.count > 1
+               ? use(ForSeveral{})
+               : with_tuning<Table, General>(Transposed || !problem.layout.tags
+                                                 ? problem.layout.largest
+                                                 : std::min(problem.layout.largest, largest_class_with_tags),
+                                             use);
 }
 
 shoal_status apply_inverses(const routine_call *call, const inverse_product *problem) {
     return problem->vectors.trans == SHOAL_NO_TRANS
-               ? apply_with<false, ApplyClasses, ApplyGeneral, ApplyToSeveral>(call, *problem)
-               : apply_with<true, TransposedClasses, TransposedGeneral, TransposedToSeveral>(call, *problem);
+               ? apply_with<false, ApplyClasses, ApplyGeneral<scalar>, ApplyToSeveral>(call, *problem)
+               : apply_with<true, TransposedClasses<scalar>, TransposedGeneral<scalar>, TransposedToSeveral>(
+                     call, *problem);
 }
 
-template <class Kernel> shoal_status over_round(const routine_call *call, const setup_round *round) {
-    const SetupKernel::Problem problem(*round);
-    return launch<Kernel>(call, problem, all_blocks(round->count), problem.lanes());
+template <template <class, int> class Kernel>
+shoal_status over_round(const routine_call *call, const setup_round *round) {
+    return with_tuning<SetupClasses, SetupGeneral>(round->layout.largest, [&](auto tuning) {
+        return launch<Kernel<scalar, decltype(tuning)::size>>(call, *round, all_blocks(round->count));
+    });
+}
+
+shoal_status set_up_in_one_step(const routine_call *call, const setup_round *round) {
+    return with_tuning<OneStepClasses<scalar>, LargestOneStep<scalar>>(
+        round->layout.largest, [&](auto tuning) {
+            return launch<SetUpInOneStep<scalar, decltype(tuning)>>(call, *round, all_blocks(round->count));
+        });
 }
 
 template <int Kind = 0> shoal_status run_sweep(const routine_call *call, const sweep_problem *sweep) {
@@ -74,7 +88,12 @@ template <int Kind = 0> shoal_status run_sweep(const routine_call *call, const s
 
 const sparse_backend *TYPED(sparse_cuda)() {
     using namespace shoal;
-    static const sparse_backend backend = {multiply, apply_inverses, over_round<ExtractBlocks<scalar>>,
-                                           over_round<JudgeBlocks<scalar>>, run_sweep<>};
+    static const sparse_backend backend = {multiply,
+                                           apply_inverses,
+                                           over_round<ExtractBlocks>,
+                                           over_round<JudgeBlocks>,
+                                           LargestOneStep<scalar>::size,
+                                           set_up_in_one_step,
+                                           run_sweep<>};
     return &backend;
 }

@@ -1,7 +1,7 @@
 /* Sparse products, block-Jacobi and the solvers' sweeps on the host. */
 #include "core/host_loop.h"
 #include "sparse/backends.h"
-#include "sparse/diagonal_block.h"
+#include "sparse/extraction.h"
 #include "sparse/scalar_steps.h"
 
 /* What a thread takes at a time. The parts of a sweep do not depend on the threads, so neither do its sums.
@@ -100,9 +100,11 @@ static shoal_status for_each_block(const routine_call *call, const setup_round *
                                                    (double)round->layout.largest * round->layout.largest, 0});
 }
 
-static void extract_one(const void *round, int64_t index, void *scratch) {
+static void extract_one(const void *context, int64_t index, void *scratch) {
     (void)scratch;
-    extract_block(round, (int)index, 0, 1);
+    const setup_round *round = context;
+    const diagonal_block block = block_of(round, (int)index);
+    announce_block(round, (int)index, &block, extract_block(&round->matrix, &block, 0, 1, MOST_AT_ONCE));
 }
 
 static shoal_status extract(const routine_call *call, const setup_round *round) {
@@ -113,8 +115,7 @@ static void judge_one(const void *context, int64_t index, void *scratch) {
     (void)scratch;
     const setup_round *round = context;
     const diagonal_block block = block_of(round, (int)index);
-    block_measures measures = {.block_norm = scaled_norm(block.a, block.size, 0, 1),
-                               .has_zero_pivot = round->info[index] != 0};
+    block_measures measures = {.block_norm = round->norms[index], .has_zero_pivot = round->info[index] != 0};
     if (!measures.has_zero_pivot)
         measures.inverse_norm = scaled_norm(block.inverse, block.size, 0, 1);
     if (needs_sensitivity(&measures, block.size))
@@ -169,6 +170,6 @@ static shoal_status run_sweep(const routine_call *call, const sweep_problem *swe
 }
 
 const sparse_backend *TYPED(sparse_host)(void) {
-    static const sparse_backend backend = {multiply, apply_inverses, extract, judge, run_sweep};
+    static const sparse_backend backend = {multiply, apply_inverses, extract, judge, 0, NULL, run_sweep};
     return &backend;
 }

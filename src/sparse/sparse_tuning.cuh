@@ -7,8 +7,9 @@
 
 namespace shoal {
 
-template <int Size, int Lanes, int Terms, int Warps = 4, int ResidentWarps = 0> struct SparseTuning {
-    static constexpr int size = Size, lanes = Lanes, terms = Terms, warps = Warps,
+template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int RowsInTurn = 1, int Warps = 4>
+struct SparseTuning {
+    static constexpr int size = Size, lanes = Lanes, terms = Terms, rows_in_turn = RowsInTurn, warps = Warps,
                          resident_warps = ResidentWarps;
 };
 
@@ -19,23 +20,38 @@ using CsrGeneral = SparseTuning<INT_MAX, 32, 4>;
 
 // By the block size. Row-major blocks above the first limit are read by rows.
 constexpr int largest_row_major_by_columns = 8;
-using BsrClasses = SizeClasses<SparseTuning<4, 32, 5>>;
-using BsrGeneral = SparseTuning<INT_MAX, 32, 8>;
+template <class T> using BsrClasses = SizeClasses<SparseTuning<5, 32, sizeof(T) == 16 ? 5 : 9, 48, 4>>;
+using BsrGeneral = SparseTuning<INT_MAX, 32, 4, 48>;
 using BsrRowClasses = SizeClasses<SparseTuning<16, 16, 4>>;
 using BsrRowGeneral = SparseTuning<INT_MAX, 32, 4>;
 
-template <int Size, int Terms, int Vectors = 1, int Warps = 8, int ResidentWarps = 0> struct ApplyTuning {
-    static constexpr int size = Size, terms = Terms, vectors = Vectors, warps = Warps,
+template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int Vectors = 1, int Warps = 8>
+struct ApplyTuning {
+    static constexpr int size = Size, lanes = Lanes, terms = Terms, vectors = Vectors, warps = Warps,
                          resident_warps = ResidentWarps;
 };
 
-// By the largest block.
-using ApplyClasses = SizeClasses<ApplyTuning<4, 4>>;
-using ApplyGeneral = ApplyTuning<INT_MAX, 8>;
-using ApplyToSeveral = ApplyTuning<INT_MAX, 4, 4>;
-using TransposedClasses = SizeClasses<ApplyTuning<4, 1>>;
-using TransposedGeneral = ApplyTuning<INT_MAX, 2>;
-using TransposedToSeveral = ApplyTuning<INT_MAX, 1, 2>;
+// By the largest block. With tags, most rows may be shorter or narrower than that.
+constexpr int largest_class_with_tags = 5;
+using ApplyClasses = SizeClasses<ApplyTuning<4, 1, 4>, ApplyTuning<5, 1, 8>>;
+template <class T> using ApplyGeneral = ApplyTuning<INT_MAX, 1, sizeof(T) == 16 ? 8 : 12, 32>;
+using ApplyToSeveral = ApplyTuning<INT_MAX, 1, 4, 0, 4>;
+template <class T> using TransposedClasses = SizeClasses<ApplyTuning<12, 1, sizeof(T) == 16 ? 4 : 8, 40>>;
+template <class T> using TransposedGeneral = ApplyTuning<INT_MAX, 4, sizeof(T) == 16 ? 2 : 4, 16>;
+using TransposedToSeveral = ApplyTuning<INT_MAX, 4, 1, 0, 2>;
+
+template <int Size, int ResidentWarps> struct SetupTuning {
+    static constexpr int size = Size, resident_warps = ResidentWarps;
+};
+
+// By the largest block: those set up in one step, and then the lanes for each.
+template <class T> constexpr int setup_warps = sizeof(T) == 16 ? 0 : 40;
+template <class T>
+using OneStepClasses = SizeClasses<SetupTuning<3, setup_warps<T>>, SetupTuning<4, setup_warps<T>>,
+                                   SetupTuning<6, setup_warps<T>>>;
+template <class T> using LargestOneStep = SetupTuning<8, sizeof(T) == 16 ? 0 : 32>;
+using SetupClasses = SizeClasses<SetupTuning<16, 0>>;
+using SetupGeneral = SetupTuning<32, 0>;
 
 // A whole number of waves, whether 4, 6 or 8 CTAs fit on a multiprocessor.
 constexpr int sweep_ctas_per_multiprocessor = 24;
