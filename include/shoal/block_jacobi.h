@@ -27,10 +27,10 @@ typedef enum shoal_on_singular {
 typedef struct shoal_block_jacobi_options {
     shoal_blocking blocking;
     int size; /* 0 is 32 for detected blocks. For uniform ones it is a BSR matrix's block size, or 1. */
-    const int *sizes;
+    const int *sizes; /* for given blocks only */
     int count;
     shoal_on_singular on_singular;
-    /* From 0 to below 1. An inverse is kept in 16 or 32 bits where its range allows, and the block's
+    /* From 0 to below 1. An inverse is kept as bfloat16 or float where its range allows, and the block's
      * condition number times that format's rounding error is at most this. 0.1 serves most solves. */
     double storage_tolerance;
     int64_t reserved[4]; /* must be 0 */

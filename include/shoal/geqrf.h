@@ -92,7 +92,8 @@ SHOAL_API shoal_status shoal_zungqr_vbatched(shoal_queue queue, const int *m, co
  *
  * trans  SHOAL_NO_TRANS or SHOAL_CONJ_TRANS. Only a real precision takes SHOAL_TRANS too.
  * A      has as many rows as Q, and geqrf's vectors below the diagonal of its k columns. The rest is not
- * read, and nothing in A is written, even for a moment. tau    as in orgqr. */
+ *        read, and nothing in A is written, even for a moment.
+ * tau    as in orgqr. */
 SHOAL_API shoal_status shoal_sormqr_batched(shoal_queue queue, shoal_side side, shoal_trans trans, int m,
                                             int n, int k, const float *const *A, int lda, const float *tau,
                                             int64_t ldtau, float *const *C, int ldc, int64_t batch);

@@ -21,9 +21,9 @@ enum {
 /* An n x n matrix in compressed sparse rows. Row i has the entries from row_start[i] up to row_start[i + 1]
  * of `column` and `values`. They may be in any order, and duplicates add.
  *
- * The arrays live in the queue's memory and are not copied. The values may change between calls; row_start
- * and column must stay as they are while the operator, or a preconditioner made from it, exists. Every start
- * and column is checked. On failure *a is NULL. */
+ * The arrays live in the queue's memory and are not copied. The values may change between calls, but
+ * row_start and column must stay as they are until the last call that reads the matrix. Of a preconditioner's
+ * calls, only making and refreshing it do. Every start and column is checked. On failure *a is NULL. */
 SHOAL_API shoal_status shoal_scsr_create(shoal_queue queue, int n, const void *row_start, const int *column,
                                          const float *values, int layout, shoal_operator *a);
 SHOAL_API shoal_status shoal_dcsr_create(shoal_queue queue, int n, const void *row_start, const int *column,

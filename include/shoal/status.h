@@ -7,7 +7,7 @@
 typedef enum shoal_status {
     SHOAL_SUCCESS = 0,
     SHOAL_ERROR_INVALID_ARGUMENT = 1, /* an argument breaks a rule; nothing was written */
-    SHOAL_ERROR_OUT_OF_MEMORY = 2,    /* an allocation failed; nothing was written */
+    SHOAL_ERROR_OUT_OF_MEMORY = 2,    /* nothing was written, unless a GPU ran out of scratch midway */
     SHOAL_ERROR_NO_DEVICE = 3,        /* CUDA was asked for, but there is no GPU, driver or CUDA build */
     SHOAL_ERROR_NOT_SUPPORTED = 4,    /* a valid request that this version does not implement */
     SHOAL_ERROR_CAPTURING = 5,        /* the call would block a stream that is being captured in a graph */
