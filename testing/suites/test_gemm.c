@@ -2,6 +2,7 @@
 #include "support/generators.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const shoal_trans N = SHOAL_NO_TRANS, T = SHOAL_TRANS;
 static const shoal_trans options[] = {SHOAL_NO_TRANS, SHOAL_TRANS, SHOAL_CONJ_TRANS};
@@ -116,23 +117,45 @@ static void large_blocks(void **state) {
         check_shape(shapes[i / 4], i, 2);
 }
 
+/* These tiles have a loop for each pair of transposes. In double they store two rows at once, unless the last
+ * has no partner: a padded C has an odd number of rows here, and every other block is aligned. */
+static void ragged_tiles_with_every_transpose(void **state) {
+    (void)state;
+    for (int i = 0; i < 16; i++) {
+        const layout form = i & 4 ? STRIDED_PADDED : POINTERS_TIGHT;
+        multiply_and_check(begin_products(form, i & 1 ? T : N, i & 2 ? SHOAL_CONJ_TRANS : N, i & 4 ? 61 : 62,
+                                          i & 8 ? 122 : 58, i & 4 ? 53 : 70, make_scalar(2, 1), (real)(i % 3),
+                                          2));
+    }
+}
+
+/* The least even size that a card with FP64 tensor cores gives to cuBLAS. That is too slow for the SIMT
+ * runner in single precision, and so needs SHOAL_TEST_ALL_CASES. */
+static int size_for_cublas(void) {
+    if (sizeof(real) == sizeof(float) && getenv("SHOAL_TEST_ALL_CASES"))
+        return IS_COMPLEX ? 258 : 770;
+    return 130;
+}
+
 /* A GPU gives these to cuBLAS, apart from complex blocks that lack its alignment. */
 static void very_large_blocks(void **state) {
     (void)state;
+    const int size = size_for_cublas();
     for (int i = 0; i < 8; i++)
-        check_shape((const int[]){128, 144, 130}, i, 2);
+        check_shape((const int[]){size, size + 14, size + 2}, i, 2);
 }
 
 static void some_blocks_misaligned(void **state) {
     (void)state;
-    enum { SIZE = 128, BATCH = 3 };
-    products p = begin_products(POINTERS_TIGHT, N, N, SIZE, SIZE, SIZE, 1, 1, BATCH);
-    operand odd = matrices(POINTERS_PADDED, SIZE, SIZE, 1);
-    odd.ld = SIZE, odd.given = given_block(&p.b, 1);
+    enum { BATCH = 3 };
+    const int size = size_for_cublas();
+    products p = begin_products(POINTERS_TIGHT, N, N, size, size, size, 1, 1, BATCH);
+    operand odd = matrices(POINTERS_PADDED, size, size, 1);
+    odd.ld = size, odd.given = given_block(&p.b, 1);
     upload(&p.a), upload(&p.b), upload(&p.c), upload(&odd);
     EXPECT_SUCCESS(shoal_copy(test_queue, p.b.pointers + 1, &odd.base, sizeof(void *)));
-    EXPECT_SUCCESS(SHOAL(gemm_batched)(test_queue, N, N, SIZE, SIZE, SIZE, 1, p.a.pointers, SIZE,
-                                       p.b.pointers, SIZE, 1, p.c.pointers, SIZE, BATCH));
+    EXPECT_SUCCESS(SHOAL(gemm_batched)(test_queue, N, N, size, size, size, 1, p.a.pointers, size,
+                                       p.b.pointers, size, 1, p.c.pointers, size, BATCH));
     download(&p.c);
     for (int block = 0; block < BATCH; block++)
         expect_product(&p, block);
@@ -279,6 +302,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_size_transposed),
         cmocka_unit_test(rectangles),
         cmocka_unit_test(large_blocks),
+        cmocka_unit_test(ragged_tiles_with_every_transpose),
         cmocka_unit_test(very_large_blocks),
         cmocka_unit_test(some_blocks_misaligned),
         cmocka_unit_test(zero_factors_skip_their_operands),

@@ -3,6 +3,7 @@
 #include "support/gtsv_checks.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Contiguous and interleaved in turn. */
 static systems begin_in_turn(gtsv_case is, int64_t batch) {
@@ -53,6 +54,28 @@ static void dominant_but_ill_conditioned(void **state) {
         for_methods(lengths[turn], turn, STABLE_METHODS, PLAIN_AND_PERIODIC, check_converging_flow);
 }
 
+/* Each row's neighbours share its diagonal at these odds, which favour the next row unless they are negative.
+ * A pivot of CR is then all rounding error, and its solution has a residual ratio above a million. A search
+ * among random odds found them. */
+static void auto_notices_growth_in_a_dominant_system(void **state) {
+    (void)state;
+    enum { N = 16 };
+    const int in_single[N] = {2,     6,    3,       2,    26,   17, 1,       46,
+                              19275, 2870, -641128, -518, -834, 24, -512774, -29393};
+    const int in_double[N] = {4, 1056258, 29803, 1965,   -27,        59362,   88099, 473477,
+                              6, 9,       20,    -11341, -234016497, -924299, 1,     -1240};
+    const int *const odds = sizeof(real) == sizeof(float) ? in_single : in_double;
+    systems s = begin_systems((gtsv_case){SHOAL_GTSV_AUTO, .n = N}, STRIDED_TIGHT, 1, 1, 1);
+    for (int i = 0; i < N; i++) {
+        const real weight = (real)abs(odds[i]), favoured = weight / (weight + 1);
+        const real before = odds[i] > 0 ? 1 - favoured : favoured;
+        s.lower.given[i] = -before, s.upper.given[i] = before - 1;
+        s.diagonal.given[i] = s.x.given[i] = 1;
+    }
+    solve(&s);
+    expect_solved_or_failed(&s, 0);
+}
+
 /* x is a multiple of one unit vector, so rounding errors in all other rows count in full. A solver that adds
  * up the responses to several right-hand sides makes them wherever those cancel. */
 static void check_one_peak(gtsv_case is) {
@@ -60,8 +83,9 @@ static void check_one_peak(gtsv_case is) {
     systems s = begin_in_turn(is, is.turn % 3 == 0 ? 1 : COUNT_OF(peaks));
     for (int block = 0; block < s.x.count; block++)
         generate(&s, block, is.turn % 2 ? DIFFUSION : WEAKLY_DOMINANT);
+    /* So few systems share a team only if they are interleaved. */
     if (s.x.count == 1)
-        share_matrix(&s, 1, COUNT_OF(peaks));
+        share_matrix(&s, INTERLEAVED, COUNT_OF(peaks));
     for (int block = 0; block < COUNT_OF(peaks); block++) {
         const int matrix = block % (int)s.diagonal.count, row = peaks[block] < n ? peaks[block] : n - 1;
         const int above = (row + n - 1) % n, below = (row + 1) % n;
@@ -307,6 +331,37 @@ static void a_breakdown_is_reported_and_contained(void **state) {
     for_regimes(LONG_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_mixed_batch);
 }
 
+/* Warps and CTAs get different mixtures, and some no hard system at all. */
+static void check_large_batch(gtsv_case is, int rows) {
+    const system_kind kinds[] = {ZERO_DIAGONAL, ZERO_COLUMN, GENERAL, DOMINANT, DOMINANT};
+    enum { SINGULAR = 1, SPOILT = 3, PERIOD = 23 };
+    systems s = begin_in_turn(is, batch_with_rows(rows, is.n));
+    for (int block = 0; block < s.x.count; block++) {
+        if (block % PERIOD < COUNT_OF(kinds))
+            generate(&s, block, kinds[block % PERIOD]);
+        if (block % PERIOD == SPOILT)
+            spoil_one_entry(&s, block, block / PERIOD % 4);
+    }
+    solve(&s);
+    for (int block = 0; block < s.x.count; block++)
+        (block % PERIOD == SINGULAR ? expect_singular
+         : block % PERIOD == SPOILT ? expect_failed
+                                    : expect_solved)(&s, block);
+}
+
+/* On a GPU, AUTO leaves the pivoting of many rings, or of very many long lines, to a second launch. It pivots
+ * all of many interleaved lines at some lengths, in s and z. */
+static void pivoting_in_large_batches(void **state) {
+    (void)state;
+    const int rings[] = {29, 161, 200, 1100}, streamed = IS_COMPLEX ? 193 : 9;
+    for (int turn = 0; turn < COUNT_OF(rings); turn++)
+        check_large_batch((gtsv_case){SHOAL_GTSV_AUTO, true, rings[turn], turn}, 8192);
+    if (sizeof(scalar) != sizeof(double))
+        check_large_batch((gtsv_case){SHOAL_GTSV_AUTO, .n = streamed, .turn = 2}, 100 * streamed);
+    if (!IS_COMPLEX)
+        check_large_batch((gtsv_case){SHOAL_GTSV_AUTO, .n = 321, .turn = 3}, 65536);
+}
+
 static systems begin_shared(gtsv_case is, system_kind kind, int turn) {
     systems s = begin_systems(is, is.turn % 2 ? STRIDED_PADDED : STRIDED_TIGHT, 1, turn % 2, 1);
     generate(&s, 0, kind);
@@ -314,13 +369,16 @@ static systems begin_shared(gtsv_case is, system_kind kind, int turn) {
     return s;
 }
 
-static void check_shared_with_a_nan(gtsv_case is, system_kind kind) {
-    systems s = begin_shared(is, kind, is.turn + (int)kind);
+static void check_with_a_nan(systems s) {
     const int spoilt = random_below(&test_random, (int)s.x.count);
-    given_block(&s.x, spoilt)[random_below(&test_random, is.n)] = NAN;
+    given_block(&s.x, spoilt)[random_below(&test_random, s.is.n)] = NAN;
     solve(&s);
     for (int block = 0; block < s.x.count; block++)
         (block == spoilt ? expect_failed : expect_solved)(&s, block);
+}
+
+static void check_shared_with_a_nan(gtsv_case is, system_kind kind) {
+    check_with_a_nan(begin_shared(is, kind, is.turn + (int)kind));
 }
 
 static void check_hard_shared(gtsv_case is) {
@@ -338,10 +396,54 @@ static void hard_systems_that_share_a_matrix(void **state) {
     for_regimes(MEDIUM_LENGTH, ALL_METHODS, PLAIN_AND_PERIODIC, check_hard_shared);
 }
 
+/* The NaN alone is rejected where the matrix is dominant, and every system where it is not. */
+static void check_many_sides(gtsv_case is, int incx, int batch) {
+    for (int needs_pivoting = 0; needs_pivoting <= pivots(is); needs_pivoting++) {
+        systems s = begin_systems(is, is.turn % 2 ? STRIDED_PADDED : STRIDED_TIGHT, 1, incx, 1);
+        generate(&s, 0, needs_pivoting ? ZERO_DIAGONAL : DOMINANT);
+        share_matrix(&s, incx, batch);
+        check_with_a_nan(s);
+    }
+}
+
+/* A team takes several contiguous systems only in a large batch. */
+static void a_shared_matrix_with_many_sides(void **state) {
+    (void)state;
+    const int lengths[] = {13, 29, 161};
+    for (int turn = 0; turn < 2 * COUNT_OF(lengths); turn++) {
+        const int n = lengths[turn / 2], batch = batch_with_rows(2048, n);
+        check_many_sides((gtsv_case){SHOAL_GTSV_AUTO, turn % 2, n, turn / 2}, 1, batch);
+        check_many_sides((gtsv_case){turn % 4 % 3 ? SHOAL_GTSV_CR_PCR : SHOAL_GTSV_CR_RD, turn % 2, n, turn},
+                         -1, batch);
+    }
+}
+
+/* With more right-hand sides than the multiprocessors hold at once, a CTA keeps a long matrix for several
+ * groups. It must load it again after pivoting. */
+static void a_shared_matrix_stays_for_several_groups(void **state) {
+    (void)state;
+    const int held_rows = 96 * 1024 / sizeof(scalar);
+    for (int turn = 0; turn < 4; turn++) {
+        const int n = turn < 2 ? 1000 : 1900;
+        check_many_sides((gtsv_case){SHOAL_GTSV_AUTO, turn % 2, n, turn / 2}, turn == 2 ? -1 : 1,
+                         batch_with_rows(held_rows, n));
+    }
+}
+
+/* One team fills a CTA, and its members move two systems in pairs. The first length leaves a member over. */
+static void a_long_shared_matrix_with_interleaved_sides(void **state) {
+    (void)state;
+    const int half_a_cta = 16 * 1024 / sizeof(scalar);
+    for (int turn = 0; turn < 4; turn++)
+        check_many_sides((gtsv_case){SHOAL_GTSV_AUTO, turn % 2, half_a_cta + (turn < 2 ? 1 : 29), turn},
+                         INTERLEAVED, 3);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rough_diffusion_and_weak_dominance),
         cmocka_unit_test(dominant_but_ill_conditioned),
+        cmocka_unit_test(auto_notices_growth_in_a_dominant_system),
         cmocka_unit_test(solutions_with_one_peak),
         cmocka_unit_test(zeros_beside_the_diagonal),
         cmocka_unit_test(extreme_scales),
@@ -355,7 +457,11 @@ int main(int argc, char **argv) {
         cmocka_unit_test(long_systems_whose_rows_sum_to_zero),
         cmocka_unit_test(thomas_names_the_row_of_its_breakdown),
         cmocka_unit_test(a_breakdown_is_reported_and_contained),
+        cmocka_unit_test(pivoting_in_large_batches),
         cmocka_unit_test(hard_systems_that_share_a_matrix),
+        cmocka_unit_test(a_shared_matrix_with_many_sides),
+        cmocka_unit_test(a_shared_matrix_stays_for_several_groups),
+        cmocka_unit_test(a_long_shared_matrix_with_interleaved_sides),
     };
     return RUN_SUITE(PRECISION_LETTER "gtsv on hard systems", tests, argc, argv);
 }

@@ -36,6 +36,10 @@ void for_regimes(int longest, int methods, int shapes, case_check check) {
         (lengths[i] <= SHORT_LENGTH ? for_methods : for_some_methods)(lengths[i], i, methods, shapes, check);
 }
 
+int batch_with_rows(int rows, int n) {
+    return (getenv("SHOAL_TEST_ALL_CASES") ? 132 : 2) * (rows / n + 1) + 1;
+}
+
 shoal_status enqueue_gtsv(shoal_queue queue, const systems *s, int *info) {
     const operand *dl = &s->lower, *d = &s->diagonal, *du = &s->upper, *x = &s->x;
     if (uses_pointers(x->form))
