@@ -422,7 +422,7 @@ static void a_shared_matrix_with_many_sides(void **state) {
  * groups. It must load it again after pivoting. */
 static void a_shared_matrix_stays_for_several_groups(void **state) {
     (void)state;
-    const int held_rows = 96 * 1024 / sizeof(scalar);
+    const int held_rows = 96 * 1024 / (int)sizeof(scalar);
     for (int turn = 0; turn < 4; turn++) {
         const int n = turn < 2 ? 1000 : 1900;
         check_many_sides((gtsv_case){SHOAL_GTSV_AUTO, turn % 2, n, turn / 2}, turn == 2 ? -1 : 1,
@@ -433,7 +433,7 @@ static void a_shared_matrix_stays_for_several_groups(void **state) {
 /* One team fills a CTA, and its members move two systems in pairs. The first length leaves a member over. */
 static void a_long_shared_matrix_with_interleaved_sides(void **state) {
     (void)state;
-    const int half_a_cta = 16 * 1024 / sizeof(scalar);
+    const int half_a_cta = 16 * 1024 / (int)sizeof(scalar);
     for (int turn = 0; turn < 4; turn++)
         check_many_sides((gtsv_case){SHOAL_GTSV_AUTO, turn % 2, half_a_cta + (turn < 2 ? 1 : 29), turn},
                          INTERLEAVED, 3);
