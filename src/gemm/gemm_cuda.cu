@@ -11,6 +11,9 @@
 
 namespace shoal {
 
+// Every card with fast FP64 tensor cores has this much.
+constexpr size_t shared_bytes_with_fast_mma = size_t{163} * 1024;
+
 template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
 template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
 
@@ -31,8 +34,7 @@ shoal_status launch_cheapest_staging(const routine_call *call, const gemm_proble
         table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
-            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
-                          "every card with fast FP64 mma has this much");
+            static_assert(Chosen::shared_bytes <= shared_bytes_with_fast_mma);
             return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
                                   Chosen::shared_bytes_for(problem));
         });
@@ -108,13 +110,16 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
             return gemm_with_shared<T, false>(call, shared);
         }
     }
-    const auto own = [&](const gemm_problem &part) { return gemm_block_by_block<T>(call, part); };
+    // Misaligned blocks are rare, and this kernel costs the least when it finds none.
+    const auto misaligned = [&](const gemm_problem &part) {
+        return launch_cheapest_tiling<GemmByTiles, T>(call, part, GemmTileShapes<T>{});
+    };
     const CublasRoute<T> cublas(problem);
     return cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
                                call->queue->gpu.fast_fp64_mma) &&
                    cublas.is_open(call)
-               ? cublas.run(call, own)
-               : own(problem);
+               ? cublas.run(call, misaligned)
+               : gemm_block_by_block<T>(call, problem);
 }
 
 template <class T> shoal_status gemv(const routine_call *call, const gemv_problem &problem) {

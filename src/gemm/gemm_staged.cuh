@@ -11,9 +11,9 @@
 
 namespace shoal {
 
-template <class T, int Rows, int Depth, bool InPairs> struct alignas(16) StagedSlice {
+template <class T, int Rows, int Depth> struct alignas(16) StagedSlice {
     // Fragments are read without bank conflicts at these leading dimensions.
-    static constexpr int ld_by_columns = Rows + (InPairs ? 2 : 32 / sizeof(T)), ld_by_rows = Depth + 4;
+    static constexpr int ld_by_columns = Rows + 32 / sizeof(T), ld_by_rows = Depth + 4;
     T entries[std::max(Depth * ld_by_columns, Rows *ld_by_rows)];
 };
 
@@ -23,9 +23,9 @@ enum class Orientation { either, by_columns, by_rows };
 
 // A thread's part in moving op(A), or the transpose of op(B), to shared memory in slices of Rows x Depth. A
 // slice is a few lines, which are contiguous on both sides, and a thread moves one packet of several lines.
-template <class T, int Rows, int Depth, int Threads, Orientation Known, bool InPairs> class SliceFetcher {
+template <class T, int Rows, int Depth, int Threads, Orientation Known> class SliceFetcher {
 public:
-    using Slice = StagedSlice<T, Rows, Depth, InPairs>;
+    using Slice = StagedSlice<T, Rows, Depth>;
     static constexpr int ld_by_columns = Slice::ld_by_columns, ld_by_rows = Slice::ld_by_rows;
 
     SHOAL_DEVICE explicit SliceFetcher(const Matrix<const T> &source)
@@ -97,17 +97,12 @@ template <class T, class Tuning> struct GemmStaged {
                          across = Tuning::columns / Tuning::warps_across / 8;
     static_assert(down % 2 == 0 && depth % 8 == 0 && stages > 1);
 
-    // The tensor cores do not care which rows and terms a lane's are. In pairs, it takes neighbouring ones,
-    // and so moves 16 bytes at a time.
-    static constexpr bool in_pairs = std::is_same_v<T, double> && Tuning::knows_orientations;
-    static_assert(!in_pairs || (fours == 2 && across % 2 == 0));
-
     using Wide = std::conditional_t<is_complex<T>, Complex<double>, double>;
     using Sums = Wide[2 * across][down];
 
     struct Stage {
-        StagedSlice<T, Tuning::rows, depth, in_pairs> a;
-        StagedSlice<T, Tuning::columns, depth, in_pairs> b;
+        StagedSlice<T, Tuning::rows, depth> a;
+        StagedSlice<T, Tuning::columns, depth> b;
     };
 
     static constexpr size_t shared_bytes = stages * sizeof(Stage);
@@ -150,15 +145,9 @@ template <class T, class Tuning> struct GemmStaged {
             for (int i = 0; i < down; i++)
                 rounded[j][i] = converted<T>(sums[j][i]);
         }
-        if constexpr (in_pairs)
-            product.template store<true>(
-                product.c, rounded, first_row + 2 * g, first_column + 4 * t,
-                [](int i) { return i / 2 * 16 + i % 2; },
-                [](int j) { return j / 4 * 16 + j % 2 * 2 + j / 2 % 2; });
-        else
-            product.store(
-                product.c, rounded, first_row + g, first_column + 2 * t, [](int i) { return 8 * i; },
-                [](int j) { return j / 2 * 8 + j % 2; });
+        product.store(
+            product.c, rounded, first_row + g, first_column + 2 * t, [](int i) { return 8 * i; },
+            [](int j) { return j / 2 * 8 + j % 2; });
     }
 
 private:
@@ -173,8 +162,8 @@ private:
     static SHOAL_DEVICE void accumulate(const Product<T> &product, int first_row, int first_column,
                                         Sums &sums) {
         Stage *const ring = shared_memory<Stage>();
-        SliceFetcher<T, Tuning::rows, depth, threads, Left, in_pairs> left(product.a);
-        SliceFetcher<T, Tuning::columns, depth, threads, Right, in_pairs> right(product.b.transposed());
+        SliceFetcher<T, Tuning::rows, depth, threads, Left> left(product.a);
+        SliceFetcher<T, Tuning::columns, depth, threads, Right> right(product.b.transposed());
         const int g = lane_index() / 4, t = lane_index() % 4;
         const bool has_entries = product.c.contains(first_row, first_column);
         int filled = 0;
@@ -191,47 +180,9 @@ private:
             }
             close_copy_group();
             filled = filled + 1 < stages ? filled + 1 : 0;
-            if (!is_primed || !has_entries)
-                continue;
-            if constexpr (in_pairs)
-                multiply_pairs<Left, Right>(left.view(ring[filled].a, first_row + 2 * g, 2 * t),
-                                            right.view(ring[filled].b, first_column + 2 * g, 2 * t), sums);
-            else
+            if (is_primed && has_entries)
                 multiply(product, left.view(ring[filled].a, first_row + g, t),
                          right.view(ring[filled].b, first_column + g, t), sums);
-        }
-    }
-
-    // Two rows of a slice, for one term and then the next.
-    template <Orientation Known>
-    static SHOAL_DEVICE void load_pairs(const Matrix<const T> &slice, int row, int term, T (&entries)[4]) {
-        constexpr bool by_columns = Known == Orientation::by_columns;
-        const T *const corner = slice.data + (row * slice.row_step + term * slice.column_step);
-        const auto first = Packet<T>::at(*corner),
-                   second = Packet<T>::at(corner[by_columns ? slice.column_step : slice.row_step]);
-        entries[0] = first.entries[0], entries[by_columns ? 1 : 2] = first.entries[1];
-        entries[by_columns ? 2 : 1] = second.entries[0], entries[3] = second.entries[1];
-    }
-
-    template <Orientation Left, Orientation Right>
-    static SHOAL_DEVICE void multiply_pairs(const Matrix<const T> &left, const Matrix<const T> &right,
-                                            Sums &sums) {
-        SHOAL_UNROLL
-        for (int term = 0; term < depth; term += 8) {
-            T a[down / 2][4], b[across / 2][4];
-            SHOAL_UNROLL
-            for (int i = 0; i < down / 2; i++)
-                load_pairs<Left>(left, 16 * i, term, a[i]);
-            SHOAL_UNROLL
-            for (int j = 0; j < across; j++) {
-                if (j % 2 == 0)
-                    load_pairs<Right>(right, 8 * j, term, b[j / 2]);
-                const T column[2] = {b[j / 2][j % 2], b[j / 2][j % 2 + 2]};
-                auto &even = sums[2 * j], &odd = sums[2 * j + 1];
-                SHOAL_UNROLL
-                for (int i = 0; i < down; i += 2)
-                    mma_16x8x8(even[i], odd[i], even[i + 1], odd[i + 1], a[i / 2], column);
-            }
         }
     }
 

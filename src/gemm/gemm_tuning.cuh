@@ -68,7 +68,7 @@ using GemmStagedShapes = std::conditional_t<
                     StagedTuning<64, 32, 2, 1, 8, 3, 4, 4, true>>,
         SizeClasses<StagedTuning<32, 32, 2, 1, 16, 3, 8>, StagedTuning<48, 48, 3, 1, 16, 3, 5>,
                     StagedTuning<64, 64, 2, 2, 16, 3, 3, 8, true>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
-                    StagedTuning<64, 128, 2, 4, 16, 3, 2, 8, true>>>>;
+                    StagedTuning<64, 128, 2, 4, 16, 3, 2, 4, true>>>>;
 
 // For doubles only.
 template <class T>

@@ -47,31 +47,43 @@ struct Gemv : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
         SHOAL_UNROLL
         for (int o = 0; o < Outputs; o++)
             from_a[o] = a.address(o * spacing < outputs - first ? first + o * spacing : first, group.lane);
-        SHOAL_NO_UNROLL
-        for (int left = has_rows ? terms - group.lane : 0; left > 0; left -= Lanes * Terms) {
-            T entries[Terms][Outputs], factors[Terms];
-            SHOAL_UNROLL
-            for (int i = 0; i < Terms; i++) {
+        const auto add_terms = [&](auto word) {
+            using Word = decltype(word);
+            const auto load = [](const T *address, bool once) {
+                const Word *const source = reinterpret_cast<const Word *>(address);
+                return bits_as<T>(once ? load_once(source) : load_input(source));
+            };
+            SHOAL_NO_UNROLL
+            for (int left = has_rows ? terms - group.lane : 0; left > 0; left -= Lanes * Terms) {
+                T entries[Terms][Outputs], factors[Terms];
                 SHOAL_UNROLL
-                for (int o = 0; o < Outputs; o++) {
-                    entries[i][o] = i * Lanes >= left ? T(0)
-                                    : streams         ? load_once(from_a[o])
-                                                      : load_input(from_a[o]);
-                    from_a[o] += int64_t{a.column_step} * Lanes;
-                    if (!Transposed)
-                        from_a[o] = settled(from_a[o]);
+                for (int i = 0; i < Terms; i++) {
+                    SHOAL_UNROLL
+                    for (int o = 0; o < Outputs; o++) {
+                        entries[i][o] = i * Lanes < left ? load(from_a[o], streams) : T(0);
+                        from_a[o] += int64_t{a.column_step} * Lanes;
+                        if (!Transposed)
+                            from_a[o] = settled(from_a[o]);
+                    }
+                    factors[i] = i * Lanes < left ? load(from_x, false) : T(0);
+                    from_x = settled(from_x + x.step * Lanes);
                 }
-                factors[i] = i * Lanes < left ? load_input(from_x) : T(0);
-                from_x = settled(from_x + x.step * Lanes);
-            }
-            SHOAL_UNROLL
-            for (int i = 0; i < Terms; i++) {
-                const T factor = conjugate_if(problem.trans == SHOAL_CONJ_TRANS, factors[i]);
                 SHOAL_UNROLL
-                for (int o = 0; o < Outputs; o++)
-                    sums[o] = multiply_add(entries[i][o], factor, sums[o]);
+                for (int i = 0; i < Terms; i++) {
+                    const T factor = conjugate_if(problem.trans == SHOAL_CONJ_TRANS, factors[i]);
+                    SHOAL_UNROLL
+                    for (int o = 0; o < Outputs; o++)
+                        sums[o] = multiply_add(entries[i][o], factor, sums[o]);
+                }
             }
-        }
+        };
+        // An aligned complex float takes one load instead of two.
+        constexpr bool has_words = is_complex<T> && is_single<T> && Tuning::size > 16;
+        if (has_words &&
+            (reinterpret_cast<uintptr_t>(a.data) | reinterpret_cast<uintptr_t>(x.data)) % sizeof(T) == 0)
+            add_terms(std::conditional_t<has_words, int64_t, T>{});
+        else
+            add_terms(T{});
         const T sum = bits_as<T>(problem.alpha) *
                       conjugate_if(problem.trans == SHOAL_CONJ_TRANS, sum_each_over_lanes<Lanes>(sums));
         if (stores)

@@ -37,9 +37,8 @@ template <class T> struct Product {
 
     // Stores a thread's sums, where `to`, which is C or part of it, has such entries. sums[j][r] belongs
     // row_offset(r) rows below and column_offset(j) columns to the right of (row, column). All reads of C
-    // come before the first write, or each would wait for the write before it. `InPairs`, an even row and
-    // the next are neighbours, and fill a packet.
-    template <bool InPairs = false, int Rows, int Columns, class RowOffset, class ColumnOffset>
+    // come before the first write, or each would wait for the write before it.
+    template <int Rows, int Columns, class RowOffset, class ColumnOffset>
     SHOAL_DEVICE void store(const Matrix<T> &to, T (&sums)[Columns][Rows], int row, int column,
                             RowOffset row_offset, ColumnOffset column_offset) const {
         const auto for_each = [&](auto visit) {
@@ -57,15 +56,6 @@ template <class T> struct Product {
                 const T before = target.value_or_zero(i, j);
                 sum = is_complex<T> && beta == T(1) ? before + sum : multiply_add(beta, before, sum);
             });
-        if constexpr (InPairs) {
-            if (reinterpret_cast<uintptr_t>(to.data) % sizeof(Packet<T>) == 0 &&
-                (to.column_step | to.rows) % 2 == 0)
-                return for_each([&](T &sum, int i, int j) {
-                    if (i % 2 == 0 && target.contains(i, j))
-                        store_16_bytes(reinterpret_cast<Packet<T> *>(target.address(i, j)),
-                                       Packet<T>::of(&sum));
-                });
-        }
         for_each([&](T &sum, int i, int j) { target.store_if_inside(i, j, sum); });
     }
 };

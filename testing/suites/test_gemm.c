@@ -117,8 +117,7 @@ static void large_blocks(void **state) {
         check_shape(shapes[i / 4], i, 2);
 }
 
-/* These tiles have a loop for each pair of transposes. In double they store two rows at once, unless the last
- * has no partner: a padded C has an odd number of rows here, and every other block is aligned. */
+/* These tiles have a loop for each pair of transposes. Every other padded block is aligned. */
 static void ragged_tiles_with_every_transpose(void **state) {
     (void)state;
     for (int i = 0; i < 16; i++) {
