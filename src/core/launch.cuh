@@ -66,7 +66,7 @@ shoal_status launch(const routine_call *call, const typename Kernel::Problem &pr
                     int threads = Kernel::threads) {
     const gpu_properties &gpu = call->queue->gpu;
     // Enough CTAs to even out a list's work, and few enough that those with none cost little.
-    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 4096 / std::max(threads, warp_size);
+    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 2048 / std::max(threads, warp_size);
     const int64_t limit =
         blocks.list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
     const int64_t needed = divide_rounding_up(blocks.count * units_per_block, Kernel::units_per_cta);

@@ -95,7 +95,7 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
     // Where AUTO does as well by pivoting every interleaved system in one thread as by teams.
     static bool always_streams(const gtsv_problem &problem, const gpu_properties &gpu) {
         const int n = problem.n.bound;
-        return (sizeof(T) == 4 ? n > 4 && n <= 16 : sizeof(T) == 16 && n > 192 && n <= 1024) &&
+        return (sizeof(T) == 4 ? n > 4 && n <= 16 : sizeof(T) == 16 && n > 256 && n <= 1024) &&
                !problem.batch.list && problem.batch.count / gpu.multiprocessors >= 100;
     }
 
