@@ -26,7 +26,9 @@ typedef enum shoal_on_singular {
 /* Start from {0}: zero is the default of every member, now and in later versions. */
 typedef struct shoal_block_jacobi_options {
     shoal_blocking blocking;
-    int size; /* 0 is 32 for detected blocks. For uniform ones it is a BSR matrix's block size, or 1. */
+    /* For uniform blocks, 0 is a BSR matrix's block size, or 1. For detected ones it is 32, or a BSR block
+     * size from there to 128. */
+    int size;
     const int *sizes; /* for given blocks only */
     int count;
     shoal_on_singular on_singular;

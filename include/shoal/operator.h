@@ -53,7 +53,8 @@ SHOAL_API shoal_status shoal_zbsr_create(shoal_queue queue, int block_rows, int 
  * applying it return SHOAL_ERROR_CALLBACK. */
 typedef int (*shoal_operator_callback)(void *context, shoal_queue queue, const void *x, void *y);
 
-/* An operator without a matrix. On failure *a is NULL. */
+/* An operator without a matrix. `context` must last while the operator, or a solver made from it, is in use.
+ * On failure *a is NULL. */
 SHOAL_API shoal_status shoal_scallback_create(shoal_queue queue, int n, shoal_operator_callback callback,
                                               void *context, shoal_operator *a);
 SHOAL_API shoal_status shoal_dcallback_create(shoal_queue queue, int n, shoal_operator_callback callback,
@@ -80,7 +81,7 @@ SHOAL_API shoal_status shoal_zoperator_apply(shoal_queue queue, shoal_operator a
                                              int ldy);
 
 /* Waits for the queue's work and gives the operator up. Preconditioners and solvers that were made from it
- * keep working, so objects may be destroyed in any order. NULL is ignored. */
+ * keep working, on the same arrays, so objects may be destroyed in any order. NULL is ignored. */
 SHOAL_API shoal_status shoal_operator_destroy(shoal_queue queue, shoal_operator a);
 
 #endif

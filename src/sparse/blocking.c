@@ -64,6 +64,14 @@ static int merge_runs(const sparse_view *matrix, const uint8_t *matches, int lim
     return count;
 }
 
+/* A BSR matrix's own blocks stay whole, unless the limit is below their size. */
+static int limit_for(int wanted, int side) {
+    const int limit = wanted                                                   ? wanted
+                      : side > DEFAULT_LIMIT && side <= SHOAL_MAX_JACOBI_BLOCK ? side
+                                                                               : DEFAULT_LIMIT;
+    return limit < side ? limit : limit - limit % side;
+}
+
 static shoal_status detect(const routine_call *call, block_jacobi *jacobi, int limit) {
     const sparse_view *matrix = &jacobi->source->matrix;
     uint8_t *matches = shoal_host_array(call, (size_t)matrix->rows, 1);
@@ -122,9 +130,10 @@ shoal_status shoal_choose_blocks(const routine_call *call, shoal_operator m,
     block_jacobi *jacobi = &m->jacobi;
     if (options->blocking == SHOAL_BLOCKS_UNIFORM)
         return make_uniform(call, jacobi, options->size ? options->size : jacobi->source->matrix.block_size);
-    const shoal_status status = options->blocking == SHOAL_BLOCKS_GIVEN
-                                    ? take_sizes(call, jacobi, options->sizes, options->count)
-                                    : detect(call, jacobi, options->size ? options->size : DEFAULT_LIMIT);
+    const shoal_status status =
+        options->blocking == SHOAL_BLOCKS_GIVEN
+            ? take_sizes(call, jacobi, options->sizes, options->count)
+            : detect(call, jacobi, limit_for(options->size, jacobi->source->matrix.block_size));
     if (!status)
         measure_listed(jacobi);
     return status;

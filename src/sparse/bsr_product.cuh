@@ -11,8 +11,7 @@ namespace shoal {
 // swapped, since a warp's loads then still fall on the same few cache lines.
 template <class T, class Tuning>
 struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
-    // A warp takes a few short rows in turn, and so waits for their starts only once.
-    static constexpr int Terms = Tuning::terms, Rows = Tuning::rows_in_turn;
+    static constexpr int Terms = Tuning::terms;
 
     // Where a step covers whole blocks, a lane keeps its place in them.
     static constexpr bool takes_whole_blocks = Tuning::size <= 5;
@@ -33,35 +32,34 @@ struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_war
               per_side(divide_rounding_up(65536, matrix.block_size)),
               blocks_per_step(slots / matrix.block_size), columns_per_step(slots % matrix.block_size) {}
 
-        SHOAL_HOST_DEVICE int64_t units() const {
-            return divide_rounding_up(int64_t{matrix.rows}, Rows) * bands;
-        }
+        SHOAL_HOST_DEVICE int64_t units() const { return int64_t{matrix.rows} * bands; }
     };
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const sparse_view &matrix = problem.matrix;
         const int side = matrix.block_size, lane = lane_index();
         int64_t band = 0;
-        const int64_t first_row =
-            Rows * divide(cta * Tuning::warps + warp_index(), takes_whole_blocks ? 1 : problem.bands, band);
+        const int64_t row =
+            divide(cta * Tuning::warps + warp_index(), takes_whole_blocks ? 1 : problem.bands, band);
         const int slot = lane * problem.per_height >> 16,
                   i = static_cast<int>(band) * problem.height + lane - slot * problem.height;
         const bool works = slot < problem.slots && i < side && !is_halted(problem.vectors);
         const int skipped = slot * problem.per_side >> 16, j = slot - skipped * side;
-        const int64_t own_start =
-            start_of(&matrix, smaller<int64_t>(first_row + smaller(lane, Rows), matrix.rows));
-        SHOAL_NO_UNROLL
-        for (int turn = 0; turn < Rows && first_row + turn < matrix.rows; turn++) {
-            const int64_t first = shuffle(own_start, turn) + skipped,
-                          rest = shuffle(own_start, turn + 1) - first;
-            T sum = partial_sum(problem, first, works ? rest : 0, i, j);
-            for (int distance = problem.height; distance < problem.slots * problem.height; distance *= 2) {
-                const T other = shuffle(sum, lane + distance);
-                sum = sum + (lane + distance < warp_size ? other : T(0));
-            }
-            if (works && slot == 0)
-                static_cast<T *>(problem.vectors.y)[(first_row + turn) * side + i] = sum;
+        // Both of the row's ends come in one load.
+        const int64_t own_start = start_of(&matrix, smaller<int64_t>(row + smaller(lane, 1), matrix.rows));
+        if (Tuning::rows_ahead > 0 && thread_index() == 0 && row + Tuning::rows_ahead < matrix.rows)
+            prefetch(static_cast<const int *>(matrix.row_start) +
+                     (row + Tuning::rows_ahead) * (matrix.has_wide_starts ? 2 : 1));
+        if (row >= matrix.rows)
+            return;
+        const int64_t first = shuffle(own_start, 0) + skipped, rest = shuffle(own_start, 1) - first;
+        T sum = partial_sum(problem, first, works ? rest : 0, i, j);
+        for (int distance = problem.height; distance < problem.slots * problem.height; distance *= 2) {
+            const T other = shuffle(sum, lane + distance);
+            sum = sum + (lane + distance < warp_size ? other : T(0));
         }
+        if (works && slot == 0)
+            static_cast<T *>(problem.vectors.y)[row * side + i] = sum;
     }
 
 private:

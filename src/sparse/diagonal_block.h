@@ -79,11 +79,21 @@ PORTABLE double condition_in(const block_measures *measures) {
  * and mixed units leave a block regular. */
 #define SINGULAR_SENSITIVITY (0.25 / REAL_EPSILON)
 
+/* A row's terms also add up to 1. They do not where rounding error alone has filled the pivot of a block
+ * whose zeros make it singular, and those zeros would hide the inverse's huge entries from the sum. */
 PORTABLE double sensitivity_of(const diagonal_block *block, int offset, int step) {
+    const int size = block->size;
     double sum = 0;
-    for (int i = offset; i < block->size; i += step)
-        for (int j = 0; j < block->size; j++)
-            sum += magnitude(block->inverse[i + j * block->size] * block->a[j + i * block->size]);
+    for (int i = offset; i < size; i += step) {
+        scalar excess = scalar_of(-1, 0);
+        double of_row = 0;
+        for (int j = 0; j < size; j++) {
+            const scalar term = block->inverse[i + j * size] * block->a[j + i * size];
+            excess = excess + term;
+            of_row += magnitude(term);
+        }
+        sum += magnitude(excess) <= 0x1p-10 + 4 * REAL_EPSILON * size * of_row ? of_row : INFINITY;
+    }
     return sum;
 }
 

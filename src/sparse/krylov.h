@@ -30,7 +30,7 @@ typedef struct {
      * range. */
     double scale, b_norm;
     double residual, cycle_target; /* relative */
-    double norm;                   /* of the vector that GMRES is about to normalise */
+    double norm;                   /* of the cycle's first residual, or of GMRES's newest vector */
     double curvature;              /* CG's last p^H A p */
     wide rho, alpha, beta, omega;
     double history[LONGEST_BURST]; /* the residual of iteration i is at i % LONGEST_BURST */

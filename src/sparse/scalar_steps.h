@@ -114,8 +114,10 @@ PORTABLE void set_bicg_alpha(krylov_state *state, wide divisor, double q_squares
         set_alpha(state, divisor);
 }
 
-PORTABLE void set_bicg_beta(krylov_state *state, wide rho) {
-    if (!can_divide_by(state, modulus(rho)) || !can_divide_by(state, modulus(state->omega)))
+PORTABLE void set_bicg_beta(krylov_state *state, wide rho, double r_norm) {
+    /* With a rho that is all rounding error the method would wander, and a fresh start is quicker. */
+    const double size = modulus(rho) <= DBL_EPSILON * state->norm * r_norm ? 0 : modulus(rho);
+    if (!can_divide_by(state, size) || !can_divide_by(state, modulus(state->omega)))
         return;
     state->beta = product_of(ratio(rho, state->rho), ratio(state->alpha, state->omega));
     state->rho = rho;
@@ -205,7 +207,7 @@ PORTABLE void finish_sweep(sweep_kind kind, const sweep_problem *sweep, const do
     case BICG_STEP:
         end_iteration(sweep, sqrt(sums[2]));
         if (!state->halted)
-            set_bicg_beta(state, wide_of(sums[0], sums[1]));
+            set_bicg_beta(state, wide_of(sums[0], sums[1]), sqrt(sums[2]));
         break;
     case PROJECT:
         add_projections(sweep, sums);

@@ -152,15 +152,22 @@ static shoal_status run_cycle(const routine_call *call, shoal_solver solver, kry
                : shoal_enqueue_cycle_end(call, solver, state->cycle_iterations);
 }
 
-/* Whether the solve is over, given the true residual and how the last cycle ended. BiCGSTAB and GMRES recover
- * from a breakdown by starting afresh, unless the cycle gained nothing. */
+/* BiCGSTAB and GMRES recover from a breakdown by starting afresh, if that can lead anywhere new. BiCGSTAB's
+ * residual may rise on the way. */
+static bool can_recover(shoal_solver solver, const krylov_state *ended, bool has_gained) {
+    return solver->method == SHOAL_SOLVER_GMRES
+               ? has_gained
+               : solver->method == SHOAL_SOLVER_BICGSTAB && ended->cycle_iterations > 0;
+}
+
+/* Whether the solve is over, given the true residual and how the last cycle ended. */
 static bool is_over(shoal_solver solver, const krylov_state *ended, bool has_gained,
                     shoal_solve_report *report) {
     if (report->residual <= solver->sweep.tolerance)
         report->reason = SHOAL_STOP_CONVERGED;
     else if (!isfinite(report->residual) || ended->halted == CYCLE_IS_NOT_FINITE)
         report->reason = SHOAL_STOP_NOT_FINITE;
-    else if (ended->halted == CYCLE_BROKE_DOWN && (solver->method == SHOAL_SOLVER_CG || !has_gained))
+    else if (ended->halted == CYCLE_BROKE_DOWN && !can_recover(solver, ended, has_gained))
         report->reason = SHOAL_STOP_BREAKDOWN;
     else if (report->iterations == solver->sweep.max_iterations)
         report->reason = SHOAL_STOP_LIMIT;

@@ -33,7 +33,7 @@ shoal_status multiply(const routine_call *call, const sparse_product *problem) {
         return with_tuning<BsrRowClasses, BsrRowGeneral>(matrix.block_size, [&](auto tuning) {
             return multiply_blocks<BsrByRows<scalar, decltype(tuning)>>(call, *problem);
         });
-    return with_tuning<BsrClasses<scalar>, BsrGeneral>(matrix.block_size, [&](auto tuning) {
+    return with_tuning<BsrClasses<scalar>, BsrGeneral<scalar>>(matrix.block_size, [&](auto tuning) {
         return multiply_blocks<BsrByColumns<scalar, decltype(tuning)>>(call, *problem);
     });
 }

@@ -7,9 +7,11 @@
 
 namespace shoal {
 
-template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int RowsInTurn = 1, int Warps = 4>
+// Short rows of blocks wait as long for their starts as for their values, so those of a later row are
+// prefetched.
+template <int Size, int Lanes, int Terms, int ResidentWarps = 0, int RowsAhead = 0, int Warps = 4>
 struct SparseTuning {
-    static constexpr int size = Size, lanes = Lanes, terms = Terms, rows_in_turn = RowsInTurn, warps = Warps,
+    static constexpr int size = Size, lanes = Lanes, terms = Terms, rows_ahead = RowsAhead, warps = Warps,
                          resident_warps = ResidentWarps;
 };
 
@@ -20,8 +22,8 @@ using CsrGeneral = SparseTuning<INT_MAX, 32, 4>;
 
 // By the block size. Row-major blocks above the first limit are read by rows.
 constexpr int largest_row_major_by_columns = 8;
-template <class T> using BsrClasses = SizeClasses<SparseTuning<5, 32, sizeof(T) == 16 ? 5 : 9, 48, 4>>;
-using BsrGeneral = SparseTuning<INT_MAX, 32, 4, 48>;
+template <class T> using BsrClasses = SizeClasses<SparseTuning<5, 32, sizeof(T) == 16 ? 5 : 9, 48, 8192>>;
+template <class T> using BsrGeneral = SparseTuning<INT_MAX, 32, sizeof(T) == 16 ? 3 : 6, 48>;
 using BsrRowClasses = SizeClasses<SparseTuning<16, 16, 4>>;
 using BsrRowGeneral = SparseTuning<INT_MAX, 32, 4>;
 

@@ -169,7 +169,9 @@ static void runs_are_detected_merged_and_cut(void **state) {
         {1, {2, 1}, {1, 1, 1}, CSR, false},
         {4, {2, 10, 3, 8}, {2, 4, 4, 2, 3, 4, 4}, CSR, false},
         {8, {6, 3, 3, 6, 3}, {6, 6, 6, 3}, 3, true},
-        {4, {6, 3}, {4, 2, 3}, 3, false},
+        {4, {6, 3}, {3, 3, 3}, 3, false},
+        {2, {3, 3}, {2, 1, 2, 1}, 3, false},
+        {0, {40, 40}, {40, 40}, 40, false},
         {SHOAL_MAX_JACOBI_BLOCK, {100, 28, 150, 110}, {128, 128, 22, 110}, CSR, false},
     };
     for (int i = 0; i < COUNT_OF(cases) - !runs_all_cases(); i++)
@@ -225,6 +227,15 @@ static scalar *neumann_laplacian(int size) {
         block[packed_index(size, i, i + 1)] = block[packed_index(size, i + 1, i)] = -weight;
     }
     block[0] *= 1 + REAL_LIMIT(EPSILON);
+    return block;
+}
+
+/* With more constraints than unknowns for them, its zeros alone make it singular. */
+static scalar *overconstrained_saddle(int size) {
+    scalar *block = case_memory(packed_count(size, size), sizeof *block);
+    for (int j = 0; j < size; j++)
+        for (int i = 0; i < size; i++)
+            block[packed_index(size, i, j)] = i < size / 2 || j < size / 2 ? random_scalar() : 0;
     return block;
 }
 
@@ -336,6 +347,9 @@ static void blocks_that_only_rounding_keeps_from_singular(void **state) {
     append_block(&matrix, 3, by_rows(3, tenths));
     for (int size = 3; size <= (runs_all_cases() ? SHOAL_MAX_JACOBI_BLOCK : 20); size += 1 + size / 4)
         append_block(&matrix, size, neumann_laplacian(size));
+    append_block(&matrix, 3, by_rows(3, (const scalar[]){7, 1, 3, 1, 0, 0, 3, 0, 0}));
+    for (int size = 3; size <= 17; size += 2)
+        append_block(&matrix, size, overconstrained_saddle(size));
     shoal_block_jacobi_options options = given_blocks(&matrix);
     options.on_singular = SHOAL_SINGULAR_USES_DIAGONAL;
     const stored_matrix stored = store(&matrix.a, (storage){0});

@@ -418,6 +418,17 @@ static void breakdowns_leave_a_finite_x(void **state) {
     }
 }
 
+/* One step clears the boundary row, where alone b is not zero. That makes rho zero while the residual rises.
+ */
+static void bicgstab_starts_again_on_a_dirichlet_problem(void **state) {
+    (void)state;
+    begin_case("Dirichlet rows");
+    const scalar a[] = {1, 0, 0, -4, 8, -4, 0, -4, 8}, b[] = {1, 0, 0};
+    const problem *p = open_problem(sparse_by_rows(3, a), (recipe){.method = BICGSTAB});
+    expect_reason(checked_solve(p->solver, &p->a, b, NULL, TOLERANCE, PLENTY), SHOAL_STOP_CONVERGED);
+    close_problem(p);
+}
+
 static void expect_not_finite(const problem *p, const scalar *b, int most_iterations) {
     const solution result = checked_solve(p->solver, &p->a, b, NULL, TOLERANCE, PLENTY);
     expect_reason(result, SHOAL_STOP_NOT_FINITE);
@@ -544,6 +555,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(b_near_overflow_and_underflow),
         cmocka_unit_test(a_tolerance_below_rounding_is_not_claimed),
         cmocka_unit_test(breakdowns_leave_a_finite_x),
+        cmocka_unit_test(bicgstab_starts_again_on_a_dirichlet_problem),
         cmocka_unit_test(a_nan_or_an_infinity_stops_the_solve),
         cmocka_unit_test(a_failing_callback_ends_only_that_solve),
         cmocka_unit_test(bad_arguments),
