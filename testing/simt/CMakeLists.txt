@@ -20,3 +20,10 @@ add_library(shoal_simt STATIC runner.cpp gpu_simt.cpp ${SHOAL_CORE_SOURCES})
 shoal_add_typed_sources(shoal_simt ${SHOAL_TYPED_SOURCES} USING shoal_simt_internals)
 target_include_directories(shoal_simt SYSTEM PRIVATE ${SHOAL_BOOST_INCLUDE_DIR})
 target_link_libraries(shoal_simt PRIVATE shoal_simt_internals ${SHOAL_BOOST_CONTEXT} Threads::Threads m)
+# Sanitizers make the kernels three times as slow to build. They check one real precision and one complex one, which
+# share their source with the other two.
+if(SHOAL_SANITIZE)
+  foreach(precision s z)
+    target_compile_options(shoal_simt_${precision} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=all>)
+  endforeach()
+endif()
