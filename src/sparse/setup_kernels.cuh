@@ -11,7 +11,8 @@
 
 namespace shoal {
 
-template <int Lanes, int ResidentWarps = 0> struct SetupKernel : GroupKernel<Lanes, 4, ResidentWarps> {
+// It takes T because the functions that it calls differ between precisions, under the same names.
+template <class T, int Lanes, int ResidentWarps> struct SetupKernel : GroupKernel<Lanes, 4, ResidentWarps> {
     using Problem = setup_round;
     using Group = LaneGroup<Lanes>;
 
@@ -48,7 +49,7 @@ template <int Lanes, int ResidentWarps = 0> struct SetupKernel : GroupKernel<Lan
     }
 };
 
-template <class T, int Lanes> struct ExtractBlocks : SetupKernel<Lanes, 32> {
+template <class T, int Lanes> struct ExtractBlocks : SetupKernel<T, Lanes, 32> {
     static SHOAL_DEVICE void run(const setup_round &round, int64_t cta) {
         const auto group = ExtractBlocks::group_of(cta, all_blocks(round.count));
         const int index = static_cast<int>(group.block), first = ExtractBlocks::first_row_for(group);
@@ -60,7 +61,7 @@ template <class T, int Lanes> struct ExtractBlocks : SetupKernel<Lanes, 32> {
     }
 };
 
-template <class T, int Lanes> struct JudgeBlocks : SetupKernel<Lanes, 40> {
+template <class T, int Lanes> struct JudgeBlocks : SetupKernel<T, Lanes, 40> {
     static SHOAL_DEVICE void run(const setup_round &round, int64_t cta) {
         const auto group = JudgeBlocks::group_of(cta, all_blocks(round.count));
         JudgeBlocks::judge(round, group, block_of(&round, static_cast<int>(group.block)),
@@ -68,7 +69,8 @@ template <class T, int Lanes> struct JudgeBlocks : SetupKernel<Lanes, 40> {
     }
 };
 
-template <class T, class Tuning> struct SetUpInOneStep : SetupKernel<Tuning::size, Tuning::resident_warps> {
+template <class T, class Tuning>
+struct SetUpInOneStep : SetupKernel<T, Tuning::size, Tuning::resident_warps> {
     static constexpr int N = Tuning::size;
     static_assert(N <= MOST_AT_ONCE);
 
