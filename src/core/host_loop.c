@@ -1,41 +1,68 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "core/host_loop.h"
 
 #include "core/queue.h"
 
 #include <omp.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     CACHE_LINE = 64,
+    HUGE_PAGE = 1 << 21,
+    BYTES_WORTH_HUGE_PAGES = 1 << 23,
     RUNS_PER_THREAD = 16,
     OPERATIONS_WORTH_THREADS = 20000,
     OPERATIONS_TO_REACH_A_BLOCK = 20
 };
 
-static int thread_count(const routine_call *call, const host_work *work) {
-    if ((work->operations_per_block + OPERATIONS_TO_REACH_A_BLOCK) * (double)work->batch <
-        OPERATIONS_WORTH_THREADS)
+int shoal_host_threads(const routine_call *call, int64_t batch, double operations_per_block) {
+    if ((operations_per_block + OPERATIONS_TO_REACH_A_BLOCK) * (double)batch < OPERATIONS_WORTH_THREADS)
         return 1;
-    return work->batch < call->queue->threads ? (int)work->batch : call->queue->threads;
+    return batch < call->queue->threads ? (int)batch : call->queue->threads;
 }
 
 shoal_status shoal_host_run(const routine_call *call, const host_work *work) {
-    const int threads = thread_count(call, work);
-    const size_t share = (work->scratch_bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    char *scratch = share ? aligned_alloc(CACHE_LINE, share * (size_t)threads) : NULL;
-    if (share && !scratch)
-        return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
-                          share * (size_t)threads);
+    return shoal_host_run_on(call, shoal_host_threads(call, work->batch, work->operations_per_block), work);
+}
+
+/* Large scratch is mapped afresh in every call, and small pages would cost as much as the work on them. */
+static char *allocate_scratch(size_t bytes) {
+    if (bytes < BYTES_WORTH_HUGE_PAGES)
+        return aligned_alloc(CACHE_LINE, bytes);
+    const size_t whole_pages = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    char *scratch = aligned_alloc(HUGE_PAGE, whole_pages);
+#ifdef MADV_HUGEPAGE
+    if (scratch)
+        (void)madvise(scratch, whole_pages, MADV_HUGEPAGE);
+#endif
+    return scratch;
+}
+
+static void run_in_threads(const host_work *work, int threads, char *scratch, size_t share) {
     /* Several runs of blocks for each thread even out a batch of mixed sizes. */
     /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule clause reads it */
     const int64_t run = work->batch / ((int64_t)threads * RUNS_PER_THREAD) + 1;
-#pragma omp parallel num_threads(threads) if (threads > 1)
+#pragma omp parallel num_threads(threads)
     {
         void *own_scratch = scratch ? scratch + share * (size_t)omp_get_thread_num() : NULL;
-#pragma omp for schedule(dynamic, run)
+#pragma omp for schedule(dynamic, run) nowait
         for (int64_t block = 0; block < work->batch; block++)
             work->solve(work->problem, block, own_scratch);
     }
+}
+
+shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work) {
+    const size_t share = (work->scratch_bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    char *scratch = share ? allocate_scratch(share * (size_t)threads) : NULL;
+    if (share && !scratch)
+        return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
+                          share * (size_t)threads);
+    if (threads > 1)
+        run_in_threads(work, threads, scratch, share);
+    else
+        for (int64_t block = 0; block < work->batch; block++)
+            work->solve(work->problem, block, scratch);
     free(scratch);
     return SHOAL_SUCCESS;
 }
@@ -52,14 +79,18 @@ static void keep_first(bad_block *report, bad_block bad) {
         *report = bad;
 }
 
+bool shoal_host_block_has_work(const size_rules *rules, int64_t block, bad_block *report) {
+    bad_block bad;
+    const int size = judge_block(rules, block, &bad);
+    if (size == BLOCK_IS_BAD)
+        keep_first(report, bad);
+    return size > 0;
+}
+
 static void solve_if_valid(const void *context, int64_t block, void *scratch) {
     const judged_work *judged = context;
-    bad_block bad;
-    const int size = judge_block(judged->rules, block, &bad);
-    if (size > 0 && judged->work->solve)
+    if (shoal_host_block_has_work(judged->rules, block, judged->report) && judged->work->solve)
         judged->work->solve(judged->work->problem, block, scratch);
-    if (size == BLOCK_IS_BAD)
-        keep_first(judged->report, bad);
 }
 
 shoal_status shoal_host_run_valid(const routine_call *call, const size_rules *rules, const host_work *work) {

@@ -28,7 +28,14 @@ static inline size_t largest_valid(extent size, int64_t batch) {
 /* Runs every block on the queue's threads. It fails, before any block has run, only for want of scratch. */
 shoal_status shoal_host_run(const routine_call *call, const host_work *work);
 
-/* The same for a call that may have variable sizes, which `rules` is NULL without. `solve` then sees only the
+/* Its two halves, for a caller that must know how many threads the work is worth. */
+int shoal_host_threads(const routine_call *call, int64_t batch, double operations_per_block);
+shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work);
+
+/* Judges a block of a call with variable sizes. The first bad one goes into `report`. */
+bool shoal_host_block_has_work(const size_rules *rules, int64_t block, bad_block *report);
+
+/* shoal_host_run for a call that may have variable sizes, which `rules` is NULL without. `solve` then sees only the
  * blocks that are valid and have work; if it is NULL, they are only judged. */
 shoal_status shoal_host_run_valid(const routine_call *call, const size_rules *rules, const host_work *work);
 

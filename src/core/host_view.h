@@ -58,6 +58,47 @@ static inline matrix_view transposed(matrix_view matrix) {
                          matrix.column_step, matrix.row_step, matrix.conjugated};
 }
 
+static inline matrix_view conjugated(matrix_view matrix) {
+    matrix.conjugated = !matrix.conjugated;
+    return matrix;
+}
+
+/* The rows x columns entries from (row, column) on. */
+static inline matrix_view part_of(matrix_view matrix, int row, int column, int rows, int columns) {
+    return (matrix_view){entry(matrix, row, column), rows, columns, matrix.row_step, matrix.column_step, matrix.conjugated};
+}
+
+static inline matrix_view corner_from(matrix_view matrix, int row, int column) {
+    return part_of(matrix, row, column, matrix.rows - row, matrix.columns - column);
+}
+
+static inline matrix_view packed_matrix(scalar *data, int rows, int columns) {
+    return (matrix_view){data, rows, columns, 1, rows, false};
+}
+
+static inline matrix_view as_column(vector_view vector, int length) {
+    return (matrix_view){vector.data, length, 1, vector.step, 0, false};
+}
+
+static inline matrix_view rows_reversed(matrix_view matrix) {
+    matrix.data = entry(matrix, matrix.rows - 1, 0);
+    matrix.row_step = -matrix.row_step;
+    return matrix;
+}
+
+/* An upper triangle read from its last entry is a lower one. */
+static inline matrix_view reversed(matrix_view matrix) {
+    return transposed(rows_reversed(transposed(rows_reversed(matrix))));
+}
+
+static inline int smaller(int first, int second) {
+    return first < second ? first : second;
+}
+
+static inline int larger(int first, int second) {
+    return first > second ? first : second;
+}
+
 static inline void swap_scalars(scalar *first, scalar *second) {
     const scalar kept = *first;
     *first = *second;

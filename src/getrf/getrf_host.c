@@ -1,65 +1,100 @@
-#include "core/host_loop.h"
 #include "getrf/getrf.h"
 #include "trsv/substitute_host.h"
 
-static int first_largest(const scalar *column, int from, int rows) {
-    int best = from;
-    for (int i = from + 1; i < rows; i++)
-        if (magnitude(column[i]) > magnitude(column[best]))
-            best = i;
-    return best;
-}
+extern const lane_kernel EACH_LEVEL_OF(getrf_lanes), EACH_LEVEL_OF(getrs_lanes), EACH_LEVEL_OF(gesv_lanes), EACH_LEVEL_OF(geinv_lanes);
 
 /* The reciprocal of a subnormal pivot could overflow. */
-static void divide_by_pivot(scalar *entries, scalar pivot, int count) {
-    const bool can_invert = magnitude(pivot) >= REAL_MIN;
-    const scalar inverse = can_invert ? 1 / pivot : 0;
-    for (int i = 0; i < count; i++)
-        entries[i] = can_invert ? entries[i] * inverse : entries[i] / pivot;
+static void divide_by_pivot(const host_tools *tools, scalar *entries, scalar pivot, int count) {
+    if (magnitude(pivot) >= REAL_MIN)
+        kernels_of(tools)->scale(entries, count, 1 / pivot);
+    else
+        for (int i = 0; i < count; i++)
+            entries[i] /= pivot;
 }
 
-static void subtract_multiple(scalar *restrict target, const scalar *source, scalar multiple, int count) {
-    for (int i = 0; i < count; i++)
-        target[i] -= source[i] * multiple;
+/* Applies the interchanges of steps `first` to `end` - 1 to contiguous columns, four at a time. */
+static void swap_rows(matrix_view a, const int *pivots, int first, int end) {
+    int j = 0;
+    for (; pivots && j + 4 <= a.columns; j += 4) {
+        scalar *column = entry(a, 0, j);
+        for (int k = first; k < end; k++) {
+            const int row = pivots[k] - 1;
+            for (int c = 0; c < 4; c++)
+                swap_scalars(column + c * a.column_step + k, column + c * a.column_step + row);
+        }
+    }
+    for (; pivots && j < a.columns; j++)
+        for (int k = first; k < end; k++)
+            swap_scalars(entry(a, 0, j) + k, entry(a, 0, j) + pivots[k] - 1);
 }
 
-/* Right-looking elimination. Returns info. */
-static int factor(matrix_view a, int *pivots) {
+/* Left-looking elimination of a few columns, and at least as many rows. Returns info. */
+static int factor_panel(const host_tools *tools, matrix_view a, int *pivots) {
+    const host_kernels *kernels = kernels_of(tools);
     int info = 0;
-    for (int k = 0; k < a.rows && k < a.columns; k++) {
+    for (int k = 0; k < a.columns; k++) {
         scalar *column = entry(a, 0, k);
+        if (k > 0) {
+            const matrix_view triangle = part_of(a, 0, 0, k, k), left = part_of(a, k, 0, a.rows - k, k),
+                              above = part_of(a, 0, k, k, 1), below = part_of(a, k, k, a.rows - k, 1);
+            kernels->substitute_vector(&triangle, SHOAL_UNIT, column_of(a, k));
+            kernels->multiply(-1, &left, &above, 1, &below);
+        }
         if (pivots) {
-            const int pivot_row = first_largest(column, k, a.rows);
+            const int pivot_row = k + kernels->first_largest(column + k, a.rows - k);
             pivots[k] = pivot_row + 1;
-            for (int j = 0; pivot_row != k && j < a.columns; j++)
+            for (int j = 0; j < a.columns; j++)
                 swap_scalars(entry(a, k, j), entry(a, pivot_row, j));
         }
-        const int below = a.rows - k - 1;
         if (column[k] != 0)
-            divide_by_pivot(column + k + 1, column[k], below);
+            divide_by_pivot(tools, column + k + 1, column[k], a.rows - k - 1);
         else if (info == 0)
             info = k + 1;
-        for (int j = k + 1; j < a.columns; j++)
-            subtract_multiple(entry(a, k + 1, j), column + k + 1, *entry(a, k, j), below);
     }
     return info;
 }
 
-static void factor_block(const void *context, int64_t block, void *scratch) {
-    (void)scratch;
+/* Halved around interchanges, a substitution and a product, down to panels. Returns info. */
+static int factor(const host_tools *tools, matrix_view a, int *pivots) {
+    const int steps = smaller(a.rows, a.columns);
+    if (steps == 0 || (steps == a.columns && steps <= SHORT_TRIANGLE))
+        return steps == 0 ? 0 : factor_panel(tools, a, pivots);
+    const int half = steps < a.columns ? steps : first_half(steps);
+    const matrix_view left = part_of(a, 0, 0, a.rows, half), right = corner_from(a, 0, half),
+                      top = part_of(right, 0, 0, half, right.columns);
+    const int early_info = factor(tools, left, pivots);
+    swap_rows(right, pivots, 0, half);
+    substitute(tools, part_of(a, 0, 0, half, half), true, SHOAL_UNIT, top);
+    if (half == steps)
+        return early_info;
+    multiply(tools, -1, corner_from(left, half, 0), top, 1, corner_from(a, half, half));
+    const int late_info = factor(tools, corner_from(a, half, half), pivots ? pivots + half : NULL);
+    for (int k = half; pivots && k < steps; k++)
+        pivots[k] += half;
+    swap_rows(left, pivots, half, steps);
+    return early_info ? early_info : late_info ? half + late_info : 0;
+}
+
+/* Whether a factorisation is worth loading OpenBLAS for. */
+static bool is_large_lu(size_t m, size_t n) {
+    return m > LARGEST_OWN_CUBE && n > LARGEST_OWN_CUBE && is_large_product(m, n / 2, n / 2);
+}
+
+static void factor_block(const void *context, int64_t block, const host_tools *tools) {
     const getrf_problem *problem = context;
     const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block),
                                     extent_at(problem->n, block));
-    const int info = factor(a, pivots_at(problem->pivots, block));
+    const int info = factor(tools, a, pivots_at(problem->pivots, block));
     if (problem->info)
         problem->info[block] = info;
 }
 
 shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *problem,
                                const size_rules *rules) {
-    const double m = problem->m.bound, n = problem->n.bound;
-    return shoal_host_run_valid(
-        call, rules, &(const host_work){factor_block, problem, problem->batch.count, m * n * fmin(m, n), 0});
+    const int64_t batch = problem->batch.count;
+    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch);
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){factor_block, {ADDRESSES_OF(getrf_lanes)}, problem, batch, (double)(m * n) * (double)(m < n ? m : n), 0, is_large_lu(m, n)});
 }
 
 static bool pivots_are_valid(const int *pivots, int n) {
@@ -70,50 +105,48 @@ static bool pivots_are_valid(const int *pivots, int n) {
 }
 
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
-static void solve(matrix_view factors, bool is_transposed, const int *pivots, vector_view x) {
-    const int n = factors.rows;
-    for (int k = 0; pivots && !is_transposed && k < n; k++)
-        swap_scalars(element(x, k), element(x, pivots[k] - 1));
-    TYPED(substitute_host)(factors, true, is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x);
-    TYPED(substitute_host)(factors, false, is_transposed ? SHOAL_UNIT : SHOAL_NON_UNIT, x);
-    for (int k = n - 1; pivots && is_transposed && k >= 0; k--)
-        swap_scalars(element(x, k), element(x, pivots[k] - 1));
+static void solve(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots, matrix_view x) {
+    if (!is_transposed)
+        swap_rows(x, pivots, 0, x.rows);
+    substitute(tools, factors, true, is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x);
+    substitute(tools, factors, false, is_transposed ? SHOAL_UNIT : SHOAL_NON_UNIT, x);
+    for (int j = 0; pivots && is_transposed && j < x.columns; j++)
+        for (int k = x.rows - 1; k >= 0; k--)
+            swap_scalars(entry(x, k, j), entry(x, pivots[k] - 1, j));
 }
 
-static void solve_block(const void *context, int64_t block, void *scratch) {
-    (void)scratch;
+static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const getrs_problem *problem = context;
     const int n = extent_at(problem->n, block);
-    const matrix_view factors = matrix_at(problem->a, block, problem->trans, n, n);
     const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
     const int *pivots = pivots_at(problem->pivots, block);
-    const bool solvable = pivots_are_valid(pivots, n);
-    for (int j = 0; j < b.columns; j++) {
-        if (solvable)
-            solve(factors, problem->trans != SHOAL_NO_TRANS, pivots, column_of(b, j));
-        for (int i = 0; !solvable && i < n; i++)
-            *entry(b, i, j) = NAN;
+    if (pivots_are_valid(pivots, n)) {
+        solve(tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS, pivots, b);
+        return;
     }
+    for (int j = 0; j < b.columns; j++)
+        for (int i = 0; i < n; i++)
+            *entry(b, i, j) = NAN;
 }
 
 shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *problem,
                                const size_rules *rules) {
-    const double n = problem->n.bound;
-    return shoal_host_run_valid(
-        call, rules,
-        &(const host_work){solve_block, problem, problem->batch.count, n * n * problem->nrhs.bound, 0});
+    const int64_t batch = problem->batch.count;
+    const size_t n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){solve_block, {ADDRESSES_OF(getrs_lanes)}, problem, batch, (double)(n * n) * (double)nrhs, 0, is_large_substitution(n, nrhs)});
 }
 
 /* The scratch holds the pivots of a call that keeps none. */
-static void factor_and_solve_block(const void *context, int64_t block, void *scratch) {
+static void factor_and_solve_block(const void *context, int64_t block, const host_tools *tools) {
     const gesv_problem *problem = context;
     const int n = extent_at(problem->n, block);
     const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, n, n);
     const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
-    int *pivots = problem->pivots.base ? pivots_at(problem->pivots, block) : scratch;
-    const int info = factor(a, pivots);
-    for (int j = 0; info == 0 && j < b.columns; j++)
-        solve(a, false, pivots, column_of(b, j));
+    int *pivots = problem->pivots.base ? pivots_at(problem->pivots, block) : tools->scratch;
+    const int info = factor(tools, a, pivots);
+    if (info == 0)
+        solve(tools, a, false, pivots, b);
     if (problem->info)
         problem->info[block] = info;
 }
@@ -121,46 +154,57 @@ static void factor_and_solve_block(const void *context, int64_t block, void *scr
 shoal_status TYPED(gesv_host)(const routine_call *call, const gesv_problem *problem,
                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const double n = problem->n.bound;
-    const size_t scratch_bytes = problem->pivots.base ? 0 : largest_valid(problem->n, batch) * sizeof(int);
-    return shoal_host_run_valid(call, rules,
-                                &(const host_work){factor_and_solve_block, problem, batch,
-                                                   n * n * (n + problem->nrhs.bound), scratch_bytes});
+    const size_t n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){factor_and_solve_block, {ADDRESSES_OF(gesv_lanes)}, problem, batch, (double)(n * n) * (double)(n + nrhs),
+                              problem->pivots.base ? 0 : n * sizeof(int), is_large_lu(n, n) || is_large_substitution(n, nrhs)});
+}
+
+/* Overwrites the identity in x with the inverse of a's lower triangle, skipping the zeros above it. */
+static void invert_lower(const host_tools *tools, matrix_view a, matrix_view x) {
+    const int n = a.rows;
+    if (n <= SMALL_TRIANGLE) {
+        substitute(tools, a, true, SHOAL_NON_UNIT, x);
+        return;
+    }
+    const int half = first_half(n);
+    const matrix_view top = part_of(x, 0, 0, half, half), below = part_of(x, half, 0, n - half, half);
+    invert_lower(tools, part_of(a, 0, 0, half, half), top);
+    multiply(tools, -1, part_of(a, half, 0, n - half, half), top, 0, below);
+    substitute(tools, corner_from(a, half, half), true, SHOAL_NON_UNIT, below);
+    invert_lower(tools, corner_from(a, half, half), corner_from(x, half, half));
 }
 
 /* Solves X P L U = I from the right, as LAPACK does, which makes X A - I small. */
-static void invert_factors(matrix_view factors, const int *pivots, matrix_view x) {
+static void invert_factors(const host_tools *tools, matrix_view factors, const int *pivots, matrix_view x) {
     const int n = factors.rows;
     for (int j = 0; j < n; j++) {
-        scalar *column = entry(x, 0, j);
-        for (int i = 0; i < n; i++)
-            column[i] = i == j ? 1 : 0;
-        for (int k = 0; k < j; k++)
-            subtract_multiple(column, entry(x, 0, k), *entry(factors, k, j), k + 1);
-        divide_by_pivot(column, *entry(factors, j, j), j + 1);
+        memset(entry(x, 0, j), 0, (size_t)n * sizeof(scalar));
+        *entry(x, j, j) = 1;
     }
-    for (int j = n - 1; j >= 0; j--)
-        for (int k = j + 1; k < n; k++)
-            subtract_multiple(entry(x, 0, j), entry(x, 0, k), *entry(factors, k, j), n);
-    for (int j = n - 1; j >= 0; j--)
-        for (int i = 0; pivots[j] - 1 != j && i < n; i++)
-            swap_scalars(entry(x, i, j), entry(x, i, pivots[j] - 1));
+    invert_lower(tools, transposed(factors), transposed(x));
+    substitute(tools, transposed(factors), false, SHOAL_UNIT, transposed(x));
+    for (int j = n - 1; j >= 0; j--) {
+        scalar *column = entry(x, 0, j), *other = entry(x, 0, pivots[j] - 1);
+        for (int i = 0; other != column && i < n; i++)
+            swap_scalars(column + i, other + i);
+    }
 }
 
 /* It factors a copy in the scratch, so that nothing is written before the block is known to be regular. */
-static void invert_block(const void *context, int64_t block, void *scratch) {
+static void invert_block(const void *context, int64_t block, const host_tools *tools) {
     const geinv_problem *problem = context;
     const int n = extent_at(problem->n, block);
     int info = 0;
     if (n > 0) {
         const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, n, n);
-        const matrix_view factors = {scratch, n, n, 1, n, false};
+        const matrix_view factors = packed_matrix(tools->scratch, n, n);
         int *pivots = (void *)entry(factors, 0, n);
         for (int j = 0; j < n; j++)
             memcpy(entry(factors, 0, j), entry(a, 0, j), (size_t)n * sizeof(scalar));
-        info = factor(factors, pivots);
+        info = factor(tools, factors, pivots);
         if (info == 0)
-            invert_factors(factors, pivots, matrix_at(problem->inverse, block, SHOAL_NO_TRANS, n, n));
+            invert_factors(tools, factors, pivots, matrix_at(problem->inverse, block, SHOAL_NO_TRANS, n, n));
     }
     if (problem->info)
         problem->info[block] = info;
@@ -169,8 +213,7 @@ static void invert_block(const void *context, int64_t block, void *scratch) {
 shoal_status TYPED(geinv_host)(const routine_call *call, const geinv_problem *problem,
                                const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
-    return shoal_host_run_valid(call, rules,
-                                &(const host_work){invert_block, problem, problem->batch.count,
-                                                   2 * pow((double)n, 3),
-                                                   n * (n * sizeof(scalar) + sizeof(int))});
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){invert_block, {ADDRESSES_OF(geinv_lanes)}, problem, problem->batch.count, 2 * (double)(n * n) * (double)n,
+                              n * (n * sizeof(scalar) + sizeof(int)), is_large_lu(n, n)});
 }

@@ -1,8 +1,10 @@
 /* The host solves every system by sequential elimination: the reduction methods only buy parallelism within a
  * system, which threads that each have their own systems do not need. */
-#include "core/host_loop.h"
+#include "core/host_groups.h"
 #include "tridiag/host_system.h"
 #include "tridiag/tridiag.h"
+
+extern const lane_kernel EACH_LEVEL_OF(gtsv_lanes);
 
 /* Then a constant vector solves A x = 0. Rounding seldom leaves elimination an exact zero pivot to show it.
  */
@@ -31,13 +33,13 @@ static void fill_with_nan(vector_view x, int n) {
         memcpy(element(x, i), parts, sizeof(scalar));
 }
 
-static void solve_block(const void *context, int64_t block, void *scratch) {
+static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const gtsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
     const host_system system = {n, vector_at(problem->lower, block, n),
                                 vector_at(problem->diagonal, block, n), vector_at(problem->upper, block, n),
                                 vector_at(problem->x, block, n)};
-    const int info = solve(system, problem->is_periodic, method_may_pivot(problem->method), scratch);
+    const int info = solve(system, problem->is_periodic, method_may_pivot(problem->method), tools->scratch);
     if (info != 0)
         fill_with_nan(system.x, n);
     if (problem->info)
@@ -49,7 +51,7 @@ shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *prob
     const int64_t batch = problem->batch.count;
     const size_t factor_entries = largest_valid(problem->n, batch) *
                                   (problem->is_periodic ? PERIODIC_FACTOR_WIDTH : PLAIN_FACTOR_WIDTH);
-    return shoal_host_run_valid(call, rules,
-                                &(const host_work){solve_block, problem, batch, 10 * (double)factor_entries,
-                                                   factor_entries * sizeof(scalar)});
+    return shoal_host_run_routine(call, rules,
+                                &(const host_routine){solve_block, {ADDRESSES_OF(gtsv_lanes)}, problem, batch, 10 * (double)factor_entries,
+                                                   factor_entries * sizeof(scalar), false});
 }

@@ -2,9 +2,23 @@
 #ifndef SHOAL_TRSV_SUBSTITUTE_HOST_H
 #define SHOAL_TRSV_SUBSTITUTE_HOST_H
 
-#include "core/host_view.h"
+#include "gemm/multiply_host.h"
 
-/* Overwrites x with the solution for a's lower triangle (`forwards`) or its upper one. */
-void TYPED(substitute_host)(matrix_view a, bool forwards, shoal_diag diag, vector_view x);
+/* Overwrites the columns of x with the solutions for a's lower triangle (`forwards`) or its upper one. */
+void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag, const matrix_view *x);
+
+static inline void substitute(const host_tools *tools, matrix_view a, bool forwards, shoal_diag diag, matrix_view x) {
+    TYPED(substitute_host)(tools, &a, forwards, diag, &x);
+}
+
+/* Whether substitution is worth loading OpenBLAS for. */
+static inline bool is_large_substitution(size_t order, size_t right_sides) {
+    return is_large_product(order / 2, right_sides, order / 2);
+}
+
+/* Where a blocked algorithm halves a size above 8, so that the first part fills its vectors. */
+static inline int first_half(int size) {
+    return (size / 2 + 7) / 8 * 8;
+}
 
 #endif

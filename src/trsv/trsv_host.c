@@ -1,53 +1,53 @@
-#include "core/host_loop.h"
 #include "trsv/substitute_host.h"
 #include "trsv/trsv.h"
 
-static void substitute_by_columns(matrix_view a, bool unit, vector_view x) {
-    for (int j = 0; j < a.rows; j++) {
-        if (!unit)
-            *element(x, j) /= value_at(a, j, j);
-        const scalar solved = *element(x, j);
-        for (int i = j + 1; i < a.rows; i++)
-            *element(x, i) -= value_at(a, i, j) * solved;
+extern const lane_kernel EACH_LEVEL_OF(trsv_lanes), EACH_LEVEL_OF(trsm_lanes);
+
+/* A short triangle at a time. The product beside it runs along the direction in which A is stored. */
+static void substitute_vector(const host_tools *tools, matrix_view a, bool forwards, shoal_diag diag, matrix_view x) {
+    const int n = a.rows;
+    const bool by_columns = a.row_step == 1;
+    for (int done = 0; done < n; done += SHORT_TRIANGLE) {
+        const int order = smaller(SHORT_TRIANGLE, n - done), first = forwards ? done : n - done - order;
+        const int solved = forwards ? 0 : n - done, left = n - done - order, unsolved = forwards ? first + order : 0;
+        const matrix_view square = part_of(a, first, first, order, order), piece = part_of(x, first, 0, order, 1);
+        if (!by_columns && done > 0)
+            multiply(tools, -1, part_of(a, first, solved, order, done), part_of(x, solved, 0, done, 1), 1, piece);
+        const matrix_view lower = forwards ? square : reversed(square);
+        kernels_of(tools)->substitute_vector(&lower, diag, column_of(forwards ? piece : rows_reversed(piece), 0));
+        if (by_columns && left > 0)
+            multiply(tools, -1, part_of(a, unsolved, first, left, order), piece, 1, part_of(x, unsolved, 0, left, 1));
     }
 }
 
-static void substitute_by_rows(matrix_view a, bool unit, vector_view x) {
-    for (int i = 0; i < a.rows; i++) {
-        scalar rest = *element(x, i);
-        for (int j = 0; j < i; j++)
-            rest -= value_at(a, i, j) * *element(x, j);
-        *element(x, i) = unit ? rest : rest / value_at(a, i, i);
-    }
-}
-
-void TYPED(substitute_host)(matrix_view a, bool forwards, shoal_diag diag, vector_view x) {
-    if (a.rows == 0)
+/* Halved around a product, down to small triangles. */
+void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag, const matrix_view *x) {
+    const int n = a->rows;
+    if (n == 0 || x->columns == 0)
         return;
-    const bool columns_are_contiguous = a.row_step == 1;
-    if (!forwards) {
-        /* An upper triangle read from its last entry is a lower one. */
-        const int last = a.rows - 1;
-        a = (matrix_view){entry(a, last, last), a.rows, a.columns, -a.row_step, -a.column_step, a.conjugated};
-        x = (vector_view){element(x, last), -x.step};
+    if (x->columns == 1) {
+        substitute_vector(tools, *a, forwards, diag, *x);
+    } else if (n <= SMALL_TRIANGLE) {
+        const matrix_view lower = forwards ? *a : reversed(*a), sides = forwards ? *x : rows_reversed(*x);
+        kernels_of(tools)->substitute_matrix(&lower, diag, &sides);
+    } else {
+        const int top = first_half(n), early = forwards ? top : n - top, late = n - early;
+        const int early_row = forwards ? 0 : top, late_row = forwards ? top : 0;
+        const matrix_view early_x = part_of(*x, early_row, 0, early, x->columns), late_x = part_of(*x, late_row, 0, late, x->columns);
+        substitute(tools, part_of(*a, early_row, early_row, early, early), forwards, diag, early_x);
+        multiply(tools, -1, part_of(*a, late_row, early_row, late, early), early_x, 1, late_x);
+        substitute(tools, part_of(*a, late_row, late_row, late, late), forwards, diag, late_x);
     }
-    if (columns_are_contiguous)
-        substitute_by_columns(a, diag == SHOAL_UNIT, x);
-    else
-        substitute_by_rows(a, diag == SHOAL_UNIT, x);
 }
 
-static void solve_block(const void *context, int64_t block, void *scratch) {
-    (void)scratch;
+static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const trsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
-    TYPED(substitute_host)
-    (matrix_at(problem->a, block, problem->trans, n, n), solves_forwards(problem->uplo, problem->trans),
-     problem->diag, vector_at(problem->x, block, n));
+    substitute_vector(tools, matrix_at(problem->a, block, problem->trans, n, n), solves_forwards(problem->uplo, problem->trans),
+     problem->diag, as_column(vector_at(problem->x, block, n), n));
 }
 
-static void solve_block_for_matrix(const void *context, int64_t block, void *scratch) {
-    (void)scratch;
+static void solve_block_for_matrix(const void *context, int64_t block, const host_tools *tools) {
     const trsm_problem *problem = context;
     const scalar alpha = unpack_scalar(problem->alpha);
     const bool is_left = problem->side == SHOAL_LEFT;
@@ -55,28 +55,23 @@ static void solve_block_for_matrix(const void *context, int64_t block, void *scr
     const matrix_view a = matrix_at(problem->a, block, problem->trans, order, order);
     const matrix_view b = matrix_at(problem->b, block, is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order,
                                     extent_at(problem->right_sides, block));
-    for (int j = 0; j < b.columns; j++) {
-        for (int i = 0; alpha != 1 && i < order; i++)
-            *entry(b, i, j) = alpha == 0 ? 0 : alpha * *entry(b, i, j);
-        if (alpha != 0)
-            TYPED(substitute_host)
-        (is_left ? a : transposed(a), solves_forwards(problem->uplo, problem->trans) == is_left,
-         problem->diag, column_of(b, j));
-    }
+    scale_matrix(alpha, is_left ? b : transposed(b));
+    if (alpha != 0)
+        substitute(tools, is_left ? a : transposed(a), solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, b);
 }
 
 shoal_status TYPED(trsm_host)(const routine_call *call, const trsm_problem *problem,
                               const size_rules *rules) {
-    const double operations =
-        (double)problem->order.bound * problem->order.bound * problem->right_sides.bound;
-    return shoal_host_run_valid(
-        call, rules,
-        &(const host_work){solve_block_for_matrix, problem, problem->batch.count, operations, 0});
+    const int64_t batch = problem->batch.count;
+    const size_t order = largest_valid(problem->order, batch), right_sides = largest_valid(problem->right_sides, batch);
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){solve_block_for_matrix, {ADDRESSES_OF(trsm_lanes)}, problem, batch, (double)(order * order) * (double)right_sides, 0,
+                              is_large_substitution(order, right_sides)});
 }
 
 shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *problem,
                               const size_rules *rules) {
     const double n = problem->n.bound;
-    return shoal_host_run_valid(call, rules,
-                                &(const host_work){solve_block, problem, problem->batch.count, n * n, 0});
+    return shoal_host_run_routine(call, rules,
+        &(const host_routine){solve_block, {ADDRESSES_OF(trsv_lanes)}, problem, problem->batch.count, n * n, 0, false});
 }

@@ -1,0 +1,42 @@
+/* The vector loops from which the host's algorithms for a single block are built. None looks at an address's
+ * alignment, so a block's bits do not depend on where it lies. */
+#ifndef SHOAL_CORE_HOST_KERNELS_H
+#define SHOAL_CORE_HOST_KERNELS_H
+
+#include "core/host_groups.h"
+#include "core/host_view.h"
+
+enum {
+    SHORT_TRIANGLE = 8,  /* the largest order for substitute_vector */
+    SMALL_TRIANGLE = 32, /* and for substitute_matrix */
+    /* OpenBLAS gets a product with no side below the first of these, and more work than a cube of the second. */
+    THINNEST_LARGE_PRODUCT = 32,
+    LARGEST_OWN_CUBE = 128
+};
+
+typedef struct {
+    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. */
+    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c);
+    /* These overwrite x with the solution for a's lower triangle. */
+    void (*substitute_vector)(const matrix_view *a, shoal_diag diag, vector_view x);
+    void (*substitute_matrix)(const matrix_view *a, shoal_diag diag, const matrix_view *x);
+    /* C = (I - tau v v^H) C, for a contiguous v whose first entry stands for 1, and contiguous columns. */
+    void (*reflect)(const scalar *v, scalar tau, const matrix_view *c);
+    int (*first_largest)(const scalar *x, int count);
+    real (*sum_of_squares)(const scalar *x, int count);
+    void (*scale)(scalar *x, int count, scalar factor);
+} host_kernels;
+
+extern const host_kernels EACH_LEVEL_OF(kernels);
+
+static inline const host_kernels *kernels_of(const host_tools *tools) {
+    static const host_kernels *const levels[LEVEL_COUNT] = {ADDRESSES_OF(kernels)};
+    return levels[tools->level];
+}
+
+static inline bool is_large_product(size_t m, size_t n, size_t k) {
+    return m >= THINNEST_LARGE_PRODUCT && n >= THINNEST_LARGE_PRODUCT && k >= THINNEST_LARGE_PRODUCT &&
+           (double)m * (double)n * (double)k > (double)LARGEST_OWN_CUBE * LARGEST_OWN_CUBE * LARGEST_OWN_CUBE;
+}
+
+#endif
