@@ -4,8 +4,6 @@
 
 #include "core/host_vector.h"
 
-enum { PER_VECTOR = LANES / PARTS };
-
 /* A vector_part is the first 1 to PER_VECTOR entries. load_part gives zeros for the others, and neither it nor
  * store_part touches their memory. */
 #if defined(SHOAL_LEVEL_BASELINE)

@@ -32,6 +32,7 @@ static void solve_group(const run_plan *plan, block_group *group, int count, con
     while (count > 0) {
         for (int lane = count; lane < plan->in_lanes->lanes; lane++)
             group->blocks[lane] = group->blocks[count - 1];
+        group->count = count;
         const lane_set refused = plan->in_lanes->solve(routine->problem, group, tools->scratch);
         if (!refused)
             return;

@@ -12,6 +12,7 @@ enum { MAX_LANES = 16 };
  * tail: they write the same results again. */
 typedef struct {
     int64_t blocks[MAX_LANES];
+    int count;
     int64_t ahead; /* each block's number plus this is a block worth prefetching */
 } block_group;
 

@@ -3,126 +3,17 @@
 
 #include "core/host_column.h"
 #include "core/host_lanes.h"
+#include "core/host_tiles.h"
 
 enum {
-    /* A tile of C takes three quarters of the registers. A complex entry needs two sums. */
-    TILE_VECTORS = 3,
-    TILE_ROWS = TILE_VECTORS * PER_VECTOR,
-    TILE_COLUMNS = (VECTOR_BYTES == 64 ? 8 : 4) / PARTS,
-    PANEL_DEPTH = 128,
-    STREAMS = 8, /* the columns of a long matrix that are read side by side */
-    FIRST_CACHE_BYTES = 32 << 10,
+    STRIP = SHORT_TRIANGLE, /* the columns that a matrix-vector product reads side by side */
     DOT_COLUMNS = 4,
     SUBSTITUTED_ROWS = 8 / PARTS
 };
 
-/* Up to TILE_ROWS rows of A, and what they meet. */
-typedef struct {
-    const scalar *a;
-    int64_t a_vector_step, a_term_step;
-    int terms, last_count; /* the entries in the last vector */
-    matrix_view b;
-    scalar alpha, beta, *c;
-    int64_t ldc;
-} panel_product;
-
-/* Columns beyond B's last repeat it, and are not stored. */
-TILE_CODE void multiply_tile(int vectors, int columns, const panel_product *p, int first_column) {
-    const int stored = smaller(columns, p->b.columns - first_column);
-    const vector_part last = first_entries(p->last_count);
-    const real *b[TILE_COLUMNS];
-    vector sums[TILE_COLUMNS][TILE_VECTORS][PARTS];
-    UNROLLED
-    for (int j = 0; j < columns; j++) {
-        b[j] = (const real *)entry(p->b, 0, first_column + smaller(j, stored - 1));
-        UNROLLED
-        for (int v = 0; v < vectors; v++)
-            sums[j][v][0] = broadcast(0), sums[j][v][PARTS - 1] = broadcast(0);
-    }
-    const scalar *a = p->a;
-    int64_t b_offset = 0;
-    for (int l = p->terms; l > 0; l--, a += p->a_term_step, b_offset += p->b.row_step * PARTS) {
-        vector column[TILE_VECTORS];
-        UNROLLED
-        for (int v = 0; v < vectors; v++)
-            column[v] = v < vectors - 1 ? load_vector(a + v * p->a_vector_step)
-                                        : load_part(a + v * p->a_vector_step, last);
-        UNROLLED
-        for (int j = 0; j < columns * PARTS; j++) {
-            const vector factor = broadcast(b[j / PARTS][b_offset + j % PARTS]);
-            UNROLLED
-            for (int v = 0; v < vectors; v++)
-                sums[j / PARTS][v][j % PARTS] += column[v] * factor;
-        }
-    }
-    const scalar alpha = p->alpha, beta = p->beta;
-    const bool is_conjugated = p->b.conjugated;
-    const int64_t ldc = p->ldc;
-    scalar *c = p->c + first_column * ldc;
-    /* All loads come first: one that overlaps the unused end of a partial store would wait for it. */
-    UNROLLED
-    for (int j = 0; j < columns; j++) {
-        UNROLLED
-        for (int v = 0; v < vectors; v++) {
-            const vector turned = times_i(sums[j][v][PARTS - 1]);
-            sums[j][v][0] = scaled(IS_COMPLEX ? sums[j][v][0] + (is_conjugated ? -turned : turned) : sums[j][v][0], alpha);
-        }
-        if (beta == 0 || j >= stored)
-            continue;
-        UNROLLED
-        for (int v = 0; v < vectors; v++) {
-            const scalar *at = c + j * ldc + (int64_t)v * PER_VECTOR;
-            sums[j][v][0] += scaled(v < vectors - 1 ? load_vector(at) : load_part(at, last), beta);
-        }
-    }
-    UNROLLED
-    for (int j = 0; j < columns; j++) {
-        if (j >= stored)
-            break;
-        UNROLLED
-        for (int v = 0; v < vectors - 1; v++)
-            store_vector(c + j * ldc + (int64_t)v * PER_VECTOR, sums[j][v][0]);
-        store_part(c + j * ldc + (int64_t)(vectors - 1) * PER_VECTOR, last, sums[j][vectors - 1][0]);
-    }
-}
-
-TILE_CODE void multiply_panel(int vectors, const panel_product *p) {
-    int j = 0;
-    for (; p->b.columns - j > TILE_COLUMNS / 2; j += TILE_COLUMNS)
-        multiply_tile(vectors, TILE_COLUMNS, p, j);
-    if (TILE_COLUMNS > 2 && p->b.columns - j > 1)
-        multiply_tile(vectors, TILE_COLUMNS / 2, p, j);
-    else if (p->b.columns > j)
-        multiply_tile(vectors, 1, p, j);
-}
-
-/* Copies each PER_VECTOR rows of A to a row of `packed`. */
-static void pack(vector packed[TILE_VECTORS][PANEL_DEPTH], matrix_view a) {
-    for (int first = 0, v = 0; first < a.rows; first += PER_VECTOR, v++) {
-        const int count = smaller(PER_VECTOR, a.rows - first);
-        if (a.row_step == 1) {
-            const vector_part part = first_entries(count);
-            for (int l = 0; l < a.columns; l++)
-                packed[v][l] = load_part(entry(a, first, l), part);
-        } else if (!IS_COMPLEX) {
-            lane_homes rows;
-            rows.row_step = a.column_step;
-            for (int lane = 0; lane < LANES; lane++)
-                rows.at[lane] = entry(a, first + smaller(lane, count - 1), 0);
-            LEVELED(gather_run)((lanes *)packed[v], &rows, 0, a.columns);
-        } else {
-            for (int i = 0; i < count; i++)
-                for (int l = 0; l < a.columns; l++)
-                    memcpy((char *)&packed[v][l] + (size_t)i * sizeof(scalar), entry(a, first + i, l), sizeof(scalar));
-        }
-        for (int l = 0; IS_COMPLEX && a.conjugated && l < a.columns; l++)
-            packed[v][l] = conjugates(packed[v][l]);
-    }
-}
-
 /* dots[j] = x^H columns[j], or x^T columns[j]. */
 TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugates_x, scalar *const *columns,
-                        int length) {
+                        int length, intptr_t ahead) {
     vector sums[DOT_COLUMNS][PARTS];
     const int whole = (length - 1) / PER_VECTOR * PER_VECTOR;
     const vector_part last = first_entries(length - whole);
@@ -130,6 +21,8 @@ TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugate
     UNROLLED
     for (int j = 0; j < width; j++) {
         const vector entries = load_part(columns[j] + whole, last);
+        if (ahead)
+            prefetch(columns[j] + whole, ahead);
         sums[j][PARTS - 1] = entries * parts_swapped(end);
         sums[j][0] = entries * end;
     }
@@ -138,6 +31,8 @@ TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugate
         UNROLLED
         for (int j = 0; j < width; j++) {
             const vector entries = load_vector(columns[j] + i);
+            if (ahead)
+                prefetch(columns[j] + i, ahead);
             sums[j][0] += entries * factors;
             if (IS_COMPLEX)
                 sums[j][PARTS - 1] += entries * parts_swapped(factors);
@@ -151,72 +46,112 @@ TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugate
     }
 }
 
-/* For one contiguous column of B, and an A with contiguous rows. */
-static void multiply_by_dots(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, scalar *y) {
-    for (int first = 0; first < a->rows; first += DOT_COLUMNS) {
-        const int count = smaller(DOT_COLUMNS, a->rows - first);
-        scalar *rows[DOT_COLUMNS], dots[DOT_COLUMNS];
+/* y = alpha A x + beta y for the rows x terms entries from `first` on of an A with contiguous rows. */
+static void multiply_by_dots(scalar alpha, const matrix_view *a, scalar *first, int rows, int terms, const scalar *x, scalar beta, scalar *y, intptr_t ahead) {
+    for (int done = 0; done < rows; done += DOT_COLUMNS) {
+        const int count = smaller(DOT_COLUMNS, rows - done);
+        scalar *starts[DOT_COLUMNS], dots[DOT_COLUMNS];
         UNROLLED
         for (int i = 0; i < DOT_COLUMNS; i++)
-            rows[i] = entry(*a, first + smaller(i, count - 1), 0);
-        dot_tile(DOT_COLUMNS, dots, b->data, a->conjugated != b->conjugated, rows, a->columns);
-        for (int i = 0; i < count; i++) {
-            const scalar term = alpha * conjugate_if(a->conjugated, dots[i]);
-            y[first + i] = beta == 0 ? term : term + beta * y[first + i];
+            starts[i] = first + (done + smaller(i, count - 1)) * a->row_step;
+        dot_tile(DOT_COLUMNS, dots, x, a->conjugated, starts, terms, ahead);
+        UNROLLED
+        for (int i = 0; i < DOT_COLUMNS; i++) {
+            if (i == count)
+                break;
+            const scalar term = plain_product(alpha, conjugate_if(a->conjugated, dots[i]));
+            y[done + i] = beta == 0 ? term : term + plain_product(beta, y[done + i]);
         }
     }
 }
 
-/* A panel of A stays in the first cache while all of B passes it. */
-static void multiply(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c) {
-    const int m = c->rows, n = c->columns, k = a->columns;
-    if (n == 1 && a->row_step != 1 && a->column_step == 1 && b->row_step == 1) {
-        multiply_by_dots(alpha, a, b, beta, c->data);
+TILE_CODE vector plus_strip(vector sum, const matrix_view *a, const scalar *from, int width, const scalar *factors, const vector_part *part, intptr_t ahead) {
+    UNROLLED
+    for (int j = 0; j < STRIP; j++, from += a->column_step) {
+        if (j == width)
+            break;
+        prefetch(from, ahead);
+        const vector entries = part ? load_part(from, *part) : load_vector(from);
+        sum += scaled(a->conjugated ? conjugates(entries) : entries, factors[j]);
+    }
+    return sum;
+}
+
+/* y = A factors + beta y for the rows x width entries from `first` on of an A with contiguous columns. */
+TILE_CODE void add_strip(const matrix_view *matrix, const scalar *first, int rows, int width, const scalar *factors, scalar beta, scalar *y, intptr_t ahead) {
+    const matrix_view a = {.column_step = matrix->column_step, .conjugated = IS_COMPLEX && matrix->conjugated};
+    int i = 0;
+    for (; i + PER_VECTOR <= rows; i += PER_VECTOR) {
+        const vector old = beta == 0 ? broadcast(0) : beta == 1 ? load_vector(y + i) : scaled(load_vector(y + i), beta);
+        store_vector(y + i, plus_strip(old, &a, first + i, width, factors, NULL, ahead));
+    }
+    if (i < rows) {
+        const vector_part part = first_entries(rows - i);
+        const vector old = beta == 0 ? broadcast(0) : beta == 1 ? load_part(y + i, part) : scaled(load_part(y + i, part), beta);
+        store_part(y + i, part, plus_strip(old, &a, first + i, width, factors, &part, ahead));
+    }
+}
+
+/* Within a large block, it is the next strip that is worth prefetching. */
+static intptr_t distance_to_next_strip(const matrix_view *a) {
+    return (a->row_step == 1 ? a->column_step : a->row_step) * STRIP * (intptr_t)sizeof(scalar);
+}
+
+static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y, intptr_t ahead) {
+    if (!ahead && a->columns > STRIP)
+        ahead = distance_to_next_strip(a);
+    if (a->row_step != 1) {
+        multiply_by_dots(alpha, a, a->data, a->rows, a->columns, x, beta, y, ahead);
         return;
     }
-    const int depth = n == 1 && m > TILE_ROWS ? STREAMS : PANEL_DEPTH;
-    const bool is_spread = smaller(k, depth) * a->column_step > FIRST_CACHE_BYTES / (int64_t)sizeof(scalar);
-    const bool packs = a->row_step != 1 || (IS_COMPLEX && a->conjugated) || (is_spread && n > 2 * TILE_COLUMNS);
-    vector packed[TILE_VECTORS][PANEL_DEPTH];
-    for (int l = 0, terms = 0; l < k; l += terms) {
-        terms = smaller(depth, k - l);
-        for (int i = 0, rows = 0; i < m; i += rows) {
-            /* Two panels of two vectors beat one of three and one of one. */
-            rows = m - i <= TILE_ROWS ? m - i : m - i <= 4 * PER_VECTOR ? 2 * PER_VECTOR : TILE_ROWS;
-            if (packs)
-                pack(packed, part_of(*a, i, l, rows, terms));
-            const panel_product p = {packs ? (const scalar *)packed : entry(*a, i, l),
-                                     packs ? PANEL_DEPTH * PER_VECTOR : PER_VECTOR,
-                                     packs ? PER_VECTOR : a->column_step,
-                                     terms,
-                                     (rows - 1) % PER_VECTOR + 1,
-                                     part_of(*b, l, 0, terms, n),
-                                     alpha,
-                                     l == 0 ? beta : 1,
-                                     c->data + i,
-                                     c->column_step};
-            if (rows > 2 * PER_VECTOR)
-                multiply_panel(3, &p);
-            else if (rows > PER_VECTOR)
-                multiply_panel(2, &p);
-            else
-                multiply_panel(1, &p);
-        }
+    for (int first = 0; first < a->columns; first += STRIP) {
+        const int width = smaller(STRIP, a->columns - first);
+        scalar factors[STRIP];
+        UNROLLED
+        for (int j = 0; j < STRIP; j++)
+            factors[j] = plain_product(alpha, x[first + smaller(j, width - 1)]);
+        add_strip(a, entry(*a, 0, first), a->rows, width, factors, first == 0 ? beta : 1, y, ahead);
     }
 }
 
-static void substitute_vector(const matrix_view *a, shoal_diag diag, vector_view x) {
-    const matrix_view lower = *a;
-    scalar solved[SHORT_TRIANGLE];
+/* Solves a lower triangle in registers, and leaves the negated solution in `factors` too. */
+TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x, scalar factors[SHORT_TRIANGLE], intptr_t ahead) {
+    UNROLLED
+    for (int i = 0; i < SHORT_TRIANGLE; i++)
+        factors[i] = 0;
     UNROLLED
     for (int i = 0; i < SHORT_TRIANGLE; i++) {
         if (i == lower.rows)
             break;
+        prefetch(entry(lower, i, i), ahead);
         scalar rest = *element(x, i);
         UNROLLED
         for (int j = 0; j < i; j++)
-            rest -= plain_product(value_at(lower, i, j), solved[j]);
-        *element(x, i) = solved[i] = diag == SHOAL_UNIT ? rest : rest / value_at(lower, i, i);
+            rest += plain_product(value_at(lower, i, j), factors[j]);
+        rest = diag == SHOAL_UNIT ? rest : rest / value_at(lower, i, i);
+        *element(x, i) = rest;
+        factors[i] = -rest;
+    }
+}
+
+/* A short triangle at a time. The product beside it runs along the direction in which A is stored. */
+static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x, intptr_t ahead) {
+    const int n = a->rows, sign = forwards ? 1 : -1;
+    const bool by_columns = a->row_step == 1;
+    /* Its columns come in the order in which they are solved. */
+    const matrix_view strips = {.column_step = sign * a->column_step, .conjugated = a->conjugated};
+    if (!ahead && n > STRIP)
+        ahead = sign * distance_to_next_strip(a);
+    for (int done = 0; done < n; done += SHORT_TRIANGLE) {
+        const int order = smaller(SHORT_TRIANGLE, n - done), left = n - done - order, start = forwards ? done : n - 1 - done;
+        const int top = forwards ? done : left, solved = forwards ? 0 : n - done, unsolved = forwards ? done + order : 0;
+        if (!by_columns && done > 0)
+            multiply_by_dots(-1, a, entry(*a, top, solved), order, done, x + solved, 1, x + top, ahead);
+        scalar factors[SHORT_TRIANGLE];
+        substitute_short((matrix_view){entry(*a, start, start), order, order, sign * a->row_step, strips.column_step, a->conjugated},
+                         diag, (vector_view){x + start, sign}, factors, ahead);
+        if (by_columns && left > 0)
+            add_strip(&strips, entry(*a, unsolved, start), left, STRIP, factors, 1, x + unsolved, ahead);
     }
 }
 
@@ -275,7 +210,7 @@ TILE_CODE void reflect_tile(int width, const scalar *tail, int length, scalar ta
     UNROLLED
     for (int j = 0; j < width; j++)
         below[j] = c + j * ldc + 1;
-    dot_tile(width, weights, tail, true, below, length);
+    dot_tile(width, weights, tail, true, below, length, 0);
     const int whole = (length - 1) / PER_VECTOR * PER_VECTOR;
     const vector_part last = first_entries(length - whole);
     vector ends[DOT_COLUMNS];
@@ -362,5 +297,5 @@ static void scale(scalar *x, int count, scalar factor) {
         store_part(x, first_entries(count), scaled(load_part(x, first_entries(count)), factor));
 }
 
-const host_kernels LEVELED(kernels) = {multiply,      substitute_vector, substitute_matrix, reflect,
+const host_kernels LEVELED(kernels) = {LEVELED(multiply_by_tiles), multiply_vector, substitute_vector, substitute_matrix, reflect,
                                        first_largest, sum_of_squares,    scale};

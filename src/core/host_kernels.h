@@ -4,21 +4,26 @@
 #define SHOAL_CORE_HOST_KERNELS_H
 
 #include "core/host_groups.h"
+#include "core/host_prefetch.h"
 #include "core/host_view.h"
 
 enum {
-    SHORT_TRIANGLE = 8,  /* the largest order for substitute_vector */
-    SMALL_TRIANGLE = 32, /* and for substitute_matrix */
+    SHORT_TRIANGLE = 8,  /* the rows that substitute_vector solves in registers */
+    SMALL_TRIANGLE = 32, /* the largest order for substitute_matrix */
     /* OpenBLAS gets a product with no side below the first of these, and more work than a cube of the second. */
     THINNEST_LARGE_PRODUCT = 32,
     LARGEST_OWN_CUBE = 128
 };
 
 typedef struct {
-    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. */
-    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c);
-    /* These overwrite x with the solution for a's lower triangle. */
-    void (*substitute_vector)(const matrix_view *a, shoal_diag diag, vector_view x);
+    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. `coming`
+     * is NULL, or three spans to prefetch on the way. */
+    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, coming_span *coming);
+    /* The same for contiguous vectors. Here and below, `ahead` is 0 or distance_to_coming for A. */
+    void (*multiply_vector)(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y, intptr_t ahead);
+    /* Overwrites x with the solution for a's lower triangle (`forwards`) or its upper one. */
+    void (*substitute_vector)(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x, intptr_t ahead);
+    /* The same for a small lower triangle, and any steps. */
     void (*substitute_matrix)(const matrix_view *a, shoal_diag diag, const matrix_view *x);
     /* C = (I - tau v v^H) C, for a contiguous v whose first entry stands for 1, and contiguous columns. */
     void (*reflect)(const scalar *v, scalar tau, const matrix_view *c);

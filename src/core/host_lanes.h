@@ -109,7 +109,7 @@ TILE_CODE void prefetch_column(const lane_homes *homes, int column, int rows) {
     for (int i = 0; i < rows; i += CACHE_LINE / (int)sizeof(scalar)) {
         UNROLLED
         for (int lane = 0; lane < LANES; lane++)
-            __builtin_prefetch(homes->ahead[lane] + column * homes->column_step + i, 0, 2);
+            prefetch(homes->ahead[lane], (column * homes->column_step + i) * (intptr_t)sizeof(scalar));
     }
 }
 

@@ -4,9 +4,10 @@
 #define SHOAL_CORE_HOST_TUNING_H
 
 enum {
-    GEMM_IN_LANES = 4,
-    GEMV_IN_LANES = 6,
-    TRSV_IN_LANES = 16,
+    GEMM_IN_LANES = 2,
+    GEMM_IN_TURN = 32,
+    GEMV_IN_LANES = 4,
+    TRSV_IN_LANES = 12,
     TRSM_IN_LANES = 16,
     GETRS_IN_LANES = 16,
     LU_IN_LANES = 32,

@@ -3,6 +3,7 @@
 #ifndef SHOAL_CORE_HOST_VECTOR_H
 #define SHOAL_CORE_HOST_VECTOR_H
 
+#include "core/host_prefetch.h"
 #include "core/host_view.h"
 
 #if defined(SHOAL_LEVEL_AVX512)
@@ -69,7 +70,7 @@ typedef lane_integer integers __attribute__((vector_size(VECTOR_BYTES)));
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 
-enum { PARTS = IS_COMPLEX ? 2 : 1, CACHE_LINE = 64 };
+enum { PARTS = IS_COMPLEX ? 2 : 1, PER_VECTOR = LANES / PARTS };
 
 static inline vector broadcast(real value) {
     return (vector){EACH_LANE(SAME_IN_LANE, value)};

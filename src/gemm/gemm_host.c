@@ -21,8 +21,10 @@ static void multiply_into_columns(const host_tools *tools, scalar alpha, const m
             "sdcz"[2 * IS_COMPLEX + (sizeof(real) == sizeof(double))], openblas_op(a), openblas_op(b), c->rows,
             c->columns, a->columns, &alpha, a->data, leading_dimension(a), b->data, leading_dimension(b), &beta,
             c->data, leading_dimension(c)});
+    else if (c->columns == 1 && b->row_step == 1 && !(IS_COMPLEX && b->conjugated) && (a->row_step == 1 || a->column_step == 1))
+        kernels_of(tools)->multiply_vector(alpha, a, b->data, beta, c->data, 0);
     else
-        kernels_of(tools)->multiply(alpha, a, b, beta, c);
+        kernels_of(tools)->multiply(alpha, a, b, beta, c, NULL);
 }
 
 void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c) {
@@ -36,13 +38,27 @@ void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_vi
     }
 }
 
+/* Empty for a block that is shared, or has more padding than entries. */
+static inline coming_span span_after(const matrix_view *matrix, block_starts starts, int64_t block, int64_t batch) {
+    const int64_t elements = (matrix->rows - 1) * matrix->row_step + (matrix->columns - 1) * matrix->column_step + 1;
+    const intptr_t distance = elements <= 2 * (int64_t)matrix->rows * matrix->columns ? distance_to_coming(starts, block, batch, elements, sizeof(scalar)) : 0;
+    return (coming_span){matrix->data, distance, distance ? distance + elements * (intptr_t)sizeof(scalar) : 0, 0};
+}
+
 static void multiply_block(const void *context, int64_t block, const host_tools *tools) {
     const gemm_problem *problem = context;
     const int m = extent_at(problem->m, block), n = extent_at(problem->n, block),
               k = extent_at(problem->k, block);
-    multiply(tools, unpack_scalar(problem->alpha), matrix_at(problem->a, block, problem->transa, m, k),
-             matrix_at(problem->b, block, problem->transb, k, n), unpack_scalar(problem->beta),
-             matrix_at(problem->c, block, SHOAL_NO_TRANS, m, n));
+    const scalar alpha = unpack_scalar(problem->alpha), beta = unpack_scalar(problem->beta);
+    const matrix_view a = matrix_at(problem->a, block, problem->transa, m, k), b = matrix_at(problem->b, block, problem->transb, k, n),
+                      c = matrix_at(problem->c, block, SHOAL_NO_TRANS, m, n);
+    if (k == 0 || n == 1 || is_large_product(m, n, k)) {
+        TYPED(multiply_host)(tools, alpha, &a, &b, beta, &c);
+        return;
+    }
+    const int64_t batch = problem->batch.count;
+    coming_span coming[] = {span_after(&a, problem->a.starts, block, batch), span_after(&b, problem->b.starts, block, batch), span_after(&c, problem->c.starts, block, batch)};
+    kernels_of(tools)->multiply(alpha, &a, &b, beta, &c, coming);
 }
 
 shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem,
@@ -57,9 +73,13 @@ shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *prob
 static void multiply_block_by_vector(const void *context, int64_t block, const host_tools *tools) {
     const gemv_problem *problem = context;
     const int outputs = extent_at(problem->outputs, block), terms = extent_at(problem->terms, block);
-    multiply(tools, unpack_scalar(problem->alpha), matrix_at(problem->a, block, problem->trans, outputs, terms),
-             as_column(vector_at(problem->x, block, terms), terms), unpack_scalar(problem->beta),
-             as_column(vector_at(problem->y, block, outputs), outputs));
+    const scalar alpha = unpack_scalar(problem->alpha), beta = unpack_scalar(problem->beta);
+    const matrix_view a = matrix_at(problem->a, block, problem->trans, outputs, terms);
+    const vector_view x = vector_at(problem->x, block, terms), y = vector_at(problem->y, block, outputs);
+    if (terms > 0 && x.step == 1 && y.step == 1)
+        kernels_of(tools)->multiply_vector(alpha, &a, x.data, beta, y.data, distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)outputs * terms, sizeof(scalar)));
+    else
+        multiply(tools, alpha, a, as_column(x, terms), beta, as_column(y, outputs));
 }
 
 shoal_status TYPED(gemv_host)(const routine_call *call, const gemv_problem *problem,

@@ -1,5 +1,7 @@
-/* Tiny products, a block to each lane. */
+/* Small products by the group. Tiny ones have a block to each lane. Those of one panel of tiles go in turn, but
+ * share their set-up, which costs as much as their arithmetic. */
 #include "core/host_lanes.h"
+#include "core/host_tiles.h"
 #include "core/host_tuning.h"
 #include "gemm/gemm.h"
 
@@ -28,18 +30,41 @@ static size_t bytes_up_to(int limit, int m, int n, int k) {
 
 static size_t gemm_bytes(const void *context, int64_t block) {
     const gemm_problem *problem = context;
-    return bytes_up_to(GEMM_IN_LANES, extent_at(problem->m, block), extent_at(problem->n, block), extent_at(problem->k, block));
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), k = extent_at(problem->k, block);
+    const size_t in_lanes = bytes_up_to(GEMM_IN_LANES, m, n, k);
+    const bool is_one_panel = problem->transa == SHOAL_NO_TRANS && m <= TILE_ROWS && k > 0 && larger(n, k) <= GEMM_IN_TURN;
+    return in_lanes ? in_lanes : is_one_panel ? sizeof(panel_product) : 0;
+}
+
+/* The processor follows these short streams better without prefetches. */
+static void multiply_in_turn(const gemm_problem *problem, const block_group *group, panel_product *p) {
+    const int64_t first = group->blocks[0];
+    const int m = extent_at(problem->m, first), n = extent_at(problem->n, first), k = extent_at(problem->k, first);
+    const matrix_view b = matrix_at(problem->b, first, problem->transb, k, n);
+    *p = (panel_product){m, n, k, unpack_scalar(problem->alpha), unpack_scalar(problem->beta), NULL, NULL, NULL, PER_VECTOR,
+                         extent_at(problem->a.ld, first), b.row_step, b.column_step, extent_at(problem->c.ld, first), b.conjugated, NULL};
+    for (int i = 0; i < group->count; i++) {
+        const int64_t block = group->blocks[i];
+        p->a = block_start(problem->a.starts, block, sizeof(scalar));
+        p->b = block_start(problem->b.starts, block, sizeof(scalar));
+        p->c = block_start(problem->c.starts, block, sizeof(scalar));
+        LEVELED(multiply_panel)(p);
+    }
 }
 
 static lane_set multiply_group(const void *context, const block_group *group, void *scratch) {
     const gemm_problem *problem = context;
     const int64_t block = group->blocks[0];
-    const int k = extent_at(problem->k, block);
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), k = extent_at(problem->k, block);
+    if (!bytes_up_to(GEMM_IN_LANES, m, n, k)) {
+        multiply_in_turn(problem, group, scratch);
+        return 0;
+    }
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, problem->transa, extent_at(problem->m, block), k);
+    const lane_view a = gather_op(&scratch, &homes, problem->transa, m, k);
     find_matrices(&homes, problem->b, group);
-    const lane_view b = gather_op(&scratch, &homes, problem->transb, k, extent_at(problem->n, block));
+    const lane_view b = gather_op(&scratch, &homes, problem->transb, k, n);
     find_matrices(&homes, problem->c, group);
     multiply(unpack_scalar(problem->alpha), a, b, unpack_scalar(problem->beta), &homes, scratch);
     return 0;

@@ -35,10 +35,9 @@ static int factor_panel(const host_tools *tools, matrix_view a, int *pivots) {
     for (int k = 0; k < a.columns; k++) {
         scalar *column = entry(a, 0, k);
         if (k > 0) {
-            const matrix_view triangle = part_of(a, 0, 0, k, k), left = part_of(a, k, 0, a.rows - k, k),
-                              above = part_of(a, 0, k, k, 1), below = part_of(a, k, k, a.rows - k, 1);
-            kernels->substitute_vector(&triangle, SHOAL_UNIT, column_of(a, k));
-            kernels->multiply(-1, &left, &above, 1, &below);
+            const matrix_view triangle = part_of(a, 0, 0, k, k), left = part_of(a, k, 0, a.rows - k, k);
+            kernels->substitute_vector(&triangle, true, SHOAL_UNIT, column, 0);
+            kernels->multiply_vector(-1, &left, column, 1, column + k, 0);
         }
         if (pivots) {
             const int pivot_row = k + kernels->first_largest(column + k, a.rows - k);
@@ -105,11 +104,17 @@ static bool pivots_are_valid(const int *pivots, int n) {
 }
 
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
-static void solve(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots, matrix_view x) {
+static void solve(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots, matrix_view x, intptr_t ahead) {
     if (!is_transposed)
         swap_rows(x, pivots, 0, x.rows);
-    substitute(tools, factors, true, is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x);
-    substitute(tools, factors, false, is_transposed ? SHOAL_UNIT : SHOAL_NON_UNIT, x);
+    for (int pass = 0; pass < 2; pass++) {
+        const bool forwards = pass == 0;
+        const shoal_diag diag = forwards == is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT;
+        if (x.columns == 1)
+            kernels_of(tools)->substitute_vector(&factors, forwards, diag, x.data, ahead);
+        else
+            substitute(tools, factors, forwards, diag, x);
+    }
     for (int j = 0; pivots && is_transposed && j < x.columns; j++)
         for (int k = x.rows - 1; k >= 0; k--)
             swap_scalars(entry(x, k, j), entry(x, pivots[k] - 1, j));
@@ -121,7 +126,8 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
     const int *pivots = pivots_at(problem->pivots, block);
     if (pivots_are_valid(pivots, n)) {
-        solve(tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS, pivots, b);
+        solve(tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS, pivots, b,
+ distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n, sizeof(scalar)));
         return;
     }
     for (int j = 0; j < b.columns; j++)
@@ -146,7 +152,7 @@ static void factor_and_solve_block(const void *context, int64_t block, const hos
     int *pivots = problem->pivots.base ? pivots_at(problem->pivots, block) : tools->scratch;
     const int info = factor(tools, a, pivots);
     if (info == 0)
-        solve(tools, a, false, pivots, b);
+        solve(tools, a, false, pivots, b, 0);
     if (problem->info)
         problem->info[block] = info;
 }

@@ -3,30 +3,13 @@
 
 extern const lane_kernel EACH_LEVEL_OF(trsv_lanes), EACH_LEVEL_OF(trsm_lanes);
 
-/* A short triangle at a time. The product beside it runs along the direction in which A is stored. */
-static void substitute_vector(const host_tools *tools, matrix_view a, bool forwards, shoal_diag diag, matrix_view x) {
-    const int n = a.rows;
-    const bool by_columns = a.row_step == 1;
-    for (int done = 0; done < n; done += SHORT_TRIANGLE) {
-        const int order = smaller(SHORT_TRIANGLE, n - done), first = forwards ? done : n - done - order;
-        const int solved = forwards ? 0 : n - done, left = n - done - order, unsolved = forwards ? first + order : 0;
-        const matrix_view square = part_of(a, first, first, order, order), piece = part_of(x, first, 0, order, 1);
-        if (!by_columns && done > 0)
-            multiply(tools, -1, part_of(a, first, solved, order, done), part_of(x, solved, 0, done, 1), 1, piece);
-        const matrix_view lower = forwards ? square : reversed(square);
-        kernels_of(tools)->substitute_vector(&lower, diag, column_of(forwards ? piece : rows_reversed(piece), 0));
-        if (by_columns && left > 0)
-            multiply(tools, -1, part_of(a, unsolved, first, left, order), piece, 1, part_of(x, unsolved, 0, left, 1));
-    }
-}
-
 /* Halved around a product, down to small triangles. */
 void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag, const matrix_view *x) {
     const int n = a->rows;
     if (n == 0 || x->columns == 0)
         return;
-    if (x->columns == 1) {
-        substitute_vector(tools, *a, forwards, diag, *x);
+    if (x->columns == 1 && x->row_step == 1) {
+        kernels_of(tools)->substitute_vector(a, forwards, diag, x->data, 0);
     } else if (n <= SMALL_TRIANGLE) {
         const matrix_view lower = forwards ? *a : reversed(*a), sides = forwards ? *x : rows_reversed(*x);
         kernels_of(tools)->substitute_matrix(&lower, diag, &sides);
@@ -43,8 +26,13 @@ void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool 
 static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const trsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
-    substitute_vector(tools, matrix_at(problem->a, block, problem->trans, n, n), solves_forwards(problem->uplo, problem->trans),
-     problem->diag, as_column(vector_at(problem->x, block, n), n));
+    const bool forwards = solves_forwards(problem->uplo, problem->trans);
+    const matrix_view a = matrix_at(problem->a, block, problem->trans, n, n);
+    const vector_view x = vector_at(problem->x, block, n);
+    if (x.step == 1)
+        kernels_of(tools)->substitute_vector(&a, forwards, problem->diag, x.data, distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n, sizeof(scalar)));
+    else
+        substitute(tools, a, forwards, problem->diag, as_column(x, n));
 }
 
 static void solve_block_for_matrix(const void *context, int64_t block, const host_tools *tools) {
