@@ -101,6 +101,19 @@ static inline real sum_of_lanes(vector terms) {
     return terms[0] + terms[1];
 }
 
+#define FOLDED(first, second, size) (SHUFFLE(first, second, UPPER_ROW, size) + SHUFFLE(first, second, LOWER_ROW, size))
+
+/* Writes the sums of four vectors' lanes, in half the operations of four separate sums. */
+static inline void store_four_sums(void *to, vector first, vector second, vector third, vector fourth) {
+    vector sums[2] = {FOLDED(first, second, 1), FOLDED(third, fourth, 1)};
+    if (LANES > 2) {
+        sums[0] = FOLDED(sums[0], sums[1], 2);
+        sums[0] = LANES > 8 ? sums[0] + SHUFFLE(sums[0], sums[0], LANE_ACROSS, 8) : sums[0];
+        sums[0] = LANES > 4 ? sums[0] + SHUFFLE(sums[0], sums[0], LANE_ACROSS, 4) : sums[0];
+    }
+    memcpy(to, sums, 4 * sizeof(real));
+}
+
 /* Without the call by which C's complex product recovers infinities from NaN. */
 static inline scalar plain_product(scalar first, scalar second) {
     const real a = real_part(first), b = imaginary_part(first), c = real_part(second), d = imaginary_part(second);

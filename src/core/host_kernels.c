@@ -11,22 +11,23 @@ enum {
     SUBSTITUTED_ROWS = 8 / PARTS
 };
 
-/* dots[j] = x^H columns[j], or x^T columns[j]. */
-TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugates_x, scalar *const *columns,
+/* dots[j] = x^H columns[j], or x^T columns[j]. The partial vector comes first: a factorisation shortens its
+ * columns from the top, so the whole ones then stay where they were. */
+TILE_CODE void dot_tile(int width, scalar dots[DOT_COLUMNS], const scalar *x, bool conjugates_x, scalar *const *columns,
                         int length, intptr_t ahead) {
     vector sums[DOT_COLUMNS][PARTS];
-    const int whole = (length - 1) / PER_VECTOR * PER_VECTOR;
-    const vector_part last = first_entries(length - whole);
-    const vector end = load_part(x + whole, last);
+    const int odd = (length - 1) % PER_VECTOR + 1;
+    const vector_part first = first_entries(odd);
+    const vector head = load_part(x, first);
     UNROLLED
     for (int j = 0; j < width; j++) {
-        const vector entries = load_part(columns[j] + whole, last);
+        const vector entries = load_part(columns[j], first);
         if (ahead)
-            prefetch(columns[j] + whole, ahead);
-        sums[j][PARTS - 1] = entries * parts_swapped(end);
-        sums[j][0] = entries * end;
+            prefetch(columns[j], ahead);
+        sums[j][PARTS - 1] = entries * parts_swapped(head);
+        sums[j][0] = entries * head;
     }
-    for (int i = 0; i < whole; i += PER_VECTOR) {
+    for (int i = odd; i < length; i += PER_VECTOR) {
         const vector factors = load_vector(x + i);
         UNROLLED
         for (int j = 0; j < width; j++) {
@@ -38,12 +39,16 @@ TILE_CODE void dot_tile(int width, scalar *dots, const scalar *x, bool conjugate
                 sums[j][PARTS - 1] += entries * parts_swapped(factors);
         }
     }
+    vector parts[DOT_COLUMNS * PARTS];
     UNROLLED
-    for (int j = 0; j < width; j++) {
-        const real parts[2] = {sum_of_lanes(conjugates_x ? sums[j][0] : conjugates(sums[j][0])),
-                               sum_of_lanes(conjugates_x ? -conjugates(sums[j][PARTS - 1]) : sums[j][PARTS - 1])};
-        memcpy(&dots[j], parts, sizeof(scalar));
+    for (int j = 0; j < DOT_COLUMNS; j++) {
+        const vector *own = sums[smaller(j, width - 1)];
+        parts[j * PARTS + PARTS - 1] = conjugates_x ? -conjugates(own[PARTS - 1]) : own[PARTS - 1];
+        parts[(ptrdiff_t)j * PARTS] = conjugates_x ? own[0] : conjugates(own[0]);
     }
+    UNROLLED
+    for (int i = 0; i < width * PARTS; i += 4)
+        store_four_sums(dots + i / PARTS, parts[i], parts[i + 1], parts[i + 2], parts[i + 3]);
 }
 
 /* y = alpha A x + beta y for the rows x terms entries from `first` on of an A with contiguous rows. */
@@ -71,6 +76,9 @@ TILE_CODE vector plus_strip(vector sum, const matrix_view *a, const scalar *from
         if (j == width)
             break;
         prefetch(from, ahead);
+        /* A partial load waits even for a line of which it uses nothing. */
+        if (part)
+            prefetch(from, ahead + VECTOR_BYTES - 1);
         const vector entries = part ? load_part(from, *part) : load_vector(from);
         sum += scaled(a->conjugated ? conjugates(entries) : entries, factors[j]);
     }
@@ -115,7 +123,7 @@ static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x,
 }
 
 /* Solves a lower triangle in registers, and leaves the negated solution in `factors` too. */
-TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x, scalar factors[SHORT_TRIANGLE], intptr_t ahead) {
+TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x, scalar factors[SHORT_TRIANGLE]) {
     UNROLLED
     for (int i = 0; i < SHORT_TRIANGLE; i++)
         factors[i] = 0;
@@ -123,7 +131,6 @@ TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view 
     for (int i = 0; i < SHORT_TRIANGLE; i++) {
         if (i == lower.rows)
             break;
-        prefetch(entry(lower, i, i), ahead);
         scalar rest = *element(x, i);
         UNROLLED
         for (int j = 0; j < i; j++)
@@ -145,11 +152,20 @@ static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag di
     for (int done = 0; done < n; done += SHORT_TRIANGLE) {
         const int order = smaller(SHORT_TRIANGLE, n - done), left = n - done - order, start = forwards ? done : n - 1 - done;
         const int top = forwards ? done : left, solved = forwards ? 0 : n - done, unsolved = forwards ? done + order : 0;
+        /* The lines that the product does not ask for: those of the triangle, and the last beside it. */
+        const int64_t across = by_columns ? a->column_step : a->row_step;
+        const scalar *line = a->data + top * across;
+        for (int i = 0; ahead && i < order; i++, line += across) {
+            prefetch(line + top, ahead);
+            prefetch(line + top + order - 1, ahead);
+            if (forwards == by_columns)
+                prefetch(line + n - 1, ahead);
+        }
         if (!by_columns && done > 0)
             multiply_by_dots(-1, a, entry(*a, top, solved), order, done, x + solved, 1, x + top, ahead);
         scalar factors[SHORT_TRIANGLE];
         substitute_short((matrix_view){entry(*a, start, start), order, order, sign * a->row_step, strips.column_step, a->conjugated},
-                         diag, (vector_view){x + start, sign}, factors, ahead);
+                         diag, (vector_view){x + start, sign}, factors);
         if (by_columns && left > 0)
             add_strip(&strips, entry(*a, unsolved, start), left, STRIP, factors, 1, x + unsolved, ahead);
     }
@@ -211,16 +227,16 @@ TILE_CODE void reflect_tile(int width, const scalar *tail, int length, scalar ta
     for (int j = 0; j < width; j++)
         below[j] = c + j * ldc + 1;
     dot_tile(width, weights, tail, true, below, length, 0);
-    const int whole = (length - 1) / PER_VECTOR * PER_VECTOR;
-    const vector_part last = first_entries(length - whole);
-    vector ends[DOT_COLUMNS];
+    const int odd = (length - 1) % PER_VECTOR + 1;
+    const vector_part first = first_entries(odd);
+    vector heads[DOT_COLUMNS];
     UNROLLED
     for (int j = 0; j < width; j++) {
         weights[j] = plain_product(tau, c[j * ldc] + weights[j]);
         c[j * ldc] -= weights[j];
-        ends[j] = load_part(below[j] + whole, last) - scaled(load_part(tail + whole, last), weights[j]);
+        heads[j] = load_part(below[j], first) - scaled(load_part(tail, first), weights[j]);
     }
-    for (int i = 0; i < whole; i += PER_VECTOR) {
+    for (int i = odd; i < length; i += PER_VECTOR) {
         const vector entries = load_vector(tail + i);
         UNROLLED
         for (int j = 0; j < width; j++)
@@ -228,7 +244,7 @@ TILE_CODE void reflect_tile(int width, const scalar *tail, int length, scalar ta
     }
     UNROLLED
     for (int j = 0; j < width; j++)
-        store_part(below[j] + whole, last, ends[j]);
+        store_part(below[j], first, heads[j]);
 }
 
 static void reflect(const scalar *v, scalar tau, const matrix_view *c) {

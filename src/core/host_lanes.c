@@ -7,9 +7,6 @@ void LEVELED(find_homes)(lane_homes *homes, block_starts starts, const block_gro
     }
 }
 
-/* A round of a transpose swaps the off-diagonal quarters of every square of twice this size. */
-#define UPPER_ROW(i, size) (((i) & (size) ? (i) - (size) + LANES : (i)) % (2 * LANES))
-#define LOWER_ROW(i, size) (((i) & (size) ? (i) + LANES : (i) + (size)) % (2 * LANES))
 #define SWAP_QUARTERS(upper, lower, size)                                                                    \
     ((row_pair){SHUFFLE(upper, lower, UPPER_ROW, size), SHUFFLE(upper, lower, LOWER_ROW, size)})
 

@@ -5,7 +5,7 @@
 
 #include "core/operand.h"
 
-enum { CACHE_LINE = 64, BYTES_IN_FLIGHT = 2048, LARGEST_PREFETCHED_BLOCK = 160 << 10 };
+enum { CACHE_LINE = 64, BYTES_IN_FLIGHT = 4096, LARGEST_PREFETCHED_BLOCK = 160 << 10 };
 
 /* The address need not be valid. */
 static inline __attribute__((always_inline)) void prefetch(const void *base, intptr_t bytes_on) {
@@ -17,7 +17,7 @@ static inline __attribute__((always_inline)) void prefetch(const void *base, int
 static inline intptr_t distance_to_coming(block_starts starts, int64_t block, int64_t batch, size_t elements,
                                           size_t element_size) {
     const size_t bytes = elements * element_size;
-    const int64_t coming = block + (bytes >= BYTES_IN_FLIGHT ? 1 : bytes >= BYTES_IN_FLIGHT / 2 ? 2 : 4);
+    const int64_t coming = block + (bytes >= BYTES_IN_FLIGHT ? 1 : bytes >= BYTES_IN_FLIGHT / 2 ? 2 : bytes >= BYTES_IN_FLIGHT / 8 ? 4 : 8);
     if (coming >= batch || bytes > LARGEST_PREFETCHED_BLOCK)
         return 0;
     return (intptr_t)((uintptr_t)block_start(starts, coming, element_size) - (uintptr_t)block_start(starts, block, element_size));
@@ -30,11 +30,15 @@ typedef struct {
     int lines_per_turn;
 } coming_span;
 
-static inline __attribute__((always_inline)) void prefetch_a_turn(coming_span *span) {
-    const intptr_t turn_end = span->next + (intptr_t)span->lines_per_turn * CACHE_LINE, end = turn_end < span->end ? turn_end : span->end;
-    for (intptr_t at = span->next; at < end; at += CACHE_LINE)
-        prefetch(span->base, at);
-    span->next = turn_end;
+enum { PRODUCT_SPANS = 3 };
+
+static inline void prefetch_a_turn(coming_span spans[PRODUCT_SPANS]) {
+    for (coming_span *span = spans; span < spans + PRODUCT_SPANS; span++) {
+        const intptr_t turn_end = span->next + (intptr_t)span->lines_per_turn * CACHE_LINE, end = turn_end < span->end ? turn_end : span->end;
+        for (intptr_t at = span->next; at < end; at += CACHE_LINE)
+            prefetch(span->base, at);
+        span->next = turn_end;
+    }
 }
 
 #endif

@@ -5,25 +5,30 @@
 #include "core/host_vector.h"
 
 enum {
-    /* A tile takes three quarters of the registers. A complex entry needs two sums. */
-    TILE_VECTORS = 3,
-    TILE_ROWS = TILE_VECTORS * PER_VECTOR,
+    /* A tile of three vectors takes three quarters of the registers. A complex entry needs two sums. */
+    TILE_ROWS = 3 * PER_VECTOR,
     TILE_COLUMNS = (VECTOR_BYTES == 64 ? 8 : 4) / PARTS,
+    /* A last panel may have a fourth vector, and then half the columns. */
+    MOST_VECTORS = 4,
+    MOST_ROWS = MOST_VECTORS * PER_VECTOR,
     PANEL_DEPTH = 128
 };
 
-/* C = alpha A B + beta C for up to TILE_ROWS contiguous rows of A and C. */
+/* C = alpha A B + beta C for up to MOST_ROWS contiguous rows of A and C. */
 typedef struct {
     int rows, columns, terms;
     scalar alpha, beta;
     const scalar *a, *b;
     scalar *c;
-    int64_t a_vector_step, a_term_step, b_term_step, b_column_step, ldc;
+    int64_t a_term_step, b_term_step, b_column_step, ldc;
     bool conjugates_b;
     coming_span *coming; /* three spans, or NULL */
 } panel_product;
 
 void LEVELED(multiply_panel)(const panel_product *product);
+
+/* Copies a panel of A to `packed`, conjugated if the view says so. */
+void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_view *panel);
 
 /* The `multiply` of host_kernels. */
 void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, coming_span *coming);

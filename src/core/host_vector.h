@@ -60,6 +60,10 @@ typedef lane_integer integers __attribute__((vector_size(VECTOR_BYTES)));
 #define LANE_PLUS(i, offset) ((i) + (offset))
 #define SAME_IN_LANE(i, value) (value)
 
+/* A round of a transpose swaps the off-diagonal quarters of every square of twice this size. */
+#define UPPER_ROW(i, size) (((i) & (size) ? (i) - (size) + LANES : (i)) % (2 * LANES))
+#define LOWER_ROW(i, size) (((i) & (size) ? (i) + LANES : (i) + (size)) % (2 * LANES))
+
 /* A tile lives in registers only if its function is inlined with constant sizes, and its loops are unrolled.
  * Under the sanitizers that would cost much time in compiling, and check nothing more. */
 #ifdef __SANITIZE_ADDRESS__
@@ -67,7 +71,7 @@ typedef lane_integer integers __attribute__((vector_size(VECTOR_BYTES)));
 #define UNROLLED
 #else
 #define TILE_CODE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
 enum { PARTS = IS_COMPLEX ? 2 : 1, PER_VECTOR = LANES / PARTS };

@@ -2,6 +2,8 @@
 #include "gemm/gemm.h"
 #include "gemm/multiply_host.h"
 
+#include <stdlib.h>
+
 extern const lane_kernel EACH_LEVEL_OF(gemm_lanes), EACH_LEVEL_OF(gemv_lanes);
 
 static int openblas_op(const matrix_view *matrix) {
@@ -61,13 +63,33 @@ static void multiply_block(const void *context, int64_t block, const host_tools 
     kernels_of(tools)->multiply(alpha, &a, &b, beta, &c, coming);
 }
 
-shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem,
+static shoal_status multiply_batch(const routine_call *call, const gemm_problem *problem,
                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
     const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), k = largest_valid(problem->k, batch);
     return shoal_host_run_routine(call, rules,
         &(const host_routine){multiply_block, {ADDRESSES_OF(gemm_lanes)}, problem, batch, (double)m * (double)n * (double)(k + 1), 0,
                               is_large_product(m, n, k)});
+}
+
+/* A transposed A that the batch shares is turned once, and not in every product. */
+shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem, const size_rules *rules) {
+    const int m = problem->m.bound, k = problem->k.bound;
+    if (problem->transa == SHOAL_NO_TRANS || !is_shared_by(problem->a.starts, problem->batch) || k == 0 || larger(m, k) > LARGEST_OWN_CUBE)
+        return multiply_batch(call, problem, rules);
+    const size_t bytes = ((size_t)m * k * sizeof(scalar) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    const matrix_view a = matrix_at(problem->a, 0, problem->transa, m, k), turned = packed_matrix(aligned_alloc(CACHE_LINE, bytes), m, k);
+    if (!turned.data)
+        return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch", bytes);
+    for (int l = 0; l < k; l++)
+        for (int i = 0; i < m; i++)
+            *entry(turned, i, l) = value_at(a, i, l);
+    gemm_problem plain = *problem;
+    plain.transa = SHOAL_NO_TRANS;
+    plain.a = (matrix_operand){by_stride(turned.data, 0), fixed(m)};
+    const shoal_status status = multiply_batch(call, &plain, rules);
+    free(turned.data);
+    return status;
 }
 
 static void multiply_block_by_vector(const void *context, int64_t block, const host_tools *tools) {

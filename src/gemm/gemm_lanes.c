@@ -28,27 +28,34 @@ static size_t bytes_up_to(int limit, int m, int n, int k) {
     return k > 0 && side <= limit ? 4 * lane_bytes(side + 1, side) : 0;
 }
 
+typedef vector packed_panel[PANEL_DEPTH][MOST_VECTORS];
+
 static size_t gemm_bytes(const void *context, int64_t block) {
     const gemm_problem *problem = context;
     const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), k = extent_at(problem->k, block);
     const size_t in_lanes = bytes_up_to(GEMM_IN_LANES, m, n, k);
-    const bool is_one_panel = problem->transa == SHOAL_NO_TRANS && m <= TILE_ROWS && k > 0 && larger(n, k) <= GEMM_IN_TURN;
-    return in_lanes ? in_lanes : is_one_panel ? sizeof(panel_product) : 0;
+    const bool is_one_panel = m <= MOST_ROWS && k > 0 && larger(n, k) <= GEMM_IN_TURN;
+    return in_lanes ? in_lanes : is_one_panel ? sizeof(packed_panel) : 0;
 }
 
 /* The processor follows these short streams better without prefetches. */
-static void multiply_in_turn(const gemm_problem *problem, const block_group *group, panel_product *p) {
+static void multiply_in_turn(const gemm_problem *problem, const block_group *group, void *packed) {
     const int64_t first = group->blocks[0];
     const int m = extent_at(problem->m, first), n = extent_at(problem->n, first), k = extent_at(problem->k, first);
+    const bool packs = problem->transa != SHOAL_NO_TRANS;
+    matrix_view a = matrix_at(problem->a, first, problem->transa, m, k);
     const matrix_view b = matrix_at(problem->b, first, problem->transb, k, n);
-    *p = (panel_product){m, n, k, unpack_scalar(problem->alpha), unpack_scalar(problem->beta), NULL, NULL, NULL, PER_VECTOR,
-                         extent_at(problem->a.ld, first), b.row_step, b.column_step, extent_at(problem->c.ld, first), b.conjugated, NULL};
+    panel_product p = {m, n, k, unpack_scalar(problem->alpha), unpack_scalar(problem->beta), NULL, NULL, NULL,
+                       packs ? MOST_ROWS : a.column_step, b.row_step, b.column_step, extent_at(problem->c.ld, first), b.conjugated, NULL};
     for (int i = 0; i < group->count; i++) {
         const int64_t block = group->blocks[i];
-        p->a = block_start(problem->a.starts, block, sizeof(scalar));
-        p->b = block_start(problem->b.starts, block, sizeof(scalar));
-        p->c = block_start(problem->c.starts, block, sizeof(scalar));
-        LEVELED(multiply_panel)(p);
+        a.data = block_start(problem->a.starts, block, sizeof(scalar));
+        if (packs)
+            LEVELED(pack_panel)(packed, &a);
+        p.a = packs ? packed : a.data;
+        p.b = block_start(problem->b.starts, block, sizeof(scalar));
+        p.c = block_start(problem->c.starts, block, sizeof(scalar));
+        LEVELED(multiply_panel)(&p);
     }
 }
 
