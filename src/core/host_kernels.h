@@ -16,10 +16,10 @@ enum {
 };
 
 typedef struct {
-    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. `coming`
-     * is NULL, or three spans to prefetch on the way. */
-    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, coming_span *coming);
-    /* The same for contiguous vectors. Here and below, `ahead` is 0 or distance_to_coming for A. */
+    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. Here and
+     * below, `ahead` is distance_to_coming, or 0. */
+    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead);
+    /* The same for contiguous vectors. */
     void (*multiply_vector)(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y, intptr_t ahead);
     /* Overwrites x with the solution for a's lower triangle (`forwards`) or its upper one. */
     void (*substitute_vector)(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x, intptr_t ahead);

@@ -5,7 +5,7 @@
 
 #include "core/operand.h"
 
-enum { CACHE_LINE = 64, BYTES_IN_FLIGHT = 4096, LARGEST_PREFETCHED_BLOCK = 160 << 10 };
+enum { CACHE_LINE = 64, BYTES_IN_FLIGHT = 8192, LARGEST_PREFETCHED_BLOCK = 160 << 10 };
 
 /* The address need not be valid. */
 static inline __attribute__((always_inline)) void prefetch(const void *base, intptr_t bytes_on) {
@@ -13,32 +13,23 @@ static inline __attribute__((always_inline)) void prefetch(const void *base, int
     __builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)bytes_on), 0, 2);
 }
 
+static inline intptr_t bytes_between(const void *from, const void *to) {
+    return (intptr_t)((uintptr_t)to - (uintptr_t)from);
+}
+
 /* How many bytes on from this block is the one to prefetch. It is 0 if there is none, or it would not stay. */
 static inline intptr_t distance_to_coming(block_starts starts, int64_t block, int64_t batch, size_t elements,
                                           size_t element_size) {
     const size_t bytes = elements * element_size;
-    const int64_t coming = block + (bytes >= BYTES_IN_FLIGHT ? 1 : bytes >= BYTES_IN_FLIGHT / 2 ? 2 : bytes >= BYTES_IN_FLIGHT / 8 ? 4 : 8);
+    const int64_t coming = block + (bytes >= BYTES_IN_FLIGHT ? 1 : bytes >= BYTES_IN_FLIGHT / 2 ? 2 : bytes >= BYTES_IN_FLIGHT / 4 ? 4 : 8);
     if (coming >= batch || bytes > LARGEST_PREFETCHED_BLOCK)
         return 0;
-    return (intptr_t)((uintptr_t)block_start(starts, coming, element_size) - (uintptr_t)block_start(starts, block, element_size));
+    return bytes_between(block_start(starts, block, element_size), block_start(starts, coming, element_size));
 }
 
-/* Memory that a long computation asks for a little at a time. */
+/* Those distances for a product's operands. */
 typedef struct {
-    const void *base;
-    intptr_t next, end; /* bytes on from the base */
-    int lines_per_turn;
-} coming_span;
-
-enum { PRODUCT_SPANS = 3 };
-
-static inline void prefetch_a_turn(coming_span spans[PRODUCT_SPANS]) {
-    for (coming_span *span = spans; span < spans + PRODUCT_SPANS; span++) {
-        const intptr_t turn_end = span->next + (intptr_t)span->lines_per_turn * CACHE_LINE, end = turn_end < span->end ? turn_end : span->end;
-        for (intptr_t at = span->next; at < end; at += CACHE_LINE)
-            prefetch(span->base, at);
-        span->next = turn_end;
-    }
-}
+    intptr_t a, b, c;
+} product_distances;
 
 #endif

@@ -7,10 +7,21 @@ enum { FIRST_CACHE_BYTES = 32 << 10 };
 
 typedef vector tile_sums[TILE_COLUMNS][MOST_VECTORS][PARTS];
 
-TILE_CODE void add_terms(int vectors, int columns, tile_sums sums, const panel_product *p, const scalar *a, const scalar *b, int terms) {
+/* It prefetches as much as it reads. Spread so evenly, that costs nothing, whereas a burst would stall. */
+TILE_CODE void add_terms(int vectors, int columns, tile_sums sums, const panel_product *p, int first_column) {
     const vector_part last = first_entries(p->rows - (vectors - 1) * PER_VECTOR);
     const int64_t a_step = p->a_term_step, b_step = p->b_term_step, ldb = p->b_column_step;
+    const scalar *a = p->a, *b = p->b + first_column * ldb;
+    intptr_t coming_a = p->ahead.a, coming_b = p->ahead.b + (intptr_t)first_column * p->terms * (intptr_t)sizeof(scalar);
+    const int a_bytes = 2 * columns >= TILE_COLUMNS ? vectors * VECTOR_BYTES : 0; /* a wider tile has asked */
+    int terms = p->terms;
     do {
+        UNROLLED
+        for (int at = 0; at < a_bytes; at += CACHE_LINE)
+            prefetch(p->a, coming_a + at);
+        prefetch(p->b, coming_b);
+        coming_a += (intptr_t)vectors * VECTOR_BYTES;
+        coming_b += columns * (intptr_t)sizeof(scalar);
         vector column[MOST_VECTORS];
         UNROLLED
         for (int v = 0; v < vectors; v++)
@@ -51,6 +62,9 @@ TILE_CODE void store_tile(int vectors, int columns, tile_sums sums, const panel_
     }
     UNROLLED
     for (int j = 0; j < columns; j++, c += ldc) {
+ UNROLLED
+ for (int at = 0; at < vectors * VECTOR_BYTES; at += CACHE_LINE)
+ prefetch(c, p->ahead.c + at);
         UNROLLED
         for (int v = 0; v < vectors - 1; v++)
             store_vector(c + (int64_t)v * PER_VECTOR, sums[j][v][0]);
@@ -66,9 +80,7 @@ TILE_CODE void multiply_tile(int vectors, int columns, const panel_product *p, i
         for (int v = 0; v < vectors; v++)
             sums[j / PARTS][v][j % PARTS] = broadcast(0);
     }
-    if (p->coming)
-        prefetch_a_turn(p->coming);
-    add_terms(vectors, columns, sums, p, p->a, p->b + first_column * p->b_column_step, p->terms);
+    add_terms(vectors, columns, sums, p, first_column);
     store_tile(vectors, columns, sums, p, p->c + first_column * p->ldc);
 }
 
@@ -124,21 +136,11 @@ void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_
     }
 }
 
-/* Spreads each span over the turns that a product will take. */
-static void pace(coming_span *coming, int m, int n, int k) {
-    const int tiles = larger(1, (m + PER_VECTOR) / TILE_ROWS) * ((n - 1) / TILE_COLUMNS + 1);
-    const float share = 1 / ((float)CACHE_LINE * (float)tiles * (float)larger(1, k / PANEL_DEPTH));
-    for (int i = 0; i < PRODUCT_SPANS; i++)
-        coming[i].lines_per_turn = (int)((float)(coming[i].end - coming[i].next) * share) + 1;
-}
-
 /* A panel of A stays in the first cache while all of B passes it. */
-void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, coming_span *coming) {
+void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead) {
     const int m = c->rows, n = c->columns, k = a->columns;
     const bool is_spread = smaller(k, PANEL_DEPTH) * a->column_step > FIRST_CACHE_BYTES / (int64_t)sizeof(scalar);
     const bool packs = a->row_step != 1 || (IS_COMPLEX && a->conjugated) || (is_spread && n > 2 * TILE_COLUMNS);
-    if (coming)
-        pace(coming, m, n, k);
     vector packed[PANEL_DEPTH][MOST_VECTORS];
     for (int l = 0, terms = 0; l < k; l += terms) {
         terms = smaller(PANEL_DEPTH, k - l);
@@ -147,10 +149,15 @@ void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix
             const matrix_view panel = part_of(*a, i, l, rows, terms);
             if (packs)
                 LEVELED(pack_panel)(packed, &panel);
-            LEVELED(multiply_panel)(&(const panel_product){rows, n, terms, alpha, l == 0 ? beta : 1,
-                packs ? (const scalar *)packed : panel.data, entry(*b, l, 0), c->data + i,
-                packs ? MOST_ROWS : a->column_step,
-                b->row_step, b->column_step, c->column_step, b->conjugated, coming});
+            panel_product p = {rows, n, terms, alpha, l == 0 ? beta : 1,
+                packs ? (const scalar *)packed : panel.data, entry(*b, l, 0), c->data + i, packs ? MOST_ROWS : a->column_step,
+                b->row_step, b->column_step, c->column_step, b->conjugated, {0, 0, ahead->c}};
+            /* Each panel asks for its share of the coming A and B. */
+            if (ahead->a)
+                p.ahead.a = bytes_between(p.a, a->data + (int64_t)l * m + (int64_t)i * terms) + ahead->a;
+            if (ahead->b)
+                p.ahead.b = bytes_between(p.b, b->data + (int64_t)l * n) + ahead->b;
+            LEVELED(multiply_panel)(&p);
         }
     }
 }

@@ -22,7 +22,7 @@ typedef struct {
     scalar *c;
     int64_t a_term_step, b_term_step, b_column_step, ldc;
     bool conjugates_b;
-    coming_span *coming; /* three spans, or NULL */
+    product_distances ahead; /* from a, b and c to what is prefetched, the first two as if packed */
 } panel_product;
 
 void LEVELED(multiply_panel)(const panel_product *product);
@@ -31,6 +31,6 @@ void LEVELED(multiply_panel)(const panel_product *product);
 void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_view *panel);
 
 /* The `multiply` of host_kernels. */
-void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, coming_span *coming);
+void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead);
 
 #endif

@@ -26,7 +26,7 @@ static void multiply_into_columns(const host_tools *tools, scalar alpha, const m
     else if (c->columns == 1 && b->row_step == 1 && !(IS_COMPLEX && b->conjugated) && (a->row_step == 1 || a->column_step == 1))
         kernels_of(tools)->multiply_vector(alpha, a, b->data, beta, c->data, 0);
     else
-        kernels_of(tools)->multiply(alpha, a, b, beta, c, NULL);
+        kernels_of(tools)->multiply(alpha, a, b, beta, c, &(const product_distances){0});
 }
 
 void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c) {
@@ -38,13 +38,6 @@ void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_vi
         const matrix_view left = transposed(*b), right = transposed(*a), product = transposed(*c);
         multiply_into_columns(tools, alpha, &left, &right, beta, &product);
     }
-}
-
-/* Empty for a block that is shared, or has more padding than entries. */
-static inline coming_span span_after(const matrix_view *matrix, block_starts starts, int64_t block, int64_t batch) {
-    const int64_t elements = (matrix->rows - 1) * matrix->row_step + (matrix->columns - 1) * matrix->column_step + 1;
-    const intptr_t distance = elements <= 2 * (int64_t)matrix->rows * matrix->columns ? distance_to_coming(starts, block, batch, elements, sizeof(scalar)) : 0;
-    return (coming_span){matrix->data, distance, distance ? distance + elements * (intptr_t)sizeof(scalar) : 0, 0};
 }
 
 static void multiply_block(const void *context, int64_t block, const host_tools *tools) {
@@ -59,8 +52,9 @@ static void multiply_block(const void *context, int64_t block, const host_tools 
         return;
     }
     const int64_t batch = problem->batch.count;
-    coming_span coming[] = {span_after(&a, problem->a.starts, block, batch), span_after(&b, problem->b.starts, block, batch), span_after(&c, problem->c.starts, block, batch)};
-    kernels_of(tools)->multiply(alpha, &a, &b, beta, &c, coming);
+    const product_distances ahead = {distance_to_coming(problem->a.starts, block, batch, (size_t)m * k, sizeof(scalar)),
+    distance_to_coming(problem->b.starts, block, batch, (size_t)k * n, sizeof(scalar)), distance_to_coming(problem->c.starts, block, batch, (size_t)m * n, sizeof(scalar))};
+    kernels_of(tools)->multiply(alpha, &a, &b, beta, &c, &ahead);
 }
 
 static shoal_status multiply_batch(const routine_call *call, const gemm_problem *problem,
