@@ -4,8 +4,8 @@
 
 #include "core/host_vector.h"
 
-/* A vector_part is the first 1 to PER_VECTOR entries. load_part gives zeros for the others, and neither it nor
- * store_part touches their memory. */
+/* A vector_part is the first 1 to PER_VECTOR entries. load_part gives zeros for the others, and neither it
+ * nor store_part touches their memory. */
 #if defined(SHOAL_LEVEL_BASELINE)
 
 typedef int vector_part;
@@ -101,7 +101,8 @@ static inline real sum_of_lanes(vector terms) {
     return terms[0] + terms[1];
 }
 
-#define FOLDED(first, second, size) (SHUFFLE(first, second, UPPER_ROW, size) + SHUFFLE(first, second, LOWER_ROW, size))
+#define FOLDED(first, second, size)                                                                          \
+    (SHUFFLE(first, second, UPPER_ROW, size) + SHUFFLE(first, second, LOWER_ROW, size))
 
 /* Writes the sums of four vectors' lanes, in half the operations of four separate sums. */
 static inline void store_four_sums(void *to, vector first, vector second, vector third, vector fourth) {
@@ -116,7 +117,8 @@ static inline void store_four_sums(void *to, vector first, vector second, vector
 
 /* Without the call by which C's complex product recovers infinities from NaN. */
 static inline scalar plain_product(scalar first, scalar second) {
-    const real a = real_part(first), b = imaginary_part(first), c = real_part(second), d = imaginary_part(second);
+    const real a = real_part(first), b = imaginary_part(first), c = real_part(second),
+               d = imaginary_part(second);
     const union {
         real parts[2];
         scalar whole;

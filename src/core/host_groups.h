@@ -1,5 +1,5 @@
-/* The host's loop over a batch for the dense and tridiagonal routines. Small blocks of one shape go in groups,
- * a block to each lane of the vector registers. The others go one by one. */
+/* The host's loop over a batch for the dense and tridiagonal routines. Small blocks of one shape go in
+ * groups, a block to each lane of the vector registers. The others go one by one. */
 #ifndef SHOAL_CORE_HOST_GROUPS_H
 #define SHOAL_CORE_HOST_GROUPS_H
 
@@ -8,8 +8,8 @@
 
 enum { MAX_LANES = 16 };
 
-/* The blocks share their sizes and leading dimensions. Spare lanes repeat the last block, so a kernel needs no
- * tail: they write the same results again. */
+/* The blocks share their sizes and leading dimensions. Spare lanes repeat the last block, so a kernel needs
+ * no tail: they write the same results again. */
 typedef struct {
     int64_t blocks[MAX_LANES];
     int count;

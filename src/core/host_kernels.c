@@ -13,8 +13,8 @@ enum {
 
 /* dots[j] = x^H columns[j], or x^T columns[j]. The partial vector comes first: a factorisation shortens its
  * columns from the top, so the whole ones then stay where they were. */
-TILE_CODE void dot_tile(int width, scalar dots[DOT_COLUMNS], const scalar *x, bool conjugates_x, scalar *const *columns,
-                        int length, intptr_t ahead) {
+TILE_CODE void dot_tile(int width, scalar dots[DOT_COLUMNS], const scalar *x, bool conjugates_x,
+                        scalar *const *columns, int length, intptr_t ahead) {
     vector sums[DOT_COLUMNS][PARTS];
     const int odd = (length - 1) % PER_VECTOR + 1;
     const vector_part first = first_entries(odd);
@@ -52,7 +52,8 @@ TILE_CODE void dot_tile(int width, scalar dots[DOT_COLUMNS], const scalar *x, bo
 }
 
 /* y = alpha A x + beta y for the rows x terms entries from `first` on of an A with contiguous rows. */
-static void multiply_by_dots(scalar alpha, const matrix_view *a, scalar *first, int rows, int terms, const scalar *x, scalar beta, scalar *y, intptr_t ahead) {
+static void multiply_by_dots(scalar alpha, const matrix_view *a, scalar *first, int rows, int terms,
+                             const scalar *x, scalar beta, scalar *y, intptr_t ahead) {
     for (int done = 0; done < rows; done += DOT_COLUMNS) {
         const int count = smaller(DOT_COLUMNS, rows - done);
         scalar *starts[DOT_COLUMNS], dots[DOT_COLUMNS];
@@ -70,7 +71,8 @@ static void multiply_by_dots(scalar alpha, const matrix_view *a, scalar *first, 
     }
 }
 
-TILE_CODE vector plus_strip(vector sum, const matrix_view *a, const scalar *from, int width, const scalar *factors, const vector_part *part, intptr_t ahead) {
+TILE_CODE vector plus_strip(vector sum, const matrix_view *a, const scalar *from, int width,
+                            const scalar *factors, const vector_part *part, intptr_t ahead) {
     UNROLLED
     for (int j = 0; j < STRIP; j++, from += a->column_step) {
         if (j == width)
@@ -86,16 +88,22 @@ TILE_CODE vector plus_strip(vector sum, const matrix_view *a, const scalar *from
 }
 
 /* y = A factors + beta y for the rows x width entries from `first` on of an A with contiguous columns. */
-TILE_CODE void add_strip(const matrix_view *matrix, const scalar *first, int rows, int width, const scalar *factors, scalar beta, scalar *y, intptr_t ahead) {
-    const matrix_view a = {.column_step = matrix->column_step, .conjugated = IS_COMPLEX && matrix->conjugated};
+TILE_CODE void add_strip(const matrix_view *matrix, const scalar *first, int rows, int width,
+                         const scalar *factors, scalar beta, scalar *y, intptr_t ahead) {
+    const matrix_view a = {.column_step = matrix->column_step,
+                           .conjugated = IS_COMPLEX && matrix->conjugated};
     int i = 0;
     for (; i + PER_VECTOR <= rows; i += PER_VECTOR) {
-        const vector old = beta == 0 ? broadcast(0) : beta == 1 ? load_vector(y + i) : scaled(load_vector(y + i), beta);
+        const vector old = beta == 0   ? broadcast(0)
+                           : beta == 1 ? load_vector(y + i)
+                                       : scaled(load_vector(y + i), beta);
         store_vector(y + i, plus_strip(old, &a, first + i, width, factors, NULL, ahead));
     }
     if (i < rows) {
         const vector_part part = first_entries(rows - i);
-        const vector old = beta == 0 ? broadcast(0) : beta == 1 ? load_part(y + i, part) : scaled(load_part(y + i, part), beta);
+        const vector old = beta == 0   ? broadcast(0)
+                           : beta == 1 ? load_part(y + i, part)
+                                       : scaled(load_part(y + i, part), beta);
         store_part(y + i, part, plus_strip(old, &a, first + i, width, factors, &part, ahead));
     }
 }
@@ -105,7 +113,8 @@ static intptr_t distance_to_next_strip(const matrix_view *a) {
     return (a->row_step == 1 ? a->column_step : a->row_step) * STRIP * (intptr_t)sizeof(scalar);
 }
 
-static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y, intptr_t ahead) {
+static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y,
+                            intptr_t ahead) {
     if (!ahead && a->columns > STRIP)
         ahead = distance_to_next_strip(a);
     if (a->row_step != 1) {
@@ -123,7 +132,8 @@ static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x,
 }
 
 /* Solves a lower triangle in registers, and leaves the negated solution in `factors` too. */
-TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x, scalar factors[SHORT_TRIANGLE]) {
+TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x,
+                                scalar factors[SHORT_TRIANGLE]) {
     UNROLLED
     for (int i = 0; i < SHORT_TRIANGLE; i++)
         factors[i] = 0;
@@ -142,7 +152,8 @@ TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view 
 }
 
 /* A short triangle at a time. The product beside it runs along the direction in which A is stored. */
-static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x, intptr_t ahead) {
+static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x,
+                              intptr_t ahead) {
     const int n = a->rows, sign = forwards ? 1 : -1;
     const bool by_columns = a->row_step == 1;
     /* Its columns come in the order in which they are solved. */
@@ -150,8 +161,10 @@ static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag di
     if (!ahead && n > STRIP)
         ahead = sign * distance_to_next_strip(a);
     for (int done = 0; done < n; done += SHORT_TRIANGLE) {
-        const int order = smaller(SHORT_TRIANGLE, n - done), left = n - done - order, start = forwards ? done : n - 1 - done;
-        const int top = forwards ? done : left, solved = forwards ? 0 : n - done, unsolved = forwards ? done + order : 0;
+        const int order = smaller(SHORT_TRIANGLE, n - done), left = n - done - order,
+                  start = forwards ? done : n - 1 - done;
+        const int top = forwards ? done : left, solved = forwards ? 0 : n - done,
+                  unsolved = forwards ? done + order : 0;
         /* The lines that the product does not ask for: those of the triangle, and the last beside it. */
         const int64_t across = by_columns ? a->column_step : a->row_step;
         const scalar *line = a->data + top * across;
@@ -164,7 +177,8 @@ static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag di
         if (!by_columns && done > 0)
             multiply_by_dots(-1, a, entry(*a, top, solved), order, done, x + solved, 1, x + top, ahead);
         scalar factors[SHORT_TRIANGLE];
-        substitute_short((matrix_view){entry(*a, start, start), order, order, sign * a->row_step, strips.column_step, a->conjugated},
+        substitute_short((matrix_view){entry(*a, start, start), order, order, sign * a->row_step,
+                                       strips.column_step, a->conjugated},
                          diag, (vector_view){x + start, sign}, factors);
         if (by_columns && left > 0)
             add_strip(&strips, entry(*a, unsolved, start), left, STRIP, factors, 1, x + unsolved, ahead);
@@ -214,7 +228,8 @@ static void substitute_matrix(const matrix_view *a, shoal_diag diag, const matri
         if (a->conjugated)
             conjugate_lanes(column);
         for (int first = 0; first < x->rows; first += SUBSTITUTED_ROWS)
-            substitute_tile(*a, diag, is_reversed ? &entries[x->rows - 1] : entries, is_reversed ? -1 : 1, first);
+            substitute_tile(*a, diag, is_reversed ? &entries[x->rows - 1] : entries, is_reversed ? -1 : 1,
+                            first);
         if (a->conjugated)
             conjugate_lanes(column);
         LEVELED(scatter_run)(entries, &homes, 0, x->rows);
@@ -280,9 +295,11 @@ static inline candidates better_of(candidates kept, vector sizes, integers place
 static int first_largest(const scalar *x, int count) {
     candidates best = {broadcast(0), broadcast_integer(0)};
     for (int i = 0; i < count; i += PER_VECTOR) {
-        const vector parts = absolute(load_within(x, i, count)), sizes = IS_COMPLEX ? parts + parts_swapped(parts) : parts;
+        const vector parts = absolute(load_within(x, i, count)),
+                     sizes = IS_COMPLEX ? parts + parts_swapped(parts) : parts;
         const integers wins = sizes > best.sizes;
-        best = (candidates){either(wins, sizes, best.sizes), either_integer(wins, lane_numbers() / PARTS + i, best.places)};
+        best = (candidates){either(wins, sizes, best.sizes),
+                            either_integer(wins, lane_numbers() / PARTS + i, best.places)};
     }
     best = LANES > 8 ? BETTER_ACROSS(best, 8) : best;
     best = LANES > 4 ? BETTER_ACROSS(best, 4) : best;
@@ -313,5 +330,11 @@ static void scale(scalar *x, int count, scalar factor) {
         store_part(x, first_entries(count), scaled(load_part(x, first_entries(count)), factor));
 }
 
-const host_kernels LEVELED(kernels) = {LEVELED(multiply_by_tiles), multiply_vector, substitute_vector, substitute_matrix, reflect,
-                                       first_largest, sum_of_squares,    scale};
+const host_kernels LEVELED(kernels) = {LEVELED(multiply_by_tiles),
+                                       multiply_vector,
+                                       substitute_vector,
+                                       substitute_matrix,
+                                       reflect,
+                                       first_largest,
+                                       sum_of_squares,
+                                       scale};

@@ -10,19 +10,23 @@
 enum {
     SHORT_TRIANGLE = 8,  /* the rows that substitute_vector solves in registers */
     SMALL_TRIANGLE = 32, /* the largest order for substitute_matrix */
-    /* OpenBLAS gets a product with no side below the first of these, and more work than a cube of the second. */
+    /* OpenBLAS gets a product with no side below the first of these, and more work than a cube of the second.
+     */
     THINNEST_LARGE_PRODUCT = 32,
     LARGEST_OWN_CUBE = 128
 };
 
 typedef struct {
-    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C. Here and
-     * below, `ahead` is distance_to_coming, or 0. */
-    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead);
+    /* C = alpha A B + beta C, for a C with contiguous columns. No size is 0. A beta of 0 does not read C.
+     * Here and below, `ahead` is distance_to_coming, or 0. */
+    void (*multiply)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta,
+                     const matrix_view *c, const product_distances *ahead);
     /* The same for contiguous vectors. */
-    void (*multiply_vector)(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y, intptr_t ahead);
+    void (*multiply_vector)(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y,
+                            intptr_t ahead);
     /* Overwrites x with the solution for a's lower triangle (`forwards`) or its upper one. */
-    void (*substitute_vector)(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x, intptr_t ahead);
+    void (*substitute_vector)(const matrix_view *a, bool forwards, shoal_diag diag, scalar *x,
+                              intptr_t ahead);
     /* The same for a small lower triangle, and any steps. */
     void (*substitute_matrix)(const matrix_view *a, shoal_diag diag, const matrix_view *x);
     /* C = (I - tau v v^H) C, for a contiguous v whose first entry stands for 1, and contiguous columns. */

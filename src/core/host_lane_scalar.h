@@ -65,12 +65,14 @@ static inline lanes minus_product(lanes from, lanes first, lanes second) {
 TILE_CODE lanes quotient(lanes dividend, lanes divisor) {
     const vector one = broadcast(1), half = broadcast((real)0.5);
     const integers is_flat = absolute(divisor.re) >= absolute(divisor.im);
-    const vector large = either(is_flat, divisor.re, divisor.im), small = either(is_flat, divisor.im, divisor.re);
+    const vector large = either(is_flat, divisor.re, divisor.im),
+                 small = either(is_flat, divisor.im, divisor.re);
     const vector size = absolute(large) + absolute(dividend.re) + absolute(dividend.im);
     const vector scale = either(size > REAL_MAX / 2, half, one);
     const vector ratio = small / large, length = large * scale + small * scale * ratio;
     const vector re = either(is_flat, one, ratio) * scale, im = either(is_flat, ratio, one) * scale;
-    return (lanes){(dividend.re * re + dividend.im * im) / length, (dividend.im * re - dividend.re * im) / length};
+    return (lanes){(dividend.re * re + dividend.im * im) / length,
+                   (dividend.im * re - dividend.re * im) / length};
 }
 
 #endif
@@ -88,7 +90,8 @@ static inline lanes negated(lanes value) {
 }
 
 static inline lanes minus(lanes first, lanes second) {
-    return from_parts(real_parts(first) - real_parts(second), imaginary_parts(first) - imaginary_parts(second));
+    return from_parts(real_parts(first) - real_parts(second),
+                      imaginary_parts(first) - imaginary_parts(second));
 }
 
 static inline lanes either_lanes(integers condition, lanes if_so, lanes if_not) {

@@ -45,8 +45,8 @@ static bool are_side_by_side(const lane_homes *homes) {
     return !IS_COMPLEX;
 }
 
-/* Transposing a run as reals also parts the real and imaginary halves. The last square overlaps the one before
- * it, so nothing beyond the run is touched. */
+/* Transposing a run as reals also parts the real and imaginary halves. The last square overlaps the one
+ * before it, so nothing beyond the run is touched. */
 void LEVELED(gather_run)(lanes *to, const lane_homes *homes, int64_t offset, int count) {
     vector *next = (vector *)to;
     const int reals = count * PARTS;

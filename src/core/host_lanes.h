@@ -1,6 +1,6 @@
-/* A group of blocks in vector lanes. An entry of a lane matrix holds that entry of every block, so an algorithm
- * reads like its scalar form, with selections for branches. Nothing passes between lanes, which is why a block's
- * bits cannot depend on its neighbours. */
+/* A group of blocks in vector lanes. An entry of a lane matrix holds that entry of every block, so an
+ * algorithm reads like its scalar form, with selections for branches. Nothing passes between lanes, which is
+ * why a block's bits cannot depend on its neighbours. */
 #ifndef SHOAL_CORE_HOST_LANES_H
 #define SHOAL_CORE_HOST_LANES_H
 
@@ -75,7 +75,8 @@ static inline bool is_one_run(lane_view matrix, const lane_homes *homes) {
 
 /* These three take a view as take_lanes gives it. */
 static inline void gather(lane_view to, const lane_homes *homes) {
-    const int runs = is_one_run(to, homes) ? 1 : to.columns, length = runs == 1 ? to.rows * to.columns : to.rows;
+    const int runs = is_one_run(to, homes) ? 1 : to.columns,
+              length = runs == 1 ? to.rows * to.columns : to.rows;
     for (int j = 0; j < runs; j++)
         LEVELED(gather_run)(lane_entry(to, 0, j), homes, j * homes->column_step, length);
 }
@@ -104,7 +105,8 @@ static inline lane_view gather_op(void **scratch, const lane_homes *homes, shoal
     return is_plain ? stored : lane_transposed(stored);
 }
 
-/* Asks for a column of the next group. A column at each step of an algorithm overlaps memory with arithmetic. */
+/* Asks for a column of the next group. A column at each step of an algorithm overlaps memory with arithmetic.
+ */
 TILE_CODE void prefetch_column(const lane_homes *homes, int column, int rows) {
     for (int i = 0; i < rows; i += CACHE_LINE / (int)sizeof(scalar)) {
         UNROLLED

@@ -35,8 +35,8 @@ shoal_status shoal_host_run_on(const routine_call *call, int threads, const host
 /* Judges a block of a call with variable sizes. The first bad one goes into `report`. */
 bool shoal_host_block_has_work(const size_rules *rules, int64_t block, bad_block *report);
 
-/* shoal_host_run for a call that may have variable sizes, which `rules` is NULL without. `solve` then sees only the
- * blocks that are valid and have work; if it is NULL, they are only judged. */
+/* shoal_host_run for a call that may have variable sizes, which `rules` is NULL without. `solve` then sees
+ * only the blocks that are valid and have work; if it is NULL, they are only judged. */
 shoal_status shoal_host_run_valid(const routine_call *call, const size_rules *rules, const host_work *work);
 
 #endif

@@ -74,8 +74,8 @@ static bool find(void *library, void *function, const char *name) {
 
 /* How many threads may be in a build at once, by its own description. */
 static int most_threads_in(const char *configuration) {
-    /* The first has 64-bit sizes under the same names. The second keeps its buffers under a thread key, and the
-     * keys of two C libraries collide. */
+    /* The first has 64-bit sizes under the same names. The second keeps its buffers under a thread key, and
+     * the keys of two C libraries collide. */
     if (strstr(configuration, "USE64BITINT") || strstr(configuration, "USE_TLS"))
         return 0;
     /* A serial build may have no locks. */

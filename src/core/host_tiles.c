@@ -12,7 +12,8 @@ TILE_CODE void add_terms(int vectors, int columns, tile_sums sums, const panel_p
     const vector_part last = first_entries(p->rows - (vectors - 1) * PER_VECTOR);
     const int64_t a_step = p->a_term_step, b_step = p->b_term_step, ldb = p->b_column_step;
     const scalar *a = p->a, *b = p->b + first_column * ldb;
-    intptr_t coming_a = p->ahead.a, coming_b = p->ahead.b + (intptr_t)first_column * p->terms * (intptr_t)sizeof(scalar);
+    intptr_t coming_a = p->ahead.a,
+             coming_b = p->ahead.b + (intptr_t)first_column * p->terms * (intptr_t)sizeof(scalar);
     const int a_bytes = 2 * columns >= TILE_COLUMNS ? vectors * VECTOR_BYTES : 0; /* a wider tile has asked */
     int terms = p->terms;
     do {
@@ -25,7 +26,8 @@ TILE_CODE void add_terms(int vectors, int columns, tile_sums sums, const panel_p
         vector column[MOST_VECTORS];
         UNROLLED
         for (int v = 0; v < vectors; v++)
-            column[v] = v < vectors - 1 ? load_vector(a + (int64_t)v * PER_VECTOR) : load_part(a + (int64_t)v * PER_VECTOR, last);
+            column[v] = v < vectors - 1 ? load_vector(a + (int64_t)v * PER_VECTOR)
+                                        : load_part(a + (int64_t)v * PER_VECTOR, last);
         UNROLLED
         for (int j = 0; j < columns * PARTS; j++) {
             const vector factor = broadcast(((const real *)(b + j / PARTS * ldb))[j % PARTS]);
@@ -62,9 +64,9 @@ TILE_CODE void store_tile(int vectors, int columns, tile_sums sums, const panel_
     }
     UNROLLED
     for (int j = 0; j < columns; j++, c += ldc) {
- UNROLLED
- for (int at = 0; at < vectors * VECTOR_BYTES; at += CACHE_LINE)
- prefetch(c, p->ahead.c + at);
+        UNROLLED
+        for (int at = 0; at < vectors * VECTOR_BYTES; at += CACHE_LINE)
+            prefetch(c, p->ahead.c + at);
         UNROLLED
         for (int v = 0; v < vectors - 1; v++)
             store_vector(c + (int64_t)v * PER_VECTOR, sums[j][v][0]);
@@ -124,12 +126,13 @@ void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_
             for (int lane = 0; lane < LANES; lane++)
                 rows.at[lane] = entry(a, first + smaller(lane, count - 1), 0);
             LEVELED(gather_run)((lanes *)terms, &rows, 0, a.columns);
- for (int l = 0; l < a.columns; l++)
- packed[l][v] = terms[l];
+            for (int l = 0; l < a.columns; l++)
+                packed[l][v] = terms[l];
         } else {
             for (int i = 0; i < count; i++)
                 for (int l = 0; l < a.columns; l++)
-                    memcpy((char *)&packed[l][v] + (size_t)i * sizeof(scalar), entry(a, first + i, l), sizeof(scalar));
+                    memcpy((char *)&packed[l][v] + (size_t)i * sizeof(scalar), entry(a, first + i, l),
+                           sizeof(scalar));
         }
         for (int l = 0; IS_COMPLEX && a.conjugated && l < a.columns; l++)
             packed[l][v] = conjugates(packed[l][v]);
@@ -137,10 +140,13 @@ void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_
 }
 
 /* A panel of A stays in the first cache while all of B passes it. */
-void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead) {
+void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta,
+                                const matrix_view *c, const product_distances *ahead) {
     const int m = c->rows, n = c->columns, k = a->columns;
-    const bool is_spread = smaller(k, PANEL_DEPTH) * a->column_step > FIRST_CACHE_BYTES / (int64_t)sizeof(scalar);
-    const bool packs = a->row_step != 1 || (IS_COMPLEX && a->conjugated) || (is_spread && n > 2 * TILE_COLUMNS);
+    const bool is_spread =
+        smaller(k, PANEL_DEPTH) * a->column_step > FIRST_CACHE_BYTES / (int64_t)sizeof(scalar);
+    const bool packs =
+        a->row_step != 1 || (IS_COMPLEX && a->conjugated) || (is_spread && n > 2 * TILE_COLUMNS);
     vector packed[PANEL_DEPTH][MOST_VECTORS];
     for (int l = 0, terms = 0; l < k; l += terms) {
         terms = smaller(PANEL_DEPTH, k - l);
@@ -149,9 +155,20 @@ void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix
             const matrix_view panel = part_of(*a, i, l, rows, terms);
             if (packs)
                 LEVELED(pack_panel)(packed, &panel);
-            panel_product p = {rows, n, terms, alpha, l == 0 ? beta : 1,
-                packs ? (const scalar *)packed : panel.data, entry(*b, l, 0), c->data + i, packs ? MOST_ROWS : a->column_step,
-                b->row_step, b->column_step, c->column_step, b->conjugated, {0, 0, ahead->c}};
+            panel_product p = {rows,
+                               n,
+                               terms,
+                               alpha,
+                               l == 0 ? beta : 1,
+                               packs ? (const scalar *)packed : panel.data,
+                               entry(*b, l, 0),
+                               c->data + i,
+                               packs ? MOST_ROWS : a->column_step,
+                               b->row_step,
+                               b->column_step,
+                               c->column_step,
+                               b->conjugated,
+                               {0, 0, ahead->c}};
             /* Each panel asks for its share of the coming A and B. */
             if (ahead->a)
                 p.ahead.a = bytes_between(p.a, a->data + (int64_t)l * m + (int64_t)i * terms) + ahead->a;
@@ -161,4 +178,3 @@ void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix
         }
     }
 }
-

@@ -31,6 +31,7 @@ void LEVELED(multiply_panel)(const panel_product *product);
 void LEVELED(pack_panel)(vector packed[PANEL_DEPTH][MOST_VECTORS], const matrix_view *panel);
 
 /* The `multiply` of host_kernels. */
-void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c, const product_distances *ahead);
+void LEVELED(multiply_by_tiles)(scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta,
+                                const matrix_view *c, const product_distances *ahead);
 
 #endif

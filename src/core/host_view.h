@@ -65,7 +65,8 @@ static inline matrix_view conjugated(matrix_view matrix) {
 
 /* The rows x columns entries from (row, column) on. */
 static inline matrix_view part_of(matrix_view matrix, int row, int column, int rows, int columns) {
-    return (matrix_view){entry(matrix, row, column), rows, columns, matrix.row_step, matrix.column_step, matrix.conjugated};
+    return (matrix_view){entry(matrix, row, column), rows, columns, matrix.row_step, matrix.column_step,
+                         matrix.conjugated};
 }
 
 static inline matrix_view corner_from(matrix_view matrix, int row, int column) {

@@ -1,12 +1,13 @@
-/* Small products by the group. Tiny ones have a block to each lane. Those of one panel of tiles go in turn, but
- * share their set-up, which costs as much as their arithmetic. */
+/* Small products by the group. Tiny ones have a block to each lane. Those of one panel of tiles go in turn,
+ * but share their set-up, which costs as much as their arithmetic. */
 #include "core/host_lanes.h"
 #include "core/host_tiles.h"
 #include "core/host_tuning.h"
 #include "gemm/gemm.h"
 
 /* C's old entries and a column of sums take the rest of the scratch. */
-static void multiply(scalar alpha, lane_view a, lane_view b, scalar beta, const lane_homes *c_homes, void *scratch) {
+static void multiply(scalar alpha, lane_view a, lane_view b, scalar beta, const lane_homes *c_homes,
+                     void *scratch) {
     const lane_view c = take_lanes(&scratch, a.rows, b.columns), sums = take_lanes(&scratch, a.rows, 1);
     if (beta != 0)
         gather(c, c_homes);
@@ -32,7 +33,8 @@ typedef vector packed_panel[PANEL_DEPTH][MOST_VECTORS];
 
 static size_t gemm_bytes(const void *context, int64_t block) {
     const gemm_problem *problem = context;
-    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), k = extent_at(problem->k, block);
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block),
+              k = extent_at(problem->k, block);
     const size_t in_lanes = bytes_up_to(GEMM_IN_LANES, m, n, k);
     const bool is_one_panel = m <= MOST_ROWS && k > 0 && larger(n, k) <= GEMM_IN_TURN;
     return in_lanes ? in_lanes : is_one_panel ? sizeof(packed_panel) : 0;
@@ -40,15 +42,29 @@ static size_t gemm_bytes(const void *context, int64_t block) {
 
 static void multiply_in_turn(const gemm_problem *problem, const block_group *group, void *packed) {
     const int64_t first = group->blocks[0];
-    const int m = extent_at(problem->m, first), n = extent_at(problem->n, first), k = extent_at(problem->k, first);
+    const int m = extent_at(problem->m, first), n = extent_at(problem->n, first),
+              k = extent_at(problem->k, first);
     const bool packs = problem->transa != SHOAL_NO_TRANS;
     matrix_view a = matrix_at(problem->a, first, problem->transa, m, k);
     const matrix_view b = matrix_at(problem->b, first, problem->transb, k, n);
-    panel_product p = {m, n, k, unpack_scalar(problem->alpha), unpack_scalar(problem->beta), NULL, NULL, NULL,
-                       packs ? MOST_ROWS : a.column_step, b.row_step, b.column_step, extent_at(problem->c.ld, first), b.conjugated, {0}};
+    panel_product p = {m,
+                       n,
+                       k,
+                       unpack_scalar(problem->alpha),
+                       unpack_scalar(problem->beta),
+                       NULL,
+                       NULL,
+                       NULL,
+                       packs ? MOST_ROWS : a.column_step,
+                       b.row_step,
+                       b.column_step,
+                       extent_at(problem->c.ld, first),
+                       b.conjugated,
+                       {0}};
     /* The first block's distances serve for all. They are right wherever blocks are evenly spaced. */
     const int64_t batch = problem->batch.count;
-    const intptr_t to_coming_a = distance_to_coming(problem->a.starts, first, batch, (size_t)m * k, sizeof(scalar));
+    const intptr_t to_coming_a =
+        distance_to_coming(problem->a.starts, first, batch, (size_t)m * k, sizeof(scalar));
     p.ahead.b = distance_to_coming(problem->b.starts, first, batch, (size_t)k * n, sizeof(scalar));
     p.ahead.c = distance_to_coming(problem->c.starts, first, batch, (size_t)m * n, sizeof(scalar));
     for (int i = 0; i < group->count; i++) {
@@ -67,7 +83,8 @@ static void multiply_in_turn(const gemm_problem *problem, const block_group *gro
 static lane_set multiply_group(const void *context, const block_group *group, void *scratch) {
     const gemm_problem *problem = context;
     const int64_t block = group->blocks[0];
-    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), k = extent_at(problem->k, block);
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block),
+              k = extent_at(problem->k, block);
     if (!bytes_up_to(GEMM_IN_LANES, m, n, k)) {
         multiply_in_turn(problem, group, scratch);
         return 0;
@@ -84,12 +101,14 @@ static lane_set multiply_group(const void *context, const block_group *group, vo
 
 static size_t gemv_bytes(const void *context, int64_t block) {
     const gemv_problem *problem = context;
-    return bytes_up_to(GEMV_IN_LANES, extent_at(problem->outputs, block), 1, extent_at(problem->terms, block));
+    return bytes_up_to(GEMV_IN_LANES, extent_at(problem->outputs, block), 1,
+                       extent_at(problem->terms, block));
 }
 
 static lane_set multiply_group_by_vectors(const void *context, const block_group *group, void *scratch) {
     const gemv_problem *problem = context;
-    const int outputs = extent_at(problem->outputs, group->blocks[0]), terms = extent_at(problem->terms, group->blocks[0]);
+    const int outputs = extent_at(problem->outputs, group->blocks[0]),
+              terms = extent_at(problem->terms, group->blocks[0]);
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
     const lane_view a = gather_op(&scratch, &homes, problem->trans, outputs, terms);

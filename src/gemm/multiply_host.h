@@ -4,11 +4,13 @@
 
 #include "core/host_kernels.h"
 
-/* C = alpha A B + beta C, for any sizes. A beta of 0 does not read C. C has contiguous columns or rows, or is a
- * single column. */
-void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_view *a, const matrix_view *b, scalar beta, const matrix_view *c);
+/* C = alpha A B + beta C, for any sizes. A beta of 0 does not read C. C has contiguous columns or rows, or is
+ * a single column. */
+void TYPED(multiply_host)(const host_tools *tools, scalar alpha, const matrix_view *a, const matrix_view *b,
+                          scalar beta, const matrix_view *c);
 
-static inline void multiply(const host_tools *tools, scalar alpha, matrix_view a, matrix_view b, scalar beta, matrix_view c) {
+static inline void multiply(const host_tools *tools, scalar alpha, matrix_view a, matrix_view b, scalar beta,
+                            matrix_view c) {
     TYPED(multiply_host)(tools, alpha, &a, &b, beta, &c);
 }
 

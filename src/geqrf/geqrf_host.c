@@ -2,7 +2,8 @@
 #include "geqrf/reflectors_host.h"
 #include "trsv/substitute_host.h"
 
-extern const lane_kernel EACH_LEVEL_OF(geqrf_lanes), EACH_LEVEL_OF(orgqr_lanes), EACH_LEVEL_OF(ormqr_lanes), EACH_LEVEL_OF(gels_lanes);
+extern const lane_kernel EACH_LEVEL_OF(geqrf_lanes), EACH_LEVEL_OF(orgqr_lanes), EACH_LEVEL_OF(ormqr_lanes),
+    EACH_LEVEL_OF(gels_lanes);
 
 static size_t fewer(size_t first, size_t second) {
     return first < second ? first : second;
@@ -29,7 +30,8 @@ static void factor(const host_tools *tools, matrix_view a, scalar *tau) {
 
 static void factor_block(const void *context, int64_t block, const host_tools *tools) {
     const geqrf_problem *problem = context;
-    factor(tools, matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block),
+    factor(tools,
+           matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block),
                      extent_at(problem->n, block)),
            block_start(problem->tau, block, sizeof(scalar)));
 }
@@ -39,8 +41,13 @@ shoal_status TYPED(geqrf_host)(const routine_call *call, const geqrf_problem *pr
     const int64_t batch = problem->batch.count;
     const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), k = fewer(m, n);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){factor_block, {ADDRESSES_OF(geqrf_lanes)}, problem, batch, 2 * (double)(m * n) * (double)k,
-                              apply_q_bytes((size_t)run_length((int)k), m, n), is_large_update(k, m, n)});
+                                  &(const host_routine){factor_block,
+                                                        {ADDRESSES_OF(geqrf_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        2 * (double)(m * n) * (double)k,
+                                                        apply_q_bytes((size_t)run_length((int)k), m, n),
+                                                        is_large_update(k, m, n)});
 }
 
 /* The last reflectors come first, so that each has served before its column of Q takes its place. The columns
@@ -78,10 +85,16 @@ static void form_q_of_block(const void *context, int64_t block, const host_tools
 shoal_status TYPED(orgqr_host)(const routine_call *call, const orgqr_problem *problem,
                                const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), k = largest_valid(problem->k, batch);
+    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch),
+                 k = largest_valid(problem->k, batch);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){form_q_of_block, {ADDRESSES_OF(orgqr_lanes)}, problem, batch, (double)(m * n) * (double)(2 * k + 1),
-                              apply_q_bytes((size_t)run_length((int)k), m, n), is_large_update(k, m, n)});
+                                  &(const host_routine){form_q_of_block,
+                                                        {ADDRESSES_OF(orgqr_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        (double)(m * n) * (double)(2 * k + 1),
+                                                        apply_q_bytes((size_t)run_length((int)k), m, n),
+                                                        is_large_update(k, m, n)});
 }
 
 /* On the right, C Q is the transpose of conj(Q)^H C^T. */
@@ -102,10 +115,17 @@ static void apply_q_to_block(const void *context, int64_t block, const host_tool
 shoal_status TYPED(ormqr_host)(const routine_call *call, const ormqr_problem *problem,
                                const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), k = largest_valid(problem->k, batch);
-    return shoal_host_run_routine(call, rules,
-        &(const host_routine){apply_q_to_block, {ADDRESSES_OF(ormqr_lanes)}, problem, batch, 4 * (double)(m * n) * (double)k,
-                              problem->side == SHOAL_LEFT ? apply_q_bytes(k, m, n) : apply_q_bytes(k, n, m), is_large_update(k, m, n)});
+    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch),
+                 k = largest_valid(problem->k, batch);
+    return shoal_host_run_routine(
+        call, rules,
+        &(const host_routine){apply_q_to_block,
+                              {ADDRESSES_OF(ormqr_lanes)},
+                              problem,
+                              batch,
+                              4 * (double)(m * n) * (double)k,
+                              problem->side == SHOAL_LEFT ? apply_q_bytes(k, m, n) : apply_q_bytes(k, n, m),
+                              is_large_update(k, m, n)});
 }
 
 static bool is_all_zeros(matrix_view a) {
@@ -117,14 +137,16 @@ static bool is_all_zeros(matrix_view a) {
 }
 
 /* Solves with the tall matrix Q R that `factors` holds, or with its conjugate transpose. Returns info. */
-static int solve(const host_tools *tools, matrix_view factors, const scalar *tau, bool is_adjoint, matrix_view b) {
+static int solve(const host_tools *tools, matrix_view factors, const scalar *tau, bool is_adjoint,
+                 matrix_view b) {
     const matrix_view r = part_of(factors, 0, 0, factors.columns, factors.columns);
     for (int k = 0; k < r.rows; k++)
         if (*entry(r, k, k) == 0)
             return k + 1;
     if (!is_adjoint)
         TYPED(apply_q_host)(tools, factors, tau, true, b);
-    substitute(tools, is_adjoint ? conjugated(transposed(r)) : r, is_adjoint, SHOAL_NON_UNIT, part_of(b, 0, 0, r.rows, b.columns));
+    substitute(tools, is_adjoint ? conjugated(transposed(r)) : r, is_adjoint, SHOAL_NON_UNIT,
+               part_of(b, 0, 0, r.rows, b.columns));
     if (is_adjoint) {
         scale_matrix(0, corner_from(b, r.rows, 0));
         TYPED(apply_q_host)(tools, factors, tau, false, b);
@@ -150,7 +172,8 @@ static void factor_and_solve_block(const void *context, int64_t block, const hos
         host_tools rest = *tools;
         rest.scratch = tau + tall.columns;
         factor(&rest, tall, tau);
-        info = solve(&rest, is_wide ? conjugated(tall) : tall, tau, is_wide == (problem->trans == SHOAL_NO_TRANS), b);
+        info = solve(&rest, is_wide ? conjugated(tall) : tall, tau,
+                     is_wide == (problem->trans == SHOAL_NO_TRANS), b);
     }
     if (problem->info)
         problem->info[block] = info;
@@ -159,9 +182,17 @@ static void factor_and_solve_block(const void *context, int64_t block, const hos
 shoal_status TYPED(gels_host)(const routine_call *call, const gels_problem *problem,
                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
+    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch),
+                 nrhs = largest_valid(problem->nrhs, batch);
     const size_t k = fewer(m, n), rows = m + n - k, columns = k > nrhs ? k : nrhs;
-    return shoal_host_run_routine(call, rules,
-        &(const host_routine){factor_and_solve_block, {ADDRESSES_OF(gels_lanes)}, problem, batch, 2 * (double)(m * n) * (double)(k + 2 * nrhs),
-                              k * sizeof(scalar) + apply_q_bytes(nrhs > 1 ? k : (size_t)run_length((int)k), rows, columns), is_large_update(k, rows, columns)});
+    return shoal_host_run_routine(
+        call, rules,
+        &(const host_routine){factor_and_solve_block,
+                              {ADDRESSES_OF(gels_lanes)},
+                              problem,
+                              batch,
+                              2 * (double)(m * n) * (double)(k + 2 * nrhs),
+                              k * sizeof(scalar) +
+                                  apply_q_bytes(nrhs > 1 ? k : (size_t)run_length((int)k), rows, columns),
+                              is_large_update(k, rows, columns)});
 }

@@ -1,5 +1,5 @@
-/* The QR family on small blocks, a block to each lane. A block with a column whose squares overflow or vanish is
- * turned down, and so is one that gels cannot solve. */
+/* The QR family on small blocks, a block to each lane. A block with a column whose squares overflow or vanish
+ * is turned down, and so is one that gels cannot solve. */
 #include "core/host_lanes.h"
 #include "core/host_tuning.h"
 #include "geqrf/geqrf.h"
@@ -23,13 +23,15 @@ TILE_CODE lanes make_reflector(lanes *x, ptrdiff_t step, int length, integers *i
     }
     const integers is_reduced = (vector)bits == 0;
     *is_safe &= is_reduced | is_between(square, 1 / largest_trusted_square(), largest_trusted_square());
-    const vector beta = (vector)((integers)square_roots(square) | (~(integers)real_parts(alpha) & sign_bits()));
+    const vector beta =
+        (vector)((integers)square_roots(square) | (~(integers)real_parts(alpha) & sign_bits()));
     const lanes head = minus(alpha, from_parts(beta, broadcast(0)));
     const lanes tail_factor = either_lanes(is_reduced, in_every_lane(1), quotient(in_every_lane(1), head));
     for (int i = 1; i < length; i++)
         x[i * step] = times(x[i * step], tail_factor);
     *x = either_lanes(is_reduced, alpha, from_parts(beta, broadcast(0)));
-    return either_lanes(is_reduced, zero, from_parts(-real_parts(head) / beta, -imaginary_parts(head) / beta));
+    return either_lanes(is_reduced, zero,
+                        from_parts(-real_parts(head) / beta, -imaginary_parts(head) / beta));
 }
 
 TILE_CODE void reflect_tile(int width, const lanes *v, ptrdiff_t v_step, lanes tau, lane_view c) {
@@ -90,7 +92,9 @@ static void find_tau(lane_homes *homes, block_starts tau, const block_group *gro
 /* For an m x n block and its tau, or 0 if it is too large or empty. */
 static size_t factor_bytes(int m, int n) {
     const int steps = smaller(m, n);
-    return steps > 0 && larger(m, n) <= QR_ROWS_IN_LANES && m * n <= QR_IN_LANES * QR_IN_LANES ? lane_bytes(m, n) + lane_bytes(steps, 1) : 0;
+    return steps > 0 && larger(m, n) <= QR_ROWS_IN_LANES && m * n <= QR_IN_LANES * QR_IN_LANES
+               ? lane_bytes(m, n) + lane_bytes(steps, 1)
+               : 0;
 }
 
 static size_t geqrf_bytes(const void *context, int64_t block) {
@@ -102,7 +106,8 @@ static lane_set factor_group(const void *context, const block_group *group, void
     const geqrf_problem *problem = context;
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, group->blocks[0]), extent_at(problem->n, group->blocks[0]));
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, group->blocks[0]),
+                                  extent_at(problem->n, group->blocks[0]));
     const lane_view tau = take_lanes(&scratch, smaller(a.rows, a.columns), 1);
     const lane_set refused = factor(&a, tau.data, &homes);
     if (refused)
@@ -114,21 +119,25 @@ static lane_set factor_group(const void *context, const block_group *group, void
 }
 
 /* LAPACK does not read the vector of a tau of 0, so that is cleared. */
-static lane_view gather_tau(void **scratch, block_starts starts, const block_group *group, lane_view vectors) {
+static lane_view gather_tau(void **scratch, block_starts starts, const block_group *group,
+                            lane_view vectors) {
     lane_homes homes;
     find_tau(&homes, starts, group);
     const lane_view tau = gather_op(scratch, &homes, SHOAL_NO_TRANS, vectors.columns, 1);
     for (int k = 0; k < vectors.columns; k++) {
         const integers is_identity = magnitudes(tau.data[k]) == 0;
         for (int i = k + 1; i < vectors.rows; i++)
-            *lane_entry(vectors, i, k) = either_lanes(is_identity, in_every_lane(0), *lane_entry(vectors, i, k));
+            *lane_entry(vectors, i, k) =
+                either_lanes(is_identity, in_every_lane(0), *lane_entry(vectors, i, k));
     }
     return tau;
 }
 
 static size_t orgqr_bytes(const void *context, int64_t block) {
     const orgqr_problem *problem = context;
-    return extent_at(problem->k, block) > 0 ? factor_bytes(extent_at(problem->m, block), extent_at(problem->n, block)) : 0;
+    return extent_at(problem->k, block) > 0
+               ? factor_bytes(extent_at(problem->m, block), extent_at(problem->n, block))
+               : 0;
 }
 
 /* From the last column back, so that each vector has served before its column of Q takes its place. */
@@ -137,8 +146,10 @@ static lane_set form_q_of_group(const void *context, const block_group *group, v
     const int64_t block = group->blocks[0];
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, block), extent_at(problem->n, block));
-    const lane_view tau = gather_tau(&scratch, problem->tau, group, lane_part(a, 0, 0, a.rows, extent_at(problem->k, block)));
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, block),
+                                  extent_at(problem->n, block));
+    const lane_view tau =
+        gather_tau(&scratch, problem->tau, group, lane_part(a, 0, 0, a.rows, extent_at(problem->k, block)));
     for (int k = a.columns - 1; k >= 0; k--) {
         prefetch_column(&homes, a.columns - 1 - k, a.rows);
         lanes *column = lane_entry(a, 0, k);
@@ -153,8 +164,10 @@ static lane_set form_q_of_group(const void *context, const block_group *group, v
     return 0;
 }
 
-/* c = Q c or Q^H c. It prefetches the next group's first columns of as many rows from `coming`, unless NULL. */
-static void apply_q(const lane_view *vectors, const lanes *tau, bool is_adjoint, const lane_view *c, const lane_homes *coming) {
+/* c = Q c or Q^H c. It prefetches the next group's first columns of as many rows from `coming`, unless NULL.
+ */
+static void apply_q(const lane_view *vectors, const lanes *tau, bool is_adjoint, const lane_view *c,
+                    const lane_homes *coming) {
     for (int step = 0; step < vectors->columns; step++) {
         if (coming)
             prefetch_column(coming, step, vectors->rows);
@@ -179,9 +192,11 @@ static lane_set apply_q_to_group(const void *context, const block_group *group, 
     lane_homes a_homes, c_homes;
     find_matrices(&a_homes, problem->a, group);
     find_matrices(&c_homes, problem->c, group);
-    const lane_view c = gather_op(&scratch, &c_homes, SHOAL_NO_TRANS, extent_at(problem->m, block), extent_at(problem->n, block));
+    const lane_view c = gather_op(&scratch, &c_homes, SHOAL_NO_TRANS, extent_at(problem->m, block),
+                                  extent_at(problem->n, block));
     const lane_view target = is_left ? c : lane_transposed(c);
-    const lane_view vectors = gather_op(&scratch, &a_homes, SHOAL_NO_TRANS, target.rows, extent_at(problem->k, block));
+    const lane_view vectors =
+        gather_op(&scratch, &a_homes, SHOAL_NO_TRANS, target.rows, extent_at(problem->k, block));
     const lane_view tau = gather_tau(&scratch, problem->tau, group, vectors);
     if (!is_left) {
         conjugate_lanes(vectors);
@@ -196,18 +211,21 @@ static lane_set apply_q_to_group(const void *context, const block_group *group, 
 
 static size_t gels_bytes(const void *context, int64_t block) {
     const gels_problem *problem = context;
-    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block), nrhs = extent_at(problem->nrhs, block);
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block),
+              nrhs = extent_at(problem->nrhs, block);
     const size_t factors = factor_bytes(m, n);
     return factors && factor_bytes(larger(m, n), nrhs) ? factors + lane_bytes(larger(m, n), nrhs) : 0;
 }
 
-/* Factoring the transpose of a wide A leaves LAPACK's LQ factors, whose conjugates are the QR factors of A^H. */
+/* Factoring the transpose of a wide A leaves LAPACK's LQ factors, whose conjugates are the QR factors of A^H.
+ */
 static lane_set factor_and_solve_group(const void *context, const block_group *group, void *scratch) {
     const gels_problem *problem = context;
     const int64_t block = group->blocks[0];
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, block), extent_at(problem->n, block));
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, block),
+                                  extent_at(problem->n, block));
     const bool is_wide = a.rows < a.columns;
     const lane_view tall = is_wide ? lane_transposed(a) : a, tau = take_lanes(&scratch, tall.columns, 1);
     const lane_set unsafe = factor(&tall, tau.data, &homes);
@@ -223,9 +241,11 @@ static lane_set factor_and_solve_group(const void *context, const block_group *g
         conjugate_lanes(tau);
     }
     find_matrices(&homes, problem->b, group);
-    const lane_view b = gather_op(&scratch, &homes, SHOAL_NO_TRANS, tall.rows, extent_at(problem->nrhs, block));
+    const lane_view b =
+        gather_op(&scratch, &homes, SHOAL_NO_TRANS, tall.rows, extent_at(problem->nrhs, block));
     prefetch_column(&homes, 0, b.rows);
-    const lane_view r = lane_part(tall, 0, 0, tall.columns, tall.columns), top = lane_part(b, 0, 0, r.rows, b.columns);
+    const lane_view r = lane_part(tall, 0, 0, tall.columns, tall.columns),
+                    top = lane_part(b, 0, 0, r.rows, b.columns);
     if (is_wide == (problem->trans == SHOAL_NO_TRANS)) {
         /* R^H x = b is R^T conj(x) = conj(b). */
         const lane_view lower = lane_transposed(r);

@@ -79,17 +79,21 @@ static void copy_vectors(matrix_view to, matrix_view vectors, const scalar *tau)
 }
 
 /* The run's product is I - V T V^H, for LAPACK's upper triangle T, which follows from V^H V. */
-static void reflect_by_run(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint, matrix_view c) {
+static void reflect_by_run(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint,
+                           matrix_view c) {
     const int run = vectors.columns;
-    const matrix_view v = packed_matrix(tools->scratch, c.rows, run), dots = packed_matrix(entry(v, 0, run), run, run),
-                      t = packed_matrix(entry(dots, 0, run), run, run), along = packed_matrix(entry(t, 0, run), run, c.columns),
+    const matrix_view v = packed_matrix(tools->scratch, c.rows, run),
+                      dots = packed_matrix(entry(v, 0, run), run, run),
+                      t = packed_matrix(entry(dots, 0, run), run, run),
+                      along = packed_matrix(entry(t, 0, run), run, c.columns),
                       weights = packed_matrix(entry(along, 0, c.columns), run, c.columns);
     copy_vectors(v, vectors, tau);
     multiply(tools, 1, conjugated(transposed(v)), v, 0, dots);
     memset(t.data, 0, (size_t)run * (size_t)run * sizeof(scalar));
     for (int k = 0; k < run; k++) {
         const scalar weight = conjugate_if(vectors.conjugated, tau[k]);
-        multiply(tools, -weight, part_of(t, 0, 0, k, k), part_of(dots, 0, k, k, 1), 0, part_of(t, 0, k, k, 1));
+        multiply(tools, -weight, part_of(t, 0, 0, k, k), part_of(dots, 0, k, k, 1), 0,
+                 part_of(t, 0, k, k, 1));
         *entry(t, k, k) = weight;
     }
     multiply(tools, 1, conjugated(transposed(v)), c, 0, along);
@@ -97,11 +101,14 @@ static void reflect_by_run(const host_tools *tools, matrix_view vectors, const s
     multiply(tools, -1, v, weights, 1, c);
 }
 
-void TYPED(apply_q_host)(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint, matrix_view c) {
+void TYPED(apply_q_host)(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint,
+                         matrix_view c) {
     const int count = c.columns > 0 ? vectors.columns : 0;
     /* Forming T pays only over several columns. */
     const int fewest_columns = suits_the_kernel(vectors, c) ? MIDDLE_RUN : 2;
-    const int longest = count < NARROW_RUN || c.columns < fewest_columns ? 1 : c.columns > 4 * WIDE_RUN ? WIDE_RUN : MIDDLE_RUN;
+    const int longest = count < NARROW_RUN || c.columns < fewest_columns ? 1
+                        : c.columns > 4 * WIDE_RUN                       ? WIDE_RUN
+                                                                         : MIDDLE_RUN;
     for (int done = 0; done < count; done += longest) {
         const int run = smaller(longest, count - done), k = is_adjoint ? done : count - done - run;
         const matrix_view part = part_of(vectors, k, k, c.rows - k, run), rows = corner_from(c, k, 0);

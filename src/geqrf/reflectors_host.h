@@ -9,7 +9,8 @@
 scalar TYPED(make_reflector_host)(const host_tools *tools, vector_view x, int length);
 
 /* c = Q c or Q^H c. Conjugated vectors stand for the conjugate of Q. It takes the front of the scratch. */
-void TYPED(apply_q_host)(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint, matrix_view c);
+void TYPED(apply_q_host)(const host_tools *tools, matrix_view vectors, const scalar *tau, bool is_adjoint,
+                         matrix_view c);
 
 enum { NARROW_RUN = 8, MIDDLE_RUN = 16, WIDE_RUN = 48 };
 

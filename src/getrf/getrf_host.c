@@ -1,7 +1,8 @@
 #include "getrf/getrf.h"
 #include "trsv/substitute_host.h"
 
-extern const lane_kernel EACH_LEVEL_OF(getrf_lanes), EACH_LEVEL_OF(getrs_lanes), EACH_LEVEL_OF(gesv_lanes), EACH_LEVEL_OF(geinv_lanes);
+extern const lane_kernel EACH_LEVEL_OF(getrf_lanes), EACH_LEVEL_OF(getrs_lanes), EACH_LEVEL_OF(gesv_lanes),
+    EACH_LEVEL_OF(geinv_lanes);
 
 /* The reciprocal of a subnormal pivot could overflow. */
 static void divide_by_pivot(const host_tools *tools, scalar *entries, scalar pivot, int count) {
@@ -93,7 +94,13 @@ shoal_status TYPED(getrf_host)(const routine_call *call, const getrf_problem *pr
     const int64_t batch = problem->batch.count;
     const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){factor_block, {ADDRESSES_OF(getrf_lanes)}, problem, batch, (double)(m * n) * (double)(m < n ? m : n), 0, is_large_lu(m, n)});
+                                  &(const host_routine){factor_block,
+                                                        {ADDRESSES_OF(getrf_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        (double)(m * n) * (double)(m < n ? m : n),
+                                                        0,
+                                                        is_large_lu(m, n)});
 }
 
 static bool pivots_are_valid(const int *pivots, int n) {
@@ -104,7 +111,8 @@ static bool pivots_are_valid(const int *pivots, int n) {
 }
 
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
-static void solve(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots, matrix_view x, intptr_t ahead) {
+static void solve(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots,
+                  matrix_view x, intptr_t ahead) {
     if (!is_transposed)
         swap_rows(x, pivots, 0, x.rows);
     for (int pass = 0; pass < 2; pass++) {
@@ -126,8 +134,10 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
     const int *pivots = pivots_at(problem->pivots, block);
     if (pivots_are_valid(pivots, n)) {
-        solve(tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS, pivots, b,
- distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n, sizeof(scalar)));
+        solve(tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS,
+              pivots, b,
+              distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n,
+                                 sizeof(scalar)));
         return;
     }
     for (int j = 0; j < b.columns; j++)
@@ -140,7 +150,13 @@ shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *pr
     const int64_t batch = problem->batch.count;
     const size_t n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){solve_block, {ADDRESSES_OF(getrs_lanes)}, problem, batch, (double)(n * n) * (double)nrhs, 0, is_large_substitution(n, nrhs)});
+                                  &(const host_routine){solve_block,
+                                                        {ADDRESSES_OF(getrs_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        (double)(n * n) * (double)nrhs,
+                                                        0,
+                                                        is_large_substitution(n, nrhs)});
 }
 
 /* The scratch holds the pivots of a call that keeps none. */
@@ -162,8 +178,13 @@ shoal_status TYPED(gesv_host)(const routine_call *call, const gesv_problem *prob
     const int64_t batch = problem->batch.count;
     const size_t n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){factor_and_solve_block, {ADDRESSES_OF(gesv_lanes)}, problem, batch, (double)(n * n) * (double)(n + nrhs),
-                              problem->pivots.base ? 0 : n * sizeof(int), is_large_lu(n, n) || is_large_substitution(n, nrhs)});
+                                  &(const host_routine){factor_and_solve_block,
+                                                        {ADDRESSES_OF(gesv_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        (double)(n * n) * (double)(n + nrhs),
+                                                        problem->pivots.base ? 0 : n * sizeof(int),
+                                                        is_large_lu(n, n) || is_large_substitution(n, nrhs)});
 }
 
 /* Overwrites the identity in x with the inverse of a's lower triangle, skipping the zeros above it. */
@@ -220,6 +241,11 @@ shoal_status TYPED(geinv_host)(const routine_call *call, const geinv_problem *pr
                                const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){invert_block, {ADDRESSES_OF(geinv_lanes)}, problem, problem->batch.count, 2 * (double)(n * n) * (double)n,
-                              n * (n * sizeof(scalar) + sizeof(int)), is_large_lu(n, n)});
+                                  &(const host_routine){invert_block,
+                                                        {ADDRESSES_OF(geinv_lanes)},
+                                                        problem,
+                                                        problem->batch.count,
+                                                        2 * (double)(n * n) * (double)n,
+                                                        n * (n * sizeof(scalar) + sizeof(int)),
+                                                        is_large_lu(n, n)});
 }

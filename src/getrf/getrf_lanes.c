@@ -1,5 +1,5 @@
-/* Small LU factorisations, solves and inverses, a block to each lane. A block with a pivot that cannot safely be
- * inverted is turned down, so those that stay have an info of 0. */
+/* Small LU factorisations, solves and inverses, a block to each lane. A block with a pivot that cannot safely
+ * be inverted is turned down, so those that stay have an info of 0. */
 #include "core/host_lanes.h"
 #include "core/host_tuning.h"
 #include "getrf/getrf.h"
@@ -73,8 +73,9 @@ static lane_set factor(const lane_view *matrix, integers *pivots, const lane_hom
         const lanes inverse = quotient(in_every_lane(1), column[k]);
         for (int i = k + 1; i < a.rows; i++)
             column[i] = times(column[i], inverse);
-        subtract_product(lane_entry(a, k, k + 1), a.column_step, lane_transposed(lane_part(a, 0, k + 1, k, a.columns - k - 1)),
-                         lane_entry(a, k, 0), a.column_step);
+        subtract_product(lane_entry(a, k, k + 1), a.column_step,
+                         lane_transposed(lane_part(a, 0, k + 1, k, a.columns - k - 1)), lane_entry(a, k, 0),
+                         a.column_step);
     }
     return lanes_where(~is_safe);
 }
@@ -97,7 +98,8 @@ static lane_set factor_group(const void *context, const block_group *group, void
     const getrf_problem *problem = context;
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, group->blocks[0]), extent_at(problem->n, group->blocks[0]));
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, extent_at(problem->m, group->blocks[0]),
+                                  extent_at(problem->n, group->blocks[0]));
     integers pivots[MAX_ROWS];
     const lane_set refused = factor(&a, problem->pivots.base ? pivots : NULL, &homes);
     if (refused)
@@ -109,7 +111,8 @@ static lane_set factor_group(const void *context, const block_group *group, void
 }
 
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
-static void solve(const lane_view *factors, bool is_transposed, const integers *pivots, const lane_view *x, const lane_homes *coming) {
+static void solve(const lane_view *factors, bool is_transposed, const integers *pivots, const lane_view *x,
+                  const lane_homes *coming) {
     for (int k = 0; pivots && !is_transposed && k < x->rows; k++)
         swap_rows(x, k, &pivots[k]);
     LEVELED(substitute_in_lanes)(factors, true, is_transposed ? SHOAL_NON_UNIT : SHOAL_UNIT, x, NULL);
@@ -152,7 +155,8 @@ static lane_set solve_group(const void *context, const block_group *group, void 
     find_matrices(&a_homes, problem->a, group);
     find_matrices(&b_homes, problem->b, group);
     const lane_view factors = gather_op(&scratch, &a_homes, problem->trans, n, n);
-    const lane_view b = gather_op(&scratch, &b_homes, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, group->blocks[0]));
+    const lane_view b =
+        gather_op(&scratch, &b_homes, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, group->blocks[0]));
     solve(&factors, problem->trans != SHOAL_NO_TRANS, problem->pivots.base ? pivots : NULL, &b, &a_homes);
     scatter(b, &b_homes);
     return 0;
@@ -199,7 +203,8 @@ static lane_set invert_group(const void *context, const block_group *group, void
     const int n = extent_at(problem->n, group->blocks[0]);
     lane_homes homes;
     find_matrices(&homes, problem->a, group);
-    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, n, n), inverse = take_lanes(&scratch, n, n);
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, n, n),
+                    inverse = take_lanes(&scratch, n, n);
     integers pivots[MAX_ROWS];
     const lane_set refused = factor(&a, pivots, &homes);
     if (refused)
@@ -211,7 +216,8 @@ static lane_set invert_group(const void *context, const block_group *group, void
             *lane_entry(inverse, i, j) = in_every_lane(i == j);
     /* The inverse of U is a triangle, so a strip of it starts at the diagonal. */
     for (int k = 0; k < n; k += STRIP) {
-        const lane_view corner = lane_part(factors, k, k, n - k, n - k), strip = lane_part(x, k, k, n - k, smaller(STRIP, n - k));
+        const lane_view corner = lane_part(factors, k, k, n - k, n - k),
+                        strip = lane_part(x, k, k, n - k, smaller(STRIP, n - k));
         LEVELED(substitute_in_lanes)(&corner, true, SHOAL_NON_UNIT, &strip, NULL);
     }
     LEVELED(substitute_in_lanes)(&factors, false, SHOAL_UNIT, &x, &homes);

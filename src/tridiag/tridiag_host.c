@@ -52,6 +52,11 @@ shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *prob
     const size_t factor_entries = largest_valid(problem->n, batch) *
                                   (problem->is_periodic ? PERIODIC_FACTOR_WIDTH : PLAIN_FACTOR_WIDTH);
     return shoal_host_run_routine(call, rules,
-                                &(const host_routine){solve_block, {ADDRESSES_OF(gtsv_lanes)}, problem, batch, 10 * (double)factor_entries,
-                                                   factor_entries * sizeof(scalar), false});
+                                  &(const host_routine){solve_block,
+                                                        {ADDRESSES_OF(gtsv_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        10 * (double)factor_entries,
+                                                        factor_entries * sizeof(scalar),
+                                                        false});
 }

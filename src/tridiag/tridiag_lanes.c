@@ -1,11 +1,12 @@
-/* Plain tridiagonal systems, one to each lane, eliminated step for step as in plain_host.c. The build does not
- * fuse this file's products and sums, so real systems meet the same zero pivots as LAPACK. A system that ends with
- * a pivot or an unknown that is zero or not finite is turned down. */
+/* Plain tridiagonal systems, one to each lane, eliminated step for step as in plain_host.c. The build does
+ * not fuse this file's products and sums, so real systems meet the same zero pivots as LAPACK. A system that
+ * ends with a pivot or an unknown that is zero or not finite is turned down. */
 #include "core/host_lanes.h"
 #include "core/host_tuning.h"
 #include "tridiag/tridiag.h"
 
-_Static_assert((int)GTSV_IN_LANES <= LONGEST_WITH_LAPACKS_INFO, "longer systems need the check of their row sums");
+_Static_assert((int)GTSV_IN_LANES <= LONGEST_WITH_LAPACKS_INFO,
+               "longer systems need the check of their row sums");
 
 /* Rows are gathered a piece at a time, which stays in the first cache. */
 enum { PIECE = 32, LINE_ENTRIES = CACHE_LINE / sizeof(scalar) };
@@ -54,8 +55,10 @@ TILE_CODE void eliminate(const system_homes *homes, int n, bool may_pivot, upper
             prefetch_row(&homes->diagonal, row + distance, n);
             prefetch_row(&homes->upper, row + distance, n);
             prefetch_row(&homes->x, row + distance, n);
-            const integers swaps = may_pivot ? magnitudes(lower[i]) > magnitudes(pivot) : broadcast_integer(0);
-            const upper_row kept = {either_lanes(swaps, lower[i], pivot), either_lanes(swaps, diagonal[i], first),
+            const integers swaps =
+                may_pivot ? magnitudes(lower[i]) > magnitudes(pivot) : broadcast_integer(0);
+            const upper_row kept = {either_lanes(swaps, lower[i], pivot),
+                                    either_lanes(swaps, diagonal[i], first),
                                     either_lanes(swaps, upper[i], zero)};
             const lanes kept_side = either_lanes(swaps, x[row], right_side);
             const lanes multiplier = quotient(either_lanes(swaps, pivot, lower[i]), kept.diagonal);
@@ -75,7 +78,9 @@ static lane_set substitute_back(const upper_row *factor, int n, lanes *x) {
     lanes below = in_every_lane(0), two_below = below;
     integers is_finite_so_far = broadcast_integer(-1);
     for (int i = n - 1; i >= 0; i--) {
-        const lanes solved = quotient(minus(minus(x[i], times(factor[i].first, below)), times(factor[i].second, two_below)), factor[i].diagonal);
+        const lanes solved =
+            quotient(minus(minus(x[i], times(factor[i].first, below)), times(factor[i].second, two_below)),
+                     factor[i].diagonal);
         is_finite_so_far &= magnitudes(solved) + magnitudes(factor[i].diagonal) <= REAL_MAX;
         x[i] = solved;
         two_below = below;

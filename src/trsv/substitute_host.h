@@ -5,9 +5,11 @@
 #include "gemm/multiply_host.h"
 
 /* Overwrites the columns of x with the solutions for a's lower triangle (`forwards`) or its upper one. */
-void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag, const matrix_view *x);
+void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag,
+                            const matrix_view *x);
 
-static inline void substitute(const host_tools *tools, matrix_view a, bool forwards, shoal_diag diag, matrix_view x) {
+static inline void substitute(const host_tools *tools, matrix_view a, bool forwards, shoal_diag diag,
+                              matrix_view x) {
     TYPED(substitute_host)(tools, &a, forwards, diag, &x);
 }
 

@@ -4,7 +4,8 @@
 extern const lane_kernel EACH_LEVEL_OF(trsv_lanes), EACH_LEVEL_OF(trsm_lanes);
 
 /* Halved around a product, down to small triangles. */
-void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag, const matrix_view *x) {
+void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool forwards, shoal_diag diag,
+                            const matrix_view *x) {
     const int n = a->rows;
     if (n == 0 || x->columns == 0)
         return;
@@ -16,7 +17,8 @@ void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool 
     } else {
         const int top = first_half(n), early = forwards ? top : n - top, late = n - early;
         const int early_row = forwards ? 0 : top, late_row = forwards ? top : 0;
-        const matrix_view early_x = part_of(*x, early_row, 0, early, x->columns), late_x = part_of(*x, late_row, 0, late, x->columns);
+        const matrix_view early_x = part_of(*x, early_row, 0, early, x->columns),
+                          late_x = part_of(*x, late_row, 0, late, x->columns);
         substitute(tools, part_of(*a, early_row, early_row, early, early), forwards, diag, early_x);
         multiply(tools, -1, part_of(*a, late_row, early_row, late, early), early_x, 1, late_x);
         substitute(tools, part_of(*a, late_row, late_row, late, late), forwards, diag, late_x);
@@ -30,7 +32,10 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const matrix_view a = matrix_at(problem->a, block, problem->trans, n, n);
     const vector_view x = vector_at(problem->x, block, n);
     if (x.step == 1)
-        kernels_of(tools)->substitute_vector(&a, forwards, problem->diag, x.data, distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n, sizeof(scalar)));
+        kernels_of(tools)->substitute_vector(&a, forwards, problem->diag, x.data,
+                                             distance_to_coming(problem->a.starts, block,
+                                                                problem->batch.count, (size_t)n * n,
+                                                                sizeof(scalar)));
     else
         substitute(tools, a, forwards, problem->diag, as_column(x, n));
 }
@@ -45,21 +50,30 @@ static void solve_block_for_matrix(const void *context, int64_t block, const hos
                                     extent_at(problem->right_sides, block));
     scale_matrix(alpha, is_left ? b : transposed(b));
     if (alpha != 0)
-        substitute(tools, is_left ? a : transposed(a), solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, b);
+        substitute(tools, is_left ? a : transposed(a),
+                   solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, b);
 }
 
 shoal_status TYPED(trsm_host)(const routine_call *call, const trsm_problem *problem,
                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const size_t order = largest_valid(problem->order, batch), right_sides = largest_valid(problem->right_sides, batch);
+    const size_t order = largest_valid(problem->order, batch),
+                 right_sides = largest_valid(problem->right_sides, batch);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){solve_block_for_matrix, {ADDRESSES_OF(trsm_lanes)}, problem, batch, (double)(order * order) * (double)right_sides, 0,
-                              is_large_substitution(order, right_sides)});
+                                  &(const host_routine){solve_block_for_matrix,
+                                                        {ADDRESSES_OF(trsm_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        (double)(order * order) * (double)right_sides,
+                                                        0,
+                                                        is_large_substitution(order, right_sides)});
 }
 
 shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *problem,
                               const size_rules *rules) {
     const double n = problem->n.bound;
-    return shoal_host_run_routine(call, rules,
-        &(const host_routine){solve_block, {ADDRESSES_OF(trsv_lanes)}, problem, problem->batch.count, n * n, 0, false});
+    return shoal_host_run_routine(
+        call, rules,
+        &(const host_routine){
+            solve_block, {ADDRESSES_OF(trsv_lanes)}, problem, problem->batch.count, n * n, 0, false});
 }

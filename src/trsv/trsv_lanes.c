@@ -1,4 +1,5 @@
-/* Small triangular solves, a block to each lane. The whole square is gathered, but only the triangle is used. */
+/* Small triangular solves, a block to each lane. The whole square is gathered, but only the triangle is used.
+ */
 #include "core/host_lanes.h"
 #include "core/host_tuning.h"
 #include "trsv/trsv.h"
@@ -14,8 +15,10 @@ static lane_set solve_group(const void *context, const block_group *group, void 
     lane_homes a_homes, x_homes;
     find_matrices(&a_homes, problem->a, group);
     find_vectors(&x_homes, problem->x, group, n);
-    const lane_view a = gather_op(&scratch, &a_homes, problem->trans, n, n), x = gather_op(&scratch, &x_homes, SHOAL_NO_TRANS, n, 1);
-    LEVELED(substitute_in_lanes)(&a, solves_forwards(problem->uplo, problem->trans), problem->diag, &x, &a_homes);
+    const lane_view a = gather_op(&scratch, &a_homes, problem->trans, n, n),
+                    x = gather_op(&scratch, &x_homes, SHOAL_NO_TRANS, n, 1);
+    LEVELED(substitute_in_lanes)
+    (&a, solves_forwards(problem->uplo, problem->trans), problem->diag, &x, &a_homes);
     scatter(x, &x_homes);
     return 0;
 }
@@ -26,26 +29,30 @@ static size_t trsm_bytes(const void *context, int64_t block) {
     const int order = extent_at(problem->order, block), sides = extent_at(problem->right_sides, block);
     if (larger(order, sides) > TRSM_IN_LANES || unpack_scalar(problem->alpha) == 0)
         return 0;
-    return lane_bytes(order, order) + (problem->side == SHOAL_LEFT ? lane_bytes(order, sides) : lane_bytes(sides, order));
+    return lane_bytes(order, order) +
+           (problem->side == SHOAL_LEFT ? lane_bytes(order, sides) : lane_bytes(sides, order));
 }
 
 static lane_set solve_group_for_matrices(const void *context, const block_group *group, void *scratch) {
     const trsm_problem *problem = context;
     const scalar alpha = unpack_scalar(problem->alpha);
     const bool is_left = problem->side == SHOAL_LEFT;
-    const int order = extent_at(problem->order, group->blocks[0]), sides = extent_at(problem->right_sides, group->blocks[0]);
+    const int order = extent_at(problem->order, group->blocks[0]),
+              sides = extent_at(problem->right_sides, group->blocks[0]);
     lane_homes a_homes, b_homes;
     find_matrices(&a_homes, problem->a, group);
     find_matrices(&b_homes, problem->b, group);
     const lane_view a = gather_op(&scratch, &a_homes, problem->trans, order, order);
-    const lane_view b = gather_op(&scratch, &b_homes, SHOAL_NO_TRANS, is_left ? order : sides, is_left ? sides : order);
+    const lane_view b =
+        gather_op(&scratch, &b_homes, SHOAL_NO_TRANS, is_left ? order : sides, is_left ? sides : order);
     for (int j = 0; j < b.columns; j++) {
         prefetch_column(&b_homes, j, b.rows);
         for (int i = 0; alpha != 1 && i < b.rows; i++)
             *lane_entry(b, i, j) = times(in_every_lane(alpha), *lane_entry(b, i, j));
     }
     const lane_view triangle = is_left ? a : lane_transposed(a), x = is_left ? b : lane_transposed(b);
-    LEVELED(substitute_in_lanes)(&triangle, solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, &x, &a_homes);
+    LEVELED(substitute_in_lanes)
+    (&triangle, solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, &x, &a_homes);
     scatter(b, &b_homes);
     return 0;
 }
