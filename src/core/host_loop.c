@@ -9,6 +9,7 @@
 
 enum {
     CACHE_LINE = 64,
+    MOST_BYTES_ON_STACK = 32 << 10,
     HUGE_PAGE = 1 << 21,
     BYTES_WORTH_HUGE_PAGES = 1 << 23,
     RUNS_PER_THREAD = 16,
@@ -39,30 +40,36 @@ static char *allocate_scratch(size_t bytes) {
     return scratch;
 }
 
-static void run_in_threads(const host_work *work, int threads, char *scratch, size_t share) {
+/* A thread's part of the work. Without `scratch` its share is on its stack, so that small calls cannot fail.
+ */
+static void work_as_thread(const host_work *work, int threads, char *scratch, size_t share) {
+    _Alignas(CACHE_LINE) char on_stack[scratch || !share ? 1 : share];
+    void *own = scratch ? scratch + (threads > 1 ? share * (size_t)omp_get_thread_num() : 0) : on_stack;
+    if (threads == 1) {
+        for (int64_t block = 0; block < work->batch; block++)
+            work->solve(work->problem, block, own);
+        return;
+    }
     /* Several runs of blocks for each thread even out a batch of mixed sizes. */
     /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule clause reads it */
     const int64_t run = work->batch / ((int64_t)threads * RUNS_PER_THREAD) + 1;
-#pragma omp parallel num_threads(threads)
-    {
-        void *own_scratch = scratch ? scratch + share * (size_t)omp_get_thread_num() : NULL;
 #pragma omp for schedule(dynamic, run) nowait
-        for (int64_t block = 0; block < work->batch; block++)
-            work->solve(work->problem, block, own_scratch);
-    }
+    for (int64_t block = 0; block < work->batch; block++)
+        work->solve(work->problem, block, own);
 }
 
 shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work) {
     const size_t share = (work->scratch_bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    char *scratch = share ? allocate_scratch(share * (size_t)threads) : NULL;
-    if (share && !scratch)
+    char *scratch = share > MOST_BYTES_ON_STACK ? allocate_scratch(share * (size_t)threads) : NULL;
+    if (share > MOST_BYTES_ON_STACK && !scratch)
         return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
                           share * (size_t)threads);
-    if (threads > 1)
-        run_in_threads(work, threads, scratch, share);
-    else
-        for (int64_t block = 0; block < work->batch; block++)
-            work->solve(work->problem, block, scratch);
+    if (threads > 1) {
+#pragma omp parallel num_threads(threads)
+        work_as_thread(work, threads, scratch, share);
+    } else {
+        work_as_thread(work, 1, scratch, share);
+    }
     free(scratch);
     return SHOAL_SUCCESS;
 }
