@@ -106,8 +106,8 @@ static inline vector magnitudes(lanes value) {
 }
 
 static inline vector squared_moduli(lanes value) {
-    const vector re = real_parts(value), im = imaginary_parts(value);
-    return IS_COMPLEX ? re * re + im * im : re * re;
+    const vector square = real_parts(value) * real_parts(value);
+    return IS_COMPLEX ? square + imaginary_parts(value) * imaginary_parts(value) : square;
 }
 
 /* A NaN is not. */

@@ -49,8 +49,9 @@ TILE_CODE void store_tile(int vectors, int columns, tile_sums sums, const panel_
         vector *sum = sums[i / MOST_VECTORS][i % MOST_VECTORS];
         if (i % MOST_VECTORS >= vectors)
             continue;
-        const vector turned = times_i(sum[PARTS - 1]);
-        sum[0] = scaled(IS_COMPLEX ? sum[0] + (p->conjugates_b ? -turned : turned) : sum[0], p->alpha);
+        if (IS_COMPLEX)
+            sum[0] += p->conjugates_b ? -times_i(sum[PARTS - 1]) : times_i(sum[PARTS - 1]);
+        sum[0] = scaled(sum[0], p->alpha);
     }
     if (p->beta != 0) {
         UNROLLED
