@@ -237,7 +237,7 @@ static void substitute_matrix(const matrix_view *a, shoal_diag diag, const matri
 }
 
 TILE_CODE void reflect_tile(int width, const scalar *tail, int length, scalar tau, scalar *c, int64_t ldc) {
-    scalar *below[DOT_COLUMNS], weights[DOT_COLUMNS];
+    scalar *below[DOT_COLUMNS] = {NULL}, weights[DOT_COLUMNS];
     UNROLLED
     for (int j = 0; j < width; j++)
         below[j] = c + j * ldc + 1;
