@@ -115,6 +115,14 @@ static intptr_t distance_to_next_strip(const matrix_view *a) {
 
 static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x, scalar beta, scalar *y,
                             intptr_t ahead) {
+    /* If y fits in registers, whole columns can be read in order. */
+    if (a->row_step == 1 && !(IS_COMPLEX && a->conjugated) && a->rows > TILE_ROWS && a->rows <= MOST_ROWS &&
+        a->columns > STRIP) {
+        LEVELED(multiply_panel)
+        (&(const panel_product){
+            a->rows, 1, a->columns, alpha, beta, a->data, x, y, a->column_step, 1, 0, 0, false, {0}});
+        return;
+    }
     if (!ahead && a->columns > STRIP)
         ahead = distance_to_next_strip(a);
     if (a->row_step != 1) {

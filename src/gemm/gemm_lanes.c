@@ -40,6 +40,8 @@ static size_t gemm_bytes(const void *context, int64_t block) {
     return in_lanes ? in_lanes : is_one_panel ? sizeof(packed_panel) : 0;
 }
 
+/* Nothing is prefetched: these blocks are read nearly in order, which the processor follows best by itself.
+ */
 static void multiply_in_turn(const gemm_problem *problem, const block_group *group, void *packed) {
     const int64_t first = group->blocks[0];
     const int m = extent_at(problem->m, first), n = extent_at(problem->n, first),
@@ -61,19 +63,12 @@ static void multiply_in_turn(const gemm_problem *problem, const block_group *gro
                        extent_at(problem->c.ld, first),
                        b.conjugated,
                        {0}};
-    /* The first block's distances serve for all. They are right wherever blocks are evenly spaced. */
-    const int64_t batch = problem->batch.count;
-    const intptr_t to_coming_a =
-        distance_to_coming(problem->a.starts, first, batch, (size_t)m * k, sizeof(scalar));
-    p.ahead.b = distance_to_coming(problem->b.starts, first, batch, (size_t)k * n, sizeof(scalar));
-    p.ahead.c = distance_to_coming(problem->c.starts, first, batch, (size_t)m * n, sizeof(scalar));
     for (int i = 0; i < group->count; i++) {
         const int64_t block = group->blocks[i];
         a.data = block_start(problem->a.starts, block, sizeof(scalar));
         if (packs)
             LEVELED(pack_panel)(packed, &a);
         p.a = packs ? packed : a.data;
-        p.ahead.a = bytes_between(p.a, a.data) + to_coming_a;
         p.b = block_start(problem->b.starts, block, sizeof(scalar));
         p.c = block_start(problem->c.starts, block, sizeof(scalar));
         LEVELED(multiply_panel)(&p);
