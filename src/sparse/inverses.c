@@ -18,10 +18,6 @@ typedef struct {
     block_tally tally;
 } setup_pass;
 
-static bool is_adaptive(const block_jacobi *jacobi) {
-    return jacobi->storage_tolerance > 0;
-}
-
 static size_t slice_count(const inverse_layout *layout) {
     return ((size_t)layout->n + SLICE_ROWS - 1) / SLICE_ROWS;
 }
@@ -29,6 +25,7 @@ static size_t slice_count(const inverse_layout *layout) {
 static size_t place_tables(block_jacobi *jacobi, void *tables) {
     inverse_layout *layout = &jacobi->layout;
     memory_parts parts = {tables, 0};
+    jacobi->tally = next_part(&parts, sizeof(block_tally));
     jacobi->verdicts = next_part(&parts, (size_t)layout->count);
     if (jacobi->host_starts)
         layout->starts = next_part(&parts, ((size_t)layout->count + 1) * sizeof(int));
@@ -66,7 +63,6 @@ static size_t place_round(const block_jacobi *jacobi, const setup_pass *pass, si
     const size_t bytes = entries * (size_t)jacobi->layout.parts * (size_t)jacobi->layout.real_bytes,
                  listed = jacobi->host_starts ? blocks : 0;
     memory_parts parts = {scratch, 0};
-    round->tally = next_part(&parts, sizeof(block_tally));
     round->blocks = next_part(&parts, bytes);
     round->inverses = next_part(&parts, pass->is_trial || is_adaptive(jacobi) ? bytes : 0);
     round->info = next_part(&parts, blocks * sizeof(int));
@@ -120,7 +116,7 @@ static bool takes_one_step(shoal_operator m) {
 
 /* The scratch that a pass needs. */
 static size_t largest_round(const routine_call *call, shoal_operator m, const setup_pass *pass) {
-    size_t most = sizeof(block_tally);
+    size_t most = 0;
     for (int first = 0, count = 0; first < m->jacobi.layout.count && !takes_one_step(m); first += count) {
         int64_t entries = 0;
         count = blocks_in_round(&m->jacobi, pass, first, round_bytes(call, m), &entries);
@@ -160,7 +156,7 @@ static shoal_status run_pass(const routine_call *call, shoal_operator m, setup_p
                          .layout = jacobi->layout,
                          .count = jacobi->layout.count,
                          .verdicts = pass->verdicts,
-                         .tally = scratch,
+                         .tally = jacobi->tally,
                          .storage_tolerance = jacobi->storage_tolerance,
                          .stores = !pass->is_trial};
     round.matrix.values = pass->values;
@@ -218,13 +214,18 @@ static void count_formats(const block_jacobi *jacobi, const uint8_t *verdicts,
 static shoal_status make_tables(const routine_call *call, shoal_operator m, int64_t *peak) {
     block_jacobi *jacobi = &m->jacobi;
     jacobi->table_bytes = (int64_t)place_tables(jacobi, NULL);
-    shoal_status status = shoal_allocate(call, &m->tables, (size_t)jacobi->table_bytes);
+    jacobi->storage_bytes = is_adaptive(jacobi) ? 0 : jacobi->entries * (int64_t)element_bytes(m->precision);
+    shoal_status status =
+        shoal_allocate(call, &m->tables, (size_t)(jacobi->table_bytes + jacobi->storage_bytes));
+    if (status)
+        return status;
     place_tables(jacobi, m->tables);
-    if (!status && jacobi->host_starts)
+    if (!is_adaptive(jacobi))
+        jacobi->layout.storage = (char *)m->tables + jacobi->table_bytes;
+    if (jacobi->host_starts)
         status = shoal_transfer(call, jacobi->layout.starts, jacobi->host_starts,
                                 ((size_t)jacobi->layout.count + 1) * sizeof(int));
-    const int64_t bytes = is_adaptive(jacobi) ? 0 : jacobi->entries * (int64_t)element_bytes(m->precision);
-    return status ? status : lay_out(call, jacobi, NULL, bytes, peak);
+    return status ? status : lay_out(call, jacobi, NULL, jacobi->storage_bytes, peak);
 }
 
 static shoal_status report_tally(const block_jacobi *jacobi, const block_tally *tally,

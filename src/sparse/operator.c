@@ -73,7 +73,8 @@ shoal_status shoal_let_go(const routine_call *call, shoal_operator a) {
         return SHOAL_SUCCESS;
     shoal_status status = shoal_release(call, a->tables);
     if (a->kind == BLOCK_JACOBI) {
-        status = first_failure(status, shoal_release(call, a->jacobi.layout.storage));
+        if (is_adaptive(&a->jacobi))
+            status = first_failure(status, shoal_release(call, a->jacobi.layout.storage));
         status = first_failure(status, shoal_let_go(call, a->jacobi.source));
         free(a->jacobi.host_starts);
     }

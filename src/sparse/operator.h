@@ -27,6 +27,7 @@ typedef struct {
     int *host_starts; /* a copy of the layout's */
     int64_t entries, storage_bytes, table_bytes;
     uint8_t *verdicts;
+    block_tally *tally;
     shoal_on_singular on_singular;
     double storage_tolerance;
 } block_jacobi;
@@ -47,6 +48,12 @@ struct shoal_operator_state {
         };
     };
 };
+
+/* Such storage is an allocation of its own, since a refresh may change its size. Otherwise it follows the
+ * tables. */
+static inline bool is_adaptive(const block_jacobi *jacobi) {
+    return jacobi->storage_tolerance > 0;
+}
 
 static inline size_t element_bytes(const sparse_precision *precision) {
     return (size_t)precision->real_bytes * (size_t)precision->parts;
