@@ -18,8 +18,20 @@ namespace shoal {
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffu;
 
+// The tuning tables may ask for more threads on a multiprocessor than a smaller card has room for.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
+constexpr int most_resident_threads = 2048;
+#else
+constexpr int most_resident_threads = __CUDA_ARCH__ < 800 ? 1024 : 1536;
+#endif
+
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::threads, Kernel::resident_ctas)
+constexpr int resident_ctas_here =
+    Kernel::resident_ctas *Kernel::threads <= most_resident_threads ? Kernel::resident_ctas
+                                                                    : most_resident_threads / Kernel::threads;
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::threads, resident_ctas_here<Kernel>)
     kernel_entry(const __grid_constant__ typename Kernel::Arguments arguments) {
 #if __CUDA_ARCH__ >= 900
     // A kernel may be started while the one before it still runs, which hides most of the gap between them.
