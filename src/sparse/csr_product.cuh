@@ -38,17 +38,18 @@ struct CsrProduct : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_w
     // The sum over every Step-th of `length` entries.
     template <int Step, class Count>
     static SHOAL_DEVICE T partial_sum(const int *columns, const T *values, Count length, const T *x) {
+        constexpr int stride = Step * Terms;
         T sum = 0;
         SHOAL_NO_UNROLL
-        for (; length > 0; length -= Step * Terms, columns += Step * Terms, values += Step * Terms) {
+        for (; length > 0; length -= stride, columns += stride, values += stride) {
             int column[Terms];
             T value[Terms];
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++)
-                column[t] = t * Step < length ? load_input(columns + t * Step) : 0;
+                column[t] = t * Step < length ? load_input(columns + int64_t{t} * Step) : 0;
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++)
-                value[t] = t * Step < length ? load_input(values + t * Step) : T(0);
+                value[t] = t * Step < length ? load_input(values + int64_t{t} * Step) : T(0);
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++)
                 sum = multiply_add(value[t], t * Step < length ? load_input(x + column[t]) : T(0), sum);

@@ -4,7 +4,7 @@
 
 #include <shoal/gesv.h>
 
-enum { PARTS = sizeof(scalar) / sizeof(real) };
+enum { PARTS = sizeof(scalar) == 2 * sizeof(real) ? 2 : 1 };
 
 static shoal_status invert_round(const routine_call *call, const setup_round *round) {
     const inverse_layout *layout = &round->layout;
