@@ -60,4 +60,5 @@ endforeach()
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(shoal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
-target_link_options(shoal PRIVATE LINKER:--version-script=${exports})
+# The private OpenBLAS outlives a dlclose and points into the library, so the library stays too.
+target_link_options(shoal PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)

@@ -137,6 +137,9 @@ shoal_status shoal_host_run_routine(const routine_call *call, const size_rules *
     const shoal_status bad_level = shoal_host_level(call, &plan.tools.level);
     if (bad_level)
         return bad_level;
+    const shoal_status bad_switch = shoal_openblas_read_setting(call);
+    if (bad_switch)
+        return bad_switch;
     const lane_kernel *kernel = routine->in_lanes[plan.tools.level];
     const size_t group_bytes = !kernel ? 0
                                : rules ? MIXED_GROUP_BYTES

@@ -1,9 +1,11 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "core/host_loop.h"
 
+#include "core/host_traps.h"
 #include "core/queue.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -17,8 +19,24 @@ enum {
     OPERATIONS_TO_REACH_A_BLOCK = 20
 };
 
+/* A child inherits OpenMP's record of its threads but not the threads, and would wait for them for ever. */
+static bool has_lost_threads;
+
+static void note_lost_threads(void) {
+    has_lost_threads = true;
+}
+
+static void watch_for_forks(void) {
+    (void)pthread_atfork(NULL, NULL, note_lost_threads);
+}
+
+static bool can_start_team(void) {
+    return !has_lost_threads && omp_get_active_level() < omp_get_max_active_levels();
+}
+
 int shoal_host_threads(const routine_call *call, int64_t batch, double operations_per_block) {
-    if ((operations_per_block + OPERATIONS_TO_REACH_A_BLOCK) * (double)batch < OPERATIONS_WORTH_THREADS)
+    if ((operations_per_block + OPERATIONS_TO_REACH_A_BLOCK) * (double)batch < OPERATIONS_WORTH_THREADS ||
+        !can_start_team())
         return 1;
     return batch < call->queue->threads ? (int)batch : call->queue->threads;
 }
@@ -45,17 +63,19 @@ static char *allocate_scratch(size_t bytes) {
 static void work_as_thread(const host_work *work, int threads, char *scratch, size_t share) {
     _Alignas(CACHE_LINE) char on_stack[scratch || !share ? 1 : share];
     void *own = scratch ? scratch + (threads > 1 ? share * (size_t)omp_get_thread_num() : 0) : on_stack;
+    const held_traps traps = hold_traps();
     if (threads == 1) {
         for (int64_t block = 0; block < work->batch; block++)
             work->solve(work->problem, block, own);
-        return;
-    }
-    /* Several runs of blocks for each thread even out a batch of mixed sizes. */
-    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule clause reads it */
-    const int64_t run = work->batch / ((int64_t)threads * RUNS_PER_THREAD) + 1;
+    } else {
+        /* Several runs of blocks for each thread even out a batch of mixed sizes. */
+        /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the schedule clause reads it */
+        const int64_t run = work->batch / ((int64_t)threads * RUNS_PER_THREAD) + 1;
 #pragma omp for schedule(dynamic, run) nowait
-    for (int64_t block = 0; block < work->batch; block++)
-        work->solve(work->problem, block, own);
+        for (int64_t block = 0; block < work->batch; block++)
+            work->solve(work->problem, block, own);
+    }
+    restore_traps(&traps);
 }
 
 shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work) {
@@ -65,6 +85,8 @@ shoal_status shoal_host_run_on(const routine_call *call, int threads, const host
         return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
                           share * (size_t)threads);
     if (threads > 1) {
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        pthread_once(&once, watch_for_forks);
 #pragma omp parallel num_threads(threads)
         work_as_thread(work, threads, scratch, share);
     } else {

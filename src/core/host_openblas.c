@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 
 #ifdef __GLIBC__
@@ -38,6 +39,27 @@ static struct {
 } openblas;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_switched_off;
+static char bad_setting[32];
+
+static void read_setting(void) {
+    const char *setting = getenv("SHOAL_OPENBLAS");
+    if (!setting || !*setting)
+        return;
+    is_switched_off = strcasecmp(setting, "off") == 0 || strcmp(setting, "0") == 0;
+    if (!is_switched_off && strcasecmp(setting, "on") != 0 && strcmp(setting, "1") != 0)
+        snprintf(bad_setting, sizeof bad_setting, "%s", setting);
+}
+
+shoal_status shoal_openblas_read_setting(const routine_call *call) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_setting);
+    if (*bad_setting)
+        return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
+                          "SHOAL_OPENBLAS is \"%s\", but must be on, off, 1 or 0", bad_setting);
+    return SHOAL_SUCCESS;
+}
 
 static void *open_private_copy(void) {
 #ifdef __GLIBC__
@@ -87,8 +109,7 @@ static int most_threads_in(const char *configuration) {
 }
 
 static void load(void) {
-    const char *setting = getenv("SHOAL_OPENBLAS");
-    void *library = setting && strcmp(setting, "off") == 0 ? NULL : open_private_copy();
+    void *library = is_switched_off ? NULL : open_private_copy();
     const char *(*configuration)(void) = NULL;
     int (*thread_count)(void) = NULL;
     if (library && find(library, &configuration, "openblas_get_config") &&

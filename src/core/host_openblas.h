@@ -2,6 +2,8 @@
 #ifndef SHOAL_CORE_HOST_OPENBLAS_H
 #define SHOAL_CORE_HOST_OPENBLAS_H
 
+#include "core/call.h"
+
 #include <stdbool.h>
 
 /* A transpose is one of CBLAS's values, or this. */
@@ -19,6 +21,9 @@ typedef struct {
     void *c;
     int ldc;
 } openblas_product;
+
+/* Must come before shoal_openblas_enter. It fails if SHOAL_OPENBLAS has an unknown value. */
+shoal_status shoal_openblas_read_setting(const routine_call *call);
 
 /* Loads the library on first need, and makes sure of its buffers for this many more threads. Returns false
  * where it is absent, unfit, switched off or short of memory. Otherwise the caller must leave again. */

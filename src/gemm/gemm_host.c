@@ -1,4 +1,5 @@
 #include "core/host_openblas.h"
+#include "core/host_packing.h"
 #include "gemm/gemm.h"
 #include "gemm/multiply_host.h"
 
@@ -107,23 +108,28 @@ static void multiply_block_by_vector(const void *context, int64_t block, const h
     const scalar alpha = unpack_scalar(problem->alpha), beta = unpack_scalar(problem->beta);
     const matrix_view a = matrix_at(problem->a, block, problem->trans, outputs, terms);
     const vector_view x = vector_at(problem->x, block, terms), y = vector_at(problem->y, block, outputs);
-    if (terms > 0 && x.step == 1 && y.step == 1)
-        kernels_of(tools)->multiply_vector(alpha, &a, x.data, beta, y.data,
-                                           distance_to_coming(problem->a.starts, block, problem->batch.count,
-                                                              (size_t)outputs * terms, sizeof(scalar)));
-    else
-        multiply(tools, alpha, a, as_column(x, terms), beta, as_column(y, outputs));
+    if (terms == 0) {
+        scale_matrix(beta, as_column(y, outputs));
+        return;
+    }
+    scalar *scratch = tools->scratch, *sums = pack_vector(y, outputs, &scratch);
+    kernels_of(tools)->multiply_vector(alpha, &a, pack_vector(x, terms, &scratch), beta, sums,
+                                       distance_to_coming(problem->a.starts, block, problem->batch.count,
+                                                          (size_t)outputs * terms, sizeof(scalar)));
+    unpack_vector(y, outputs, sums);
 }
 
 shoal_status TYPED(gemv_host)(const routine_call *call, const gemv_problem *problem,
                               const size_rules *rules) {
     const double operations = problem->outputs.bound * (problem->terms.bound + 1.0);
+    const size_t scratch_bytes = packing_bytes(problem->x, problem->terms, problem->batch.count) +
+                                 packing_bytes(problem->y, problem->outputs, problem->batch.count);
     return shoal_host_run_routine(call, rules,
                                   &(const host_routine){multiply_block_by_vector,
                                                         {ADDRESSES_OF(gemv_lanes)},
                                                         problem,
                                                         problem->batch.count,
                                                         operations,
-                                                        0,
+                                                        scratch_bytes,
                                                         false});
 }

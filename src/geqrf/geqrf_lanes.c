@@ -21,7 +21,8 @@ TILE_CODE lanes make_reflector(lanes *x, ptrdiff_t step, int length, integers *i
         square += squared_moduli(x[i * step]);
         bits |= (integers)real_parts(x[i * step]) | (integers)imaginary_parts(x[i * step]);
     }
-    const integers is_reduced = (vector)bits == 0;
+    /* Compared as integers, since these bits may spell a signalling NaN. */
+    const integers is_reduced = (bits & ~sign_bits()) == 0;
     *is_safe &= is_reduced | is_between(square, 1 / largest_trusted_square(), largest_trusted_square());
     const vector beta =
         (vector)((integers)square_roots(square) | (~(integers)real_parts(alpha) & sign_bits()));

@@ -1,3 +1,4 @@
+#include "core/host_packing.h"
 #include "trsv/substitute_host.h"
 #include "trsv/trsv.h"
 
@@ -31,13 +32,11 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const bool forwards = solves_forwards(problem->uplo, problem->trans);
     const matrix_view a = matrix_at(problem->a, block, problem->trans, n, n);
     const vector_view x = vector_at(problem->x, block, n);
-    if (x.step == 1)
-        kernels_of(tools)->substitute_vector(&a, forwards, problem->diag, x.data,
-                                             distance_to_coming(problem->a.starts, block,
-                                                                problem->batch.count, (size_t)n * n,
-                                                                sizeof(scalar)));
-    else
-        substitute(tools, a, forwards, problem->diag, as_column(x, n));
+    scalar *scratch = tools->scratch, *packed = pack_vector(x, n, &scratch);
+    kernels_of(tools)->substitute_vector(
+        &a, forwards, problem->diag, packed,
+        distance_to_coming(problem->a.starts, block, problem->batch.count, (size_t)n * n, sizeof(scalar)));
+    unpack_vector(x, n, packed);
 }
 
 static void solve_block_for_matrix(const void *context, int64_t block, const host_tools *tools) {
@@ -74,6 +73,11 @@ shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *prob
     const double n = problem->n.bound;
     return shoal_host_run_routine(
         call, rules,
-        &(const host_routine){
-            solve_block, {ADDRESSES_OF(trsv_lanes)}, problem, problem->batch.count, n * n, 0, false});
+        &(const host_routine){solve_block,
+                              {ADDRESSES_OF(trsv_lanes)},
+                              problem,
+                              problem->batch.count,
+                              n * n,
+                              packing_bytes(problem->x, problem->n, problem->batch.count),
+                              false});
 }

@@ -24,6 +24,16 @@ foreach(precision ${SHOAL_PRECISIONS})
   shoal_add_test(${precision}openblas host COMMAND test_${precision}openblas ENVIRONMENT SHOAL_BACKEND=host)
 endforeach()
 shoal_add_test(dopenblas-off host COMMAND test_dopenblas ENVIRONMENT SHOAL_BACKEND=host SHOAL_OPENBLAS=off)
+foreach(off OFF 0)
+  shoal_add_test(dopenblas-set-to-${off} host COMMAND test_dopenblas the_users_*
+    ENVIRONMENT SHOAL_BACKEND=host SHOAL_OPENBLAS=${off})
+endforeach()
+shoal_expect(bad_openblas_switch tools STATUS 1 OUTPUT "SHOAL_OPENBLAS is .never., but must be on, off, 1 or 0"
+  COMMAND $<TARGET_FILE:test_dopenblas> small_* ENVIRONMENT SHOAL_BACKEND=host SHOAL_OPENBLAS=never)
+shoal_expect(library_outlives_dlclose tools STATUS 0 OUTPUT NODELETE COMMAND ${CMAKE_READELF} -d $<TARGET_FILE:shoal>)
+host_suite(dprocess d test_process.c)
+target_link_libraries(test_dprocess PRIVATE OpenMP::OpenMP_C)
+shoal_add_test(dprocess host COMMAND test_dprocess ENVIRONMENT SHOAL_BACKEND=host)
 shoal_expect(bad_vector_level tools STATUS 1 OUTPUT "SHOAL_HOST_SIMD is .sse., but must be baseline, avx2 or avx512"
   COMMAND $<TARGET_FILE:test_dlanes> the_level_* ENVIRONMENT SHOAL_BACKEND=host SHOAL_HOST_SIMD=sse)
 

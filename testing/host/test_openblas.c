@@ -8,13 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/resource.h>
 
 static shoal_queue one_thread;
 
 static bool is_switched_off(void) {
     const char *setting = getenv("SHOAL_OPENBLAS");
-    return setting && strcmp(setting, "off") == 0;
+    return setting && (strcasecmp(setting, "off") == 0 || strcmp(setting, "0") == 0);
 }
 
 /* Each copy maps the start of its file once. */
