@@ -193,6 +193,7 @@ static void the_level_follows_the_setting(void **state) {
 }
 
 int main(int argc, char **argv) {
+    setenv("SHOAL_BACKEND", "host", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tail_has_the_bits_of_lone_blocks),
         cmocka_unit_test(hard_neighbours_change_no_bits),

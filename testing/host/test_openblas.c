@@ -170,6 +170,7 @@ static void qr_in_wide_runs(void **state) {
 }
 
 int main(int argc, char **argv) {
+    setenv("SHOAL_BACKEND", "host", 1);
     /* The program's copy has read this already. A copy that read it now would start threads. */
     setenv("OPENBLAS_NUM_THREADS", "2", 1);
     const struct CMUnitTest tests[] = {

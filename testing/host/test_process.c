@@ -107,6 +107,7 @@ static void a_region_that_cannot_nest_has_one_threads_bits(void **state) {
 }
 
 int main(int argc, char **argv) {
+    setenv("SHOAL_BACKEND", "host", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ordinary_column_raises_nothing),
         cmocka_unit_test(singular_blocks_spring_no_traps),
