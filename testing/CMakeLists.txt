@@ -26,6 +26,15 @@ function(shoal_expect name label)
     -DOUTPUT=${arg_OUTPUT} -P ${PROJECT_SOURCE_DIR}/testing/support/expect.cmake -- ${arg_COMMAND})
 endfunction()
 
+# Runs an example on the host, where its output must match, and on a GPU if there is one.
+function(shoal_add_example_tests name output)
+  shoal_expect(${name} tools STATUS 0 OUTPUT "${output}" COMMAND $<TARGET_FILE:${name}> ENVIRONMENT SHOAL_BACKEND=host)
+  if(SHOAL_WITH_CUDA)
+    shoal_add_test(${name} gpu COMMAND ${name} ENVIRONMENT SHOAL_BACKEND=cuda)
+    set_tests_properties(gpu/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+  endif()
+endfunction()
+
 # Links one compiled suite with the real library and with the SIMT one, and runs it on every back end.
 function(shoal_add_suite name source)
   add_library(suite_${name} OBJECT ${source})

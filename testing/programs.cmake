@@ -42,12 +42,7 @@ shoal_expect(bench_with_a_bad_routine tools STATUS 2 OUTPUT "no routine .gem." C
 shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
   COMMAND ${bench} --backend host --csv ${files}/absent/results.csv)
 
-shoal_expect(adi_heat tools STATUS 0 OUTPUT "order of convergence [0-9.]+: ok"
-  COMMAND $<TARGET_FILE:adi_heat> ENVIRONMENT SHOAL_BACKEND=host)
-if(SHOAL_WITH_CUDA)
-  shoal_add_test(adi_heat gpu COMMAND adi_heat ENVIRONMENT SHOAL_BACKEND=cuda)
-  set_tests_properties(gpu/adi_heat PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
-endif()
+shoal_add_example_tests(adi_heat "order of convergence [0-9.]+: ok")
 
 shoal_expect(block_jacobi_example tools STATUS 0 OUTPUT "x = .1, 2, 3, 4, 5, 6. after [1-6] iterations"
   COMMAND $<TARGET_FILE:block_jacobi> ENVIRONMENT SHOAL_BACKEND=host)

@@ -1,12 +1,9 @@
 # Each way to get Shoal, tried from outside the checkout, and the examples that a new user starts from.
 
 shoal_add_test(readme_sample tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_readme ${PROJECT_SOURCE_DIR})
-shoal_expect(static_condensation tools STATUS 0 OUTPUT "exact springs by [^:]*: ok"
-  COMMAND $<TARGET_FILE:static_condensation> ENVIRONMENT SHOAL_BACKEND=host)
+shoal_add_example_tests(static_condensation "exact springs by [^:]*: ok")
 if(SHOAL_WITH_CUDA)
   shoal_add_test(cuda_graph gpu COMMAND cuda_graph)
-  shoal_add_test(static_condensation gpu COMMAND static_condensation ENVIRONMENT SHOAL_BACKEND=cuda)
-  set_tests_properties(gpu/static_condensation PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
 endif()
 
 # A sanitized library does not link with plain consumers.
