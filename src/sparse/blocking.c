@@ -66,9 +66,8 @@ static int merge_runs(const sparse_view *matrix, const uint8_t *matches, int lim
 
 /* A BSR matrix's own blocks stay whole, unless the limit is below their size. */
 static int limit_for(int wanted, int side) {
-    const int limit = wanted                                                   ? wanted
-                      : side > DEFAULT_LIMIT && side <= SHOAL_MAX_JACOBI_BLOCK ? side
-                                                                               : DEFAULT_LIMIT;
+    const int usual = side > DEFAULT_LIMIT && side <= SHOAL_MAX_JACOBI_BLOCK ? side : DEFAULT_LIMIT;
+    const int limit = wanted ? wanted : usual;
     return limit < side ? limit : limit - limit % side;
 }
 

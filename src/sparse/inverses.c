@@ -58,13 +58,18 @@ static void describe_blocks(const block_jacobi *jacobi, const uint8_t *verdicts,
     }
 }
 
+/* Otherwise geinv writes straight to the storage. */
+static bool inverts_in_scratch(const block_jacobi *jacobi, const setup_pass *pass) {
+    return pass->is_trial || is_adaptive(jacobi);
+}
+
 static size_t place_round(const block_jacobi *jacobi, const setup_pass *pass, size_t blocks, size_t entries,
                           void *scratch, setup_round *round) {
     const size_t bytes = entries * (size_t)jacobi->layout.parts * (size_t)jacobi->layout.real_bytes,
                  listed = jacobi->host_starts ? blocks : 0;
     memory_parts parts = {scratch, 0};
     round->blocks = next_part(&parts, bytes);
-    round->inverses = next_part(&parts, pass->is_trial || is_adaptive(jacobi) ? bytes : 0);
+    round->inverses = next_part(&parts, inverts_in_scratch(jacobi, pass) ? bytes : 0);
     round->info = next_part(&parts, blocks * sizeof(int));
     round->norms = next_part(&parts, blocks * sizeof(double));
     round->block_pointers = next_part(&parts, listed * sizeof(void *));
@@ -78,7 +83,7 @@ static int blocks_in_round(const block_jacobi *jacobi, const setup_pass *pass, i
                            int64_t *entries) {
     const inverse_layout *layout = &jacobi->layout;
     const int64_t per_entry =
-        (int64_t)layout->parts * layout->real_bytes * (pass->is_trial || is_adaptive(jacobi) ? 2 : 1);
+        (int64_t)layout->parts * layout->real_bytes * (inverts_in_scratch(jacobi, pass) ? 2 : 1);
     const int64_t per_block = (int64_t)(sizeof(int) + sizeof(double) +
                                         (jacobi->host_starts ? sizeof(int) + 2 * sizeof(void *) : 0));
     const int64_t room = (int64_t)bytes, rest = layout->count - first;

@@ -70,8 +70,8 @@ shoal_status shoal_solver_create(shoal_queue queue, shoal_solver_method method, 
         return SHOAL_ERROR_OUT_OF_MEMORY;
     const int length = !is_gmres ? 0 : restart ? restart : DEFAULT_RESTART;
     *made = (struct shoal_solver_state){.method = method,
-                                        .a = a,
-                                        .m = m,
+                                        .a = shoal_hold_operator(a),
+                                        .m = shoal_hold_operator(m),
                                         .sweep = {.n = a->n,
                                                   .is_plain_cg = method == SHOAL_SOLVER_CG && !m,
                                                   .small.length = length < a->n ? length : a->n}};
@@ -81,13 +81,10 @@ shoal_status shoal_solver_create(shoal_queue queue, shoal_solver_method method, 
     if (!status)
         status = clear_and_wait(call, made->workspace, bytes);
     if (status) {
-        made->a = made->m = NULL;
         free_solver(call, made);
         return status;
     }
     place_workspace(made, made->workspace);
-    shoal_hold_operator(a);
-    shoal_hold_operator(m);
     *solver = made;
     return SHOAL_SUCCESS;
 }

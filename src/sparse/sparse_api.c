@@ -1,10 +1,9 @@
 /* The typed wrappers of the sparse interface. */
+#include "core/host_scalar.h"
 #include "sparse/backends.h"
 #include "sparse/operator.h"
 
 #include <shoal/gesv.h>
-
-enum { PARTS = sizeof(scalar) == 2 * sizeof(real) ? 2 : 1 };
 
 static shoal_status invert_round(const routine_call *call, const setup_round *round) {
     const inverse_layout *layout = &round->layout;
@@ -26,10 +25,10 @@ static shoal_status invert_round(const routine_call *call, const setup_round *ro
 }
 
 static const sparse_precision precision = {
-    .name = PARTS == 1 ? (sizeof(real) == sizeof(float) ? "single" : "double")
-                       : (sizeof(real) == sizeof(float) ? "single complex" : "double complex"),
+    .name = !IS_COMPLEX ? (sizeof(real) == sizeof(float) ? "single" : "double")
+                        : (sizeof(real) == sizeof(float) ? "single complex" : "double complex"),
     .real_bytes = sizeof(real),
-    .parts = PARTS,
+    .parts = IS_COMPLEX ? 2 : 1,
     .on_host = TYPED(sparse_host),
 #if SHOAL_HAS_GPU_KERNELS
     .on_gpu = TYPED(sparse_cuda),
