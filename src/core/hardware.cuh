@@ -118,21 +118,33 @@ SHOAL_DEVICE void prefetch(const void *address) {
 // condition ? a : b, hidden from the compiler. It would turn a choice between entries of an array into a
 // run-time index, which moves the whole array from registers to memory.
 SHOAL_DEVICE int select(bool condition, int a, int b) {
-    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp.b32 %0, %0, %1, p; }"
-        : "+r"(a)
-        : "r"(b), "r"(unsigned{condition}));
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; selp.b32 %0, %1, %2, p; }"
+        : "=r"(a)
+        : "r"(a), "r"(b), "r"(unsigned{condition}));
     return a;
 }
 
 SHOAL_DEVICE float select(bool condition, float a, float b) {
-    return __int_as_float(select(condition, __float_as_int(a), __float_as_int(b)));
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; selp.b32 %0, %1, %2, p; }"
+        : "=f"(a)
+        : "f"(a), "f"(b), "r"(unsigned{condition}));
+    return a;
 }
 
 SHOAL_DEVICE double select(bool condition, double a, double b) {
-    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; selp.f64 %0, %0, %1, p; }"
-        : "+d"(a)
-        : "d"(b), "r"(unsigned{condition}));
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; selp.f64 %0, %1, %2, p; }"
+        : "=d"(a)
+        : "d"(a), "d"(b), "r"(unsigned{condition}));
     return a;
+}
+
+// The 32 bits with the sign and the exponent.
+SHOAL_DEVICE int high_word(float value) {
+    return __float_as_int(value);
+}
+
+SHOAL_DEVICE int high_word(double value) {
+    return __double2hiint(value);
 }
 
 SHOAL_DEVICE void sync_warp() {
@@ -160,6 +172,37 @@ template <class T> SHOAL_DEVICE T shuffle(T value, int lane, int width = warp_si
 
 template <class T> SHOAL_DEVICE T shuffle_xor(T value, int lane_mask) {
     return __shfl_xor_sync(whole_warp, value, lane_mask);
+}
+
+// The same instructions with fewer PTX registers between them. Their names hardly compress, and unrolled
+// kernels have thousands of shuffles.
+
+SHOAL_DEVICE float shuffle(float value, int lane, int width = warp_size) {
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, -1;"
+                 : "=f"(value)
+                 : "f"(value), "r"(lane), "r"((warp_size - width) << 8 | 31));
+    return value;
+}
+
+SHOAL_DEVICE double shuffle(double value, int lane, int width = warp_size) {
+    asm volatile("{ .reg .b32 a, b; mov.b64 {a, b}, %1; shfl.sync.idx.b32 b, b, %2, %3, -1; "
+                 "shfl.sync.idx.b32 a, a, %2, %3, -1; mov.b64 %0, {a, b}; }"
+                 : "=d"(value)
+                 : "d"(value), "r"(lane), "r"((warp_size - width) << 8 | 31));
+    return value;
+}
+
+SHOAL_DEVICE float shuffle_xor(float value, int lane_mask) {
+    asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=f"(value) : "f"(value), "r"(lane_mask));
+    return value;
+}
+
+SHOAL_DEVICE double shuffle_xor(double value, int lane_mask) {
+    asm volatile("{ .reg .b32 a, b; mov.b64 {a, b}, %1; shfl.sync.bfly.b32 b, b, %2, 31, -1; "
+                 "shfl.sync.bfly.b32 a, a, %2, 31, -1; mov.b64 %0, {a, b}; }"
+                 : "=d"(value)
+                 : "d"(value), "r"(lane_mask));
+    return value;
 }
 
 SHOAL_DEVICE unsigned warp_ballot(bool vote) {
@@ -247,6 +290,66 @@ SHOAL_DEVICE void wait_for_copies() {
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
+
+// A barrier in shared memory at which threads arrive without waiting. A phase ends with the last of its
+// arrivals, and what those threads did before is then visible to any that waits for it. A sync_cta must
+// separate `open` from the rest.
+class alignas(8) PhaseBarrier {
+public:
+    SHOAL_DEVICE void open(int arrivals) {
+#if __CUDA_ARCH__ >= 800
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
+#else
+        arrived = 0, expected = arrivals;
+#endif
+    }
+
+    SHOAL_DEVICE void arrive() {
+#if __CUDA_ARCH__ >= 800
+        asm volatile("{ .reg .b64 s; mbarrier.arrive.shared.b64 s, [%0]; }" ::"r"(address()) : "memory");
+#else
+        __threadfence_block();
+        atomicAdd(&arrived, 1);
+#endif
+    }
+
+    // The arrival counts once the thread's copies so far have landed.
+    SHOAL_DEVICE void arrive_after_copies() {
+#if __CUDA_ARCH__ >= 800
+        asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(address()) : "memory");
+#else
+        arrive();
+#endif
+    }
+
+    // Waits while the phase in progress has this parity. The first has 0. The whole warp calls it.
+    SHOAL_DEVICE void wait_for_phase(int parity) {
+#if __CUDA_ARCH__ >= 900
+        asm volatile(
+            "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }"
+            :
+            : "r"(address()), "r"(parity)
+            : "memory");
+#elif __CUDA_ARCH__ >= 800
+        asm volatile(
+            "{ .reg .pred p; again: mbarrier.test_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }"
+            :
+            : "r"(address()), "r"(parity)
+            : "memory");
+#else
+        while (static_cast<int>(atomicAdd(&arrived, 0) / expected % 2) == parity) {
+        }
+        __threadfence_block();
+#endif
+    }
+
+private:
+    unsigned arrived, expected;
+
+    SHOAL_DEVICE unsigned address() const {
+        return static_cast<unsigned>(__cvta_generic_to_shared(this));
+    }
+};
 
 // C += A B on the FP64 tensor cores, for an 8 x 4 A and a 4 x 8 B. With g = lane / 4 and t = lane % 4, a lane
 // holds A(g, t), B(t, g), C(g, 2t) and C(g, 2t + 1).

@@ -4,10 +4,13 @@
 #include "gemm/gemm_by_mma.cuh"
 #include "gemm/gemm_by_rows.cuh"
 #include "gemm/gemm_by_tiles.cuh"
+#include "gemm/gemm_resident.cuh"
 #include "gemm/gemm_shared.cuh"
 #include "gemm/gemm_staged.cuh"
 #include "gemm/gemm_tuning.cuh"
 #include "gemm/gemv_kernel.cuh"
+
+#include <optional>
 
 namespace shoal {
 
@@ -40,7 +43,35 @@ shoal_status launch_cheapest_staging(const routine_call *call, const gemm_proble
         });
 }
 
+template <class T> using Resident = GemmResident<T, GemmResidentShape<T>>;
+
+// The products as the resident kernel would take them, if they fill its tiles and rounds well enough to gain.
+template <class T>
+std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gemm_problem &problem) {
+    if constexpr (!is_complex<T>) {
+        static_assert(fewest_terms_for_resident(false) > Resident<T>::fewest_terms);
+        const gpu_properties &gpu = call->queue->gpu;
+        const int64_t per_block = Resident<T>::Tiles::per_block(problem), count = problem.batch.count;
+        if (problem.k.bound < fewest_terms_for_resident(!is_zero<T>(problem.beta)) || problem.k.varies ||
+            problem.batch.list || per_block == 0 || count > DealtProducts::most_tiles / per_block ||
+            !gpu.fast_fp64_mma || Resident<T>::shared_bytes > gpu.shared_bytes_per_cta)
+            return std::nullopt;
+        const DealtProducts dealt(problem, static_cast<int>(per_block * count), gpu.multiprocessors);
+        const double staged_cost = lowest_cost(GemmStagedShapes<T>{}, [&](auto tuning) {
+            return GemmStaged<T, decltype(tuning)>::cost(problem);
+        });
+        if (dealt.rounds() * gpu.multiprocessors * Resident<T>::tile_cost <=
+            static_cast<double>(count) * staged_cost)
+            return dealt;
+    }
+    return std::nullopt;
+}
+
 template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
+    if constexpr (!is_complex<T>) {
+        if (const auto dealt = dealt_if_faster<T>(call, problem))
+            return launch<Resident<T>>(call, *dealt, all_blocks(dealt->ctas));
+    }
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
     const bool stages =
         call->queue->gpu.fast_fp64_mma && staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound);
@@ -114,12 +145,14 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     const auto misaligned = [&](const gemm_problem &part) {
         return launch_cheapest_tiling<GemmByTiles, T>(call, part, GemmTileShapes<T>{});
     };
+    // In single precision the resident kernel beats cuBLAS at every size.
+    const bool prefers_cublas =
+        cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
+                            call->queue->gpu.fast_fp64_mma) &&
+        !(is_single<T> && dealt_if_faster<T>(call, problem));
     const CublasRoute<T> cublas(problem);
-    return cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
-                               call->queue->gpu.fast_fp64_mma) &&
-                   cublas.is_open(call)
-               ? cublas.run(call, misaligned)
-               : gemm_block_by_block<T>(call, problem);
+    return prefers_cublas && cublas.is_open(call) ? cublas.run(call, misaligned)
+                                                  : gemm_block_by_block<T>(call, problem);
 }
 
 template <class T> shoal_status gemv(const routine_call *call, const gemv_problem &problem) {

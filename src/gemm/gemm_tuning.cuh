@@ -70,6 +70,14 @@ using GemmStagedShapes = std::conditional_t<
                     StagedTuning<64, 64, 2, 2, 16, 3, 3, 8, true>, StagedTuning<96, 96, 3, 2, 16, 3, 2>,
                     StagedTuning<64, 128, 2, 4, 16, 3, 2, 4, true>>>>;
 
+// For real numbers only: complex ones are no faster in it.
+template <class T> using GemmResidentShape = StagedTuning<128, 128, 2, 4, 128 / sizeof(T), 5, 1, 8, true>;
+
+// Only other warps of the same CTA cover a tile's end, which takes longer where it reads C.
+constexpr int fewest_terms_for_resident(bool reads_c) {
+    return reads_c ? 256 : 160;
+}
+
 // For doubles only.
 template <class T>
 using GemmListedStagedShapes =

@@ -20,7 +20,7 @@ constexpr unsigned warp_size = 32;
 constexpr size_t stack_bytes = size_t{128} * 1024;
 constexpr int nan_byte = 0xff;
 
-enum class State { at_warp_operation, at_barrier, returned };
+enum class State { at_warp_operation, at_barrier, waiting_for_others, returned };
 
 struct Copy {
     void *to;
@@ -97,6 +97,7 @@ private:
     KernelEntry entry = nullptr;
     void **arguments = nullptr;
     int64_t cta = 0, grid = 0;
+    size_t operations = 0;
 
     std::vector<unsigned> shuffled(size_t count) {
         std::vector<unsigned> order(count);
@@ -127,7 +128,7 @@ private:
         thread.fibre = std::move(thread.fibre).resume();
     }
 
-    // Runs a warp to its next CTA barrier or its end, and says which.
+    // Runs a warp until it ends or must wait for another, and says which.
     State run_warp(unsigned warp) {
         const std::unique_ptr<Thread> *lanes = &threads[size_t{warp} * warp_size];
         for (;;) {
@@ -142,15 +143,33 @@ private:
                     reject_kernel("the lanes of a warp wait at different operations, or some have returned");
             if (first.state != State::at_warp_operation)
                 return first.state;
-            warps[warp].turn ^= 1;
+            warps[warp].turn ^= 1, operations++;
         }
+    }
+
+    // Returns how many threads reached it, and did not return.
+    unsigned run_to_barrier() {
+        unsigned at_barrier = 0;
+        std::vector<bool> has_stopped(warps.size());
+        // In an idle pass each waiting warp only votes again. The first pass may look like one.
+        for (size_t running = warps.size(), idle_passes = 0; running > 0;) {
+            const size_t idle_operations = operations + running, were_running = running;
+            for (const unsigned warp : shuffled(warps.size())) {
+                const State state = has_stopped[warp] ? State::waiting_for_others : run_warp(warp);
+                if (state != State::waiting_for_others)
+                    has_stopped[warp] = true, running--;
+                at_barrier += state == State::at_barrier ? warp_size : 0;
+            }
+            idle_passes = operations == idle_operations && running == were_running ? idle_passes + 1 : 0;
+            if (idle_passes == 2)
+                reject_kernel("the warps wait for each other");
+        }
+        return at_barrier;
     }
 
     void run_cta(unsigned thread_count) {
         for (;;) {
-            unsigned at_barrier = 0;
-            for (const unsigned warp : shuffled(thread_count / warp_size))
-                at_barrier += run_warp(warp) == State::at_barrier ? warp_size : 0;
+            const unsigned at_barrier = run_to_barrier();
             if (at_barrier == 0)
                 return;
             if (at_barrier != thread_count)
@@ -188,6 +207,10 @@ bool sync_cta_any(bool vote) {
     multiprocessor.any_voted |= vote;
     sync_cta();
     return multiprocessor.last_verdict;
+}
+
+void wait_for_other_warps() {
+    multiprocessor.wait(State::waiting_for_others);
 }
 
 const LaneValue *gather(WarpOperation operation, const LaneValue &value) {

@@ -23,6 +23,9 @@ void *shared_memory();
 void sync_cta();
 bool sync_cta_any(bool vote);
 
+// For a warp that has just found, by a vote, that it cannot go on. The process aborts if none can.
+void wait_for_other_warps();
+
 enum class WarpOperation { sync, shuffle, vote, maximum, mma };
 
 struct LaneValue {

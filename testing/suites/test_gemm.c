@@ -128,6 +128,20 @@ static void ragged_tiles_with_every_transpose(void **state) {
     }
 }
 
+/* A GPU keeps a CTA on each multiprocessor for real products that fill its rounds of 128 x 128 tiles. These
+ * are two whole rounds, and three with a last one of half tiles. */
+static void rounds_of_the_largest_tiles(void **state) {
+    (void)state;
+    const int ctas = multiprocessors();
+    for (int i = 0; i < (IS_COMPLEX ? 1 : 8); i++) {
+        const bool is_cut = i & 4;
+        multiply_and_check(begin_products(is_cut ? some_layout(i) : some_layout(i + 2), i & 1 ? T : N,
+                                          i & 2 ? T : N, is_cut ? 125 : 256, is_cut ? 122 : 128,
+                                          (i % 3 ? 256 : 160) + 3 * is_cut, make_scalar(2, 1), (real)(i % 3),
+                                          is_cut ? 3 * ctas + ctas / 2 : ctas));
+    }
+}
+
 /* The least even size that a card with FP64 tensor cores gives to cuBLAS. That is too slow for the SIMT
  * runner in single precision, and so needs SHOAL_TEST_ALL_CASES. */
 static int size_for_cublas(void) {
@@ -302,6 +316,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(rectangles),
         cmocka_unit_test(large_blocks),
         cmocka_unit_test(ragged_tiles_with_every_transpose),
+        cmocka_unit_test(rounds_of_the_largest_tiles),
         cmocka_unit_test(very_large_blocks),
         cmocka_unit_test(some_blocks_misaligned),
         cmocka_unit_test(zero_factors_skip_their_operands),

@@ -37,7 +37,7 @@ void for_regimes(int longest, int methods, int shapes, case_check check) {
 }
 
 int batch_with_rows(int rows, int n) {
-    return (getenv("SHOAL_TEST_ALL_CASES") ? 132 : 2) * (rows / n + 1) + 1;
+    return multiprocessors() * (rows / n + 1) + 1;
 }
 
 shoal_status enqueue_gtsv(shoal_queue queue, const systems *s, int *info) {

@@ -33,8 +33,7 @@ void for_some_methods(int n, int turn, int methods, int shapes, case_check check
  * methods. */
 void for_regimes(int longest, int methods, int shapes, case_check check);
 
-/* A GPU chooses some kernels by the rows for each multiprocessor. This odd batch has more than `rows` for
- * each of the SIMT runner's 2, or with SHOAL_TEST_ALL_CASES for each of an H100's 132. */
+/* An odd batch with more than `rows` for each of the multiprocessors(). */
 int batch_with_rows(int rows, int n);
 
 static inline bool pivots(gtsv_case is) {

@@ -116,6 +116,10 @@ bool queue_is_cuda(void) {
     return backend == SHOAL_BACKEND_CUDA;
 }
 
+int multiprocessors(void) {
+    return getenv("SHOAL_TEST_ALL_CASES") ? 132 : 2;
+}
+
 int ragged_batch(int n) {
     return n <= 3 ? 261 : n <= 8 ? 131 : n <= 16 ? 37 : n <= 40 ? 17 : 3;
 }

@@ -57,6 +57,10 @@ void expect_ratio(const char *file, int line, double ratio, double threshold, in
 
 bool queue_is_cuda(void);
 
+/* A GPU chooses some kernels by the work for each multiprocessor. The SIMT runner has 2, and
+ * SHOAL_TEST_ALL_CASES asks for batches that fill an H100's 132. */
+int multiprocessors(void);
+
 /* How many blocks of size n make a ragged batch that spans warps and CTAs, yet is quick on the SIMT runner.
  */
 int ragged_batch(int n);

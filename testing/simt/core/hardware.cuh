@@ -96,6 +96,12 @@ template <class T> T select(bool condition, T a, T b) {
     return condition ? a : b;
 }
 
+template <class R> int high_word(R value) {
+    int words[sizeof value / sizeof(int)];
+    std::memcpy(words, &value, sizeof value);
+    return words[sizeof value / sizeof(int) - 1];
+}
+
 inline void sync_warp() {
     simt::gather(simt::WarpOperation::sync, {});
 }
@@ -172,6 +178,25 @@ inline void wait_for_copies() {
     close_copy_group();
     simt::finish_copies(0);
 }
+
+class alignas(8) PhaseBarrier {
+public:
+    void open(int arrivals) { arrived = 0, expected = arrivals; }
+    void arrive() { arrived = (arrived + 1) % (2 * expected); }
+
+    void arrive_after_copies() {
+        wait_for_copies();
+        arrive();
+    }
+
+    void wait_for_phase(int parity) const {
+        while (warp_any(arrived / expected == parity))
+            simt::wait_for_other_warps();
+    }
+
+private:
+    int arrived, expected;
+};
 
 inline void mma_8x8x4(double &c0, double &c1, double a, double b) {
     struct Fragments {

@@ -1,0 +1,127 @@
+// A tile of C that a CTA sums on the FP64 tensor cores, from slices in shared memory. Single precision is
+// summed in double there and rounded once, which is faster than FP32 arithmetic on such cards, and more
+// accurate.
+#pragma once
+
+#include "core/fragments.cuh"
+#include "gemm/slices.cuh"
+
+namespace shoal {
+
+template <class T, class Tuning> struct StagedTile {
+    using Tiles = Tiling<Tuning::rows, Tuning::columns>;
+    static constexpr int depth = Tuning::depth, stages = Tuning::stages;
+    static constexpr int warps = Tuning::warps_down * Tuning::warps_across, threads = warps * warp_size;
+    static constexpr int resident_ctas = Tuning::resident_ctas, units_per_cta = 1;
+    static_assert(depth % 8 == 0 && stages > 1);
+
+    struct Stage {
+        StagedSlice<T, Tuning::rows, depth> a;
+        StagedSlice<T, Tuning::columns, depth> b;
+    };
+
+    // A thread's part in fetching one tile's slices.
+    template <Orientation Left, Orientation Right> struct Feed {
+        SliceFetcher<T, Tuning::rows, depth, threads, Left> left;
+        SliceFetcher<T, Tuning::columns, depth, threads, Right> right;
+
+        SHOAL_DEVICE explicit Feed(const Product<T> &product)
+            : left(product.a), right(product.b.transposed()) {}
+
+        SHOAL_DEVICE void start_next(Stage &stage, int terms) {
+            left.start_next(stage.a, terms), right.start_next(stage.b, terms);
+        }
+    };
+
+    // Roughly the time for one term: what is multiplied, and what is fetched for it.
+    static constexpr double tile_cost =
+        Tuning::rows * Tuning::columns + 16 * (Tuning::rows + Tuning::columns);
+
+    static double cost(const gemm_problem &problem) {
+        return static_cast<double>(Tiles::per_block(problem)) * tile_cost;
+    }
+};
+
+// One warp's part of the tile.
+template <class T, class Tuning> class WarpSums {
+public:
+    SHOAL_DEVICE WarpSums(int warp_row, int warp_column)
+        : first_row(warp_row * down * 8), first_column(warp_column * across * 8) {}
+
+    SHOAL_DEVICE bool has_entries(const Product<T> &product) const {
+        return product.c.contains(first_row, first_column);
+    }
+
+    // Adds the stage's terms from `First` to before `End`.
+    template <int First = 0, int End = Tuning::depth, class Feed, class Stage>
+    SHOAL_DEVICE void add(const Product<T> &product, const Feed &feed, const Stage &stage) {
+        const Matrix<const T> left = feed.left.view(stage.a, first_row + g, t),
+                              right = feed.right.view(stage.b, first_column + g, t);
+        const auto entry = [](const Matrix<const T> &slice, int row, int term, bool conjugated) {
+            const T &value = slice.data[row * slice.row_step + term * slice.column_step];
+            struct alignas(sizeof(T)) Word {
+                T entry;
+            };
+            return converted<Wide>(
+                conjugate_if(conjugated, Word(reinterpret_cast<const Word &>(value)).entry));
+        };
+        SHOAL_UNROLL
+        for (int term = First; term < End; term += 4 * fours) {
+            Wide a[down / 2][2 * fours];
+            SHOAL_UNROLL
+            for (int i = 0; i < down; i++) {
+                SHOAL_UNROLL
+                for (int f = 0; f < fours; f++)
+                    a[i / 2][i % 2 + 2 * f] = entry(left, 8 * i, term + 4 * f, product.conjugates_a);
+            }
+            SHOAL_UNROLL
+            for (int j = 0; j < across; j++) {
+                Wide b[fours];
+                SHOAL_UNROLL
+                for (int f = 0; f < fours; f++)
+                    b[f] = entry(right, 8 * j, term + 4 * f, product.conjugates_b);
+                auto &even = sums[2 * j], &odd = sums[2 * j + 1];
+                SHOAL_UNROLL
+                for (int i = 0; i < down; i += 2) {
+                    if constexpr (fours == 2)
+                        mma_16x8x8(even[i], odd[i], even[i + 1], odd[i + 1], a[i / 2], b);
+                    else
+                        mma_16x8x4(even[i], odd[i], even[i + 1], odd[i + 1], a[i / 2][0], a[i / 2][1], b[0]);
+                }
+            }
+        }
+    }
+
+    SHOAL_DEVICE void store(const Product<T> &product) const {
+        T rounded[2 * across][down];
+        SHOAL_UNROLL
+        for (int j = 0; j < 2 * across; j++) {
+            SHOAL_UNROLL
+            for (int i = 0; i < down; i++)
+                rounded[j][i] = converted<T>(sums[j][i]);
+        }
+        product.store(
+            product.c, rounded, first_row + g, first_column + 2 * t, [](int i) { return 8 * i; },
+            [](int j) { return j / 2 * 8 + j % 2; });
+    }
+
+private:
+    using Wide = std::conditional_t<is_complex<T>, Complex<double>, double>;
+    static constexpr int down = Tuning::rows / Tuning::warps_down / 8,
+                         across = Tuning::columns / Tuning::warps_across / 8,
+                         fours = Tuning::terms_at_once / 4;
+    static_assert(down % 2 == 0);
+
+    const int first_row, first_column;
+    const int g = lane_index() / 4, t = lane_index() % 4;
+    Wide sums[2 * across][down] = {};
+
+    template <class To, class From> static SHOAL_DEVICE To converted(From value) {
+        if constexpr (is_complex<T>)
+            return {static_cast<Real<To>>(value.re), static_cast<Real<To>>(value.im)};
+        else
+            return static_cast<To>(value);
+    }
+};
+
+} // namespace shoal
