@@ -7,6 +7,10 @@
 
 namespace shoal {
 
+SHOAL_DEVICE int after_interchange(int row, int first, int second) {
+    return row == first ? second : row == second ? first : row;
+}
+
 // A group of lanes holds both factors in registers, and takes the right-hand sides one after another.
 //
 // The interchanges move no data. Each lane follows its own row back through them, to the row of B that ends
@@ -29,7 +33,7 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
             matrix_at<const T>(problem.a, group.block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
         const auto b = matrix_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block));
         const int *const pivots = pivots_at(problem.pivots, group.block);
-        const bool conjugated = problem.trans == SHOAL_CONJ_TRANS;
+        const bool conjugated = Transposed && problem.trans == SHOAL_CONJ_TRANS;
 
         int partners[R];
         SHOAL_UNROLL
@@ -40,10 +44,10 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
         Rows rows;
         if constexpr (crosses)
             rows.template load_across<Part::off_diagonal>(
-                group, a, conjugated, shared_memory<typename Rows::Crossing>()[warp_index()]);
+                group, a, shared_memory<typename Rows::Crossing>()[warp_index()]);
         else
-            rows.template load<Part::off_diagonal>(group, a, conjugated);
-        rows.load_diagonal(group, a, conjugated, false);
+            rows.template load<Part::off_diagonal>(group, a);
+        rows.load_diagonal(group, a, false);
         int origins[R];
         const bool is_solvable = trace_origins(group, n, partners, origins);
 
@@ -53,7 +57,7 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
             SHOAL_UNROLL
             for (int r = 0; r < R; r++) {
                 const int row = Transposed ? group.lane + r * Lanes : origins[r];
-                x[r] = b.contains(row, column) ? b(row, column) : T(0);
+                x[r] = b.contains(row, column) ? conjugate_if(conjugated, b(row, column)) : T(0);
             }
             rows.template forwards<Transposed>(group, x);
             rows.template backwards<!Transposed>(group, x, n);
@@ -62,7 +66,7 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
             for (int r = 0; r < R; r++) {
                 const int row = Transposed && is_solvable ? origins[r] : group.lane + r * Lanes;
                 if (group.may_store && b.contains(row, column))
-                    b(row, column) = is_solvable ? x[r] : T(not_a_number<T>);
+                    b(row, column) = is_solvable ? conjugate_if(conjugated, x[r]) : T(not_a_number<T>);
             }
         }
     }
@@ -82,7 +86,7 @@ private:
             const int partner = group.broadcast(partners[(k - 1) / Lanes], (k - 1) % Lanes);
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
-                origins[r] = origins[r] == k ? partner : origins[r] == partner ? k : origins[r];
+                origins[r] = after_interchange(origins[r], k, partner);
         }
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
@@ -127,7 +131,8 @@ template <class T, bool Transposed> struct GetrsGeneral : TakesLists, GroupKerne
             interchange(pivots, x);
         SHOAL_NO_UNROLL
         for (int sweep = 0; sweep < 2; sweep++)
-            substitute_by_warp<Transposed>(warp, sweep ? a.reversed() : a, problem.trans == SHOAL_CONJ_TRANS,
+            substitute_by_warp<Transposed>(warp, sweep ? a.reversed() : a,
+                                           Transposed && problem.trans == SHOAL_CONJ_TRANS,
                                            (sweep == 1) == Transposed, sweep ? x.reversed() : x,
                                            shared_memory<Crossing>()[Transposed ? warp_index() : 0]);
         if (is_solvable && pivots && Transposed)
@@ -144,13 +149,47 @@ private:
         return !warp_any(is_out_of_range);
     }
 
-    static SHOAL_DEVICE void interchange(const int *pivots, const Vector<T> &x) {
+    // For up to two rows in each lane, which it follows back as in GetrsInRegisters.
+    static SHOAL_DEVICE void interchange_at_once(const int *pivots, const Vector<T> &x) {
+        const int rows[2] = {lane_index(), lane_index() + warp_size};
+        int origins[2] = {rows[0], rows[1]}, partners[2];
+        SHOAL_UNROLL
+        for (int r = 0; r < 2; r++)
+            partners[r] = rows[r] < x.length ? load_input(pivots + rows[r]) - 1 : 0;
+        SHOAL_UNROLL
+        for (int r = 1; r >= 0; r--) {
+            SHOAL_UNROLL_TWICE
+            for (int k = smaller(x.length, (r + 1) * warp_size) - 1; k >= r * warp_size; k--) {
+                const int partner = shuffle(partners[r], k);
+                for (int &origin : origins)
+                    origin = after_interchange(origin, k, partner);
+            }
+        }
+        T moved[2];
+        SHOAL_UNROLL
+        for (int r = 0; r < 2; r++)
+            moved[r] = rows[r] < x.length ? x[Transposed ? rows[r] : origins[r]] : T(0);
+        sync_warp();
+        SHOAL_UNROLL
+        for (int r = 0; r < 2; r++)
+            if (rows[r] < x.length)
+                x[Transposed ? origins[r] : rows[r]] = moved[r];
+    }
+
+    static SHOAL_DEVICE void interchange_in_turn(const int *pivots, const Vector<T> &x) {
         for (int done = 0; lane_index() == 0 && done < x.length; done++) {
             const int row = Transposed ? x.length - 1 - done : done, partner = load_input(pivots + row) - 1;
             const T displaced = x[row];
             x[row] = x[partner];
             x[partner] = displaced;
         }
+    }
+
+    static SHOAL_DEVICE void interchange(const int *pivots, const Vector<T> &x) {
+        if (x.length <= 2 * warp_size)
+            interchange_at_once(pivots, x);
+        else
+            interchange_in_turn(pivots, x);
         sync_warp();
     }
 };

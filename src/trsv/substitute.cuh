@@ -2,7 +2,7 @@
 //
 // Lane i holds rows i, i + Lanes and so on, with their unknowns. A step broadcasts one finished unknown, and
 // each lane takes it out of its own rows. Every load is issued before the first step, so the chain of steps
-// never waits for memory.
+// never waits for memory. To solve with conj(A), callers conjugate the unknowns before and after.
 #pragma once
 
 #include "core/lane_group.cuh"
@@ -25,8 +25,7 @@ template <class T, int N, int Lanes> struct TriangularRows {
     Divisor<T> diagonal[R];
 
     // The top left N x N of a matrix whose columns are contiguous.
-    template <Part part>
-    SHOAL_DEVICE void load(const Group &group, const Matrix<const T> &a, bool conjugated) {
+    template <Part part> SHOAL_DEVICE void load(const Group &group, const Matrix<const T> &a) {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             const int row = group.lane + r * Lanes;
@@ -36,17 +35,16 @@ template <class T, int N, int Lanes> struct TriangularRows {
             SHOAL_UNROLL
             for (int j = 0; j < N; j++)
                 if (is_needed<part>(r, j))
-                    entries[r][j] = conjugate_if(conjugated, source.load_if(j < limit, 0, j));
+                    entries[r][j] = source.load_if(j < limit, 0, j);
         }
     }
 
     // The same for a matrix whose rows are contiguous. Lanes read along its rows, then trade through shared
     // memory.
     template <Part part>
-    SHOAL_DEVICE void load_across(const Group &group, const Matrix<const T> &a, bool conjugated,
-                                  Crossing &crossing) {
+    SHOAL_DEVICE void load_across(const Group &group, const Matrix<const T> &a, Crossing &crossing) {
         start_crossing<part>(group, a, crossing);
-        finish_crossing<part>(group, conjugated, crossing);
+        finish_crossing<part>(group, crossing);
     }
 
     template <Part part>
@@ -66,8 +64,7 @@ template <class T, int N, int Lanes> struct TriangularRows {
         }
     }
 
-    template <Part part>
-    SHOAL_DEVICE void finish_crossing(const Group &group, bool conjugated, const Crossing &crossing) {
+    template <Part part> SHOAL_DEVICE void finish_crossing(const Group &group, const Crossing &crossing) {
         const auto &square = crossing.entries[group.slot];
         wait_for_copies();
         sync_warp();
@@ -76,24 +73,25 @@ template <class T, int N, int Lanes> struct TriangularRows {
             SHOAL_UNROLL
             for (int j = 0; j < N; j++)
                 if (is_needed<part>(r, j))
-                    entries[r][j] = conjugate_if(conjugated, square[group.lane + r * Lanes][j]);
+                    entries[r][j] = square[group.lane + r * Lanes][j];
         }
     }
 
-    SHOAL_DEVICE void load_diagonal(const Group &group, const Matrix<const T> &a, bool conjugated,
-                                    bool is_unit) {
+    SHOAL_DEVICE void load_diagonal(const Group &group, const Matrix<const T> &a, bool is_unit) {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             const int row = group.lane + r * Lanes;
-            diagonal[r] = Divisor<T>(
-                row < a.rows && !is_unit ? conjugate_if(conjugated, load_input(a.address(row, row))) : T(1));
+            diagonal[r] = Divisor<T>(row < a.rows && !is_unit ? load_input(a.address(row, row)) : T(1));
         }
     }
 
-    // Solves with the lower triangle. Without `Divides` its diagonal is taken as 1.
-    template <bool Divides> SHOAL_DEVICE void forwards(const Group &group, T (&x)[R]) const {
+    // Solves with the lower triangle. Without `Divides` its diagonal is taken as 1. `rows` is the same
+    // in the whole warp, and spares it most of the steps beyond them.
+    template <bool Divides> SHOAL_DEVICE void forwards(const Group &group, T (&x)[R], int rows = N) const {
         SHOAL_UNROLL
         for (int j = 0; j < N - 1; j++) {
+            if (j % 8 == 7 && rows <= j + 1)
+                break;
             const T solved = group.broadcast(finish<Divides>(x, j / Lanes), j % Lanes);
             SHOAL_UNROLL
             for (int r = j / Lanes; r < R; r++)
@@ -154,32 +152,32 @@ SHOAL_DEVICE void substitute_by_warp(const LaneGroup<warp_size> &warp, const Mat
     };
     const auto load = [&](auto part, int row, int column) {
         if constexpr (Across) {
-            rows.template finish_crossing<part.value>(warp, conjugated, crossing);
+            rows.template finish_crossing<part.value>(warp, crossing);
             if (column < row)
                 start_square(row, column + warp_size);
             else if (row + warp_size < a.rows)
                 start_square(row + warp_size, 0);
         } else {
-            rows.template load<part.value>(warp, a.from(row, column), conjugated);
+            rows.template load<part.value>(warp, a.from(row, column));
         }
     };
     if (Across && a.rows > 0)
         start_square(0, 0);
     for (int first = 0; first < a.rows; first += warp_size) {
         const bool exists = warp.lane < a.rows - first;
-        T rest[1] = {exists ? x[first + warp.lane] : T(0)};
+        T rest[1] = {exists ? conjugate_if(conjugated, x[first + warp.lane]) : T(0)};
         for (int column = 0; column < first; column += warp_size) {
-            const T solved = x[column + warp.lane];
+            const T solved = conjugate_if(conjugated, x[column + warp.lane]);
             load(std::integral_constant<Part, Part::off_diagonal>{}, first, column);
             SHOAL_UNROLL
             for (int j = 0; j < warp_size; j++)
                 rest[0] = multiply_add(-rows.entries[0][j], shuffle(solved, j), rest[0]);
         }
         load(std::integral_constant<Part, Part::below_diagonal>{}, first, first);
-        rows.load_diagonal(warp, a.from(first, first), conjugated, is_unit);
-        rows.template forwards<true>(warp, rest);
+        rows.load_diagonal(warp, a.from(first, first), is_unit);
+        rows.template forwards<true>(warp, rest, a.rows - first);
         if (exists)
-            x[first + warp.lane] = rest[0];
+            x[first + warp.lane] = conjugate_if(conjugated, rest[0]);
     }
     sync_warp();
 }

@@ -3,7 +3,8 @@
 // A group of N lanes takes N right-hand sides of one block, a lane each, with their unknowns in registers.
 // The triangle is in shared memory, where all lanes read the same entries, so a solve needs no shuffle and no
 // barrier. Staging turns every side, triangle and transpose into the same lower triangle. A triangle above N
-// goes N rows at a time, first taking out the unknowns already found.
+// goes N rows at a time, first taking out the unknowns already found. For conj(A), the unknowns are
+// conjugated while they are in registers.
 #pragma once
 
 #include "core/launch.cuh"
@@ -57,24 +58,25 @@ struct Trsm : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
             const Matrix<const T> square = a.from(first, first);
             start_staging(group, tiles.b, b_ld, b.from(first, 0), false);
             if (first == 0)
-                stage_triangle(group, tiles, square, conjugated, problem.diag);
+                stage_triangle(group, tiles, square, problem.diag);
             finish_staging();
             T unknowns[N];
             SHOAL_UNROLL
             for (int i = 0; i < N; i++)
                 unknowns[i] =
-                    alpha == T(1) ? tiles.b[group.lane * b_ld + i] : alpha * tiles.b[group.lane * b_ld + i];
+                    conjugate_if(conjugated, alpha == T(1) ? tiles.b[group.lane * b_ld + i]
+                                                           : alpha * tiles.b[group.lane * b_ld + i]);
             if (Panels && first > 0) {
                 take_out_earlier(group, tiles, a.from(first, 0), b, first, conjugated, unknowns);
-                stage_triangle(group, tiles, square, conjugated, problem.diag);
+                stage_triangle(group, tiles, square, problem.diag);
                 finish_staging();
             }
             SHOAL_UNROLL
             for (int j = 0; j < N; j++) {
                 unknowns[j] = unknowns[j] / tiles.diagonal[j];
-                take_out(tiles, j, j + 1, conjugated, unknowns[j], unknowns);
+                take_out(tiles, j, j + 1, unknowns[j], unknowns);
             }
-            store(group, tiles, unknowns, x.from(first, 0));
+            store(group, tiles, conjugated, unknowns, x.from(first, 0));
         }
     }
 
@@ -112,18 +114,16 @@ private:
     }
 
     static SHOAL_DEVICE void stage_triangle(const Group &group, Tiles &tiles, const Matrix<const T> &square,
-                                            bool conjugated, shoal_diag diag) {
+                                            shoal_diag diag) {
         start_staging(group, tiles.a, a_ld, square, true);
         const bool is_stored = diag == SHOAL_NON_UNIT && group.lane < square.rows;
-        const Divisor<T> own(
-            is_stored ? conjugate_if(conjugated, load_input(square.address(group.lane, group.lane))) : T(1));
+        const Divisor<T> own(is_stored ? load_input(square.address(group.lane, group.lane)) : T(1));
         if (!group.is_spare)
             tiles.diagonal[group.lane] = own;
     }
 
     // Subtracts `solved` times a column of the staged A, from row `first` down.
-    static SHOAL_DEVICE void take_out(const Tiles &tiles, int column, int first, bool conjugated, T solved,
-                                      T (&unknowns)[N]) {
+    static SHOAL_DEVICE void take_out(const Tiles &tiles, int column, int first, T solved, T (&unknowns)[N]) {
         Packet<T> packet = {};
         SHOAL_UNROLL
         for (int i = 0; i < N; i++) {
@@ -131,8 +131,7 @@ private:
                 continue;
             if (i == first || i % Packet<T>::size == 0)
                 packet = Packet<T>::at(tiles.a[column * a_ld + i - i % Packet<T>::size]);
-            unknowns[i] = multiply_add(-conjugate_if(conjugated, packet.entries[i % Packet<T>::size]), solved,
-                                       unknowns[i]);
+            unknowns[i] = multiply_add(-packet.entries[i % Packet<T>::size], solved, unknowns[i]);
         }
     }
 
@@ -147,20 +146,21 @@ private:
             finish_staging();
             SHOAL_NO_UNROLL
             for (int l = 0; l < N; l += 2) {
-                take_out(tiles, l, 0, conjugated, tiles.b[group.lane * b_ld + l], unknowns);
-                take_out(tiles, l + 1, 0, conjugated, tiles.b[group.lane * b_ld + l + 1], unknowns);
+                take_out(tiles, l, 0, conjugate_if(conjugated, tiles.b[group.lane * b_ld + l]), unknowns);
+                take_out(tiles, l + 1, 0, conjugate_if(conjugated, tiles.b[group.lane * b_ld + l + 1]),
+                         unknowns);
             }
         }
         sync_warp();
     }
 
-    static SHOAL_DEVICE void store(const Group &group, Tiles &tiles, const T (&unknowns)[N],
+    static SHOAL_DEVICE void store(const Group &group, Tiles &tiles, bool conjugated, const T (&unknowns)[N],
                                    const Matrix<T> &x) {
         sync_warp();
         SHOAL_UNROLL
         for (int i = 0; i < N; i++)
             if (!group.is_spare)
-                tiles.b[group.lane * b_ld + i] = unknowns[i];
+                tiles.b[group.lane * b_ld + i] = conjugate_if(conjugated, unknowns[i]);
         sync_warp();
         for_each_entry(group, tiles.b, b_ld, x, false, [](const T *from, T *to, bool exists) {
             const T value = *from;

@@ -33,26 +33,26 @@ struct TrsvInRegisters : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps> {
         if (group.warp_is_idle)
             return;
         const LowerSystem<T> system(problem, group.block, Transposed);
-        const bool conjugated = problem.trans == SHOAL_CONJ_TRANS;
+        const bool conjugated = Transposed && problem.trans == SHOAL_CONJ_TRANS;
         T x[Rows::R];
         SHOAL_UNROLL
         for (int r = 0; r < Rows::R; r++) {
             const int row = group.lane + r * Tuning::lanes;
-            x[r] = row < system.x.length ? system.x[row] : T(0);
+            x[r] = row < system.x.length ? conjugate_if(conjugated, system.x[row]) : T(0);
         }
         Rows rows;
         if constexpr (crosses)
             rows.template load_across<Part::below_diagonal>(
-                group, system.a, conjugated, shared_memory<typename Rows::Crossing>()[warp_index()]);
+                group, system.a, shared_memory<typename Rows::Crossing>()[warp_index()]);
         else
-            rows.template load<Part::below_diagonal>(group, system.a, conjugated);
-        rows.load_diagonal(group, system.a, conjugated, problem.diag == SHOAL_UNIT);
+            rows.template load<Part::below_diagonal>(group, system.a);
+        rows.load_diagonal(group, system.a, problem.diag == SHOAL_UNIT);
         rows.template forwards<true>(group, x);
         SHOAL_UNROLL
         for (int r = 0; r < Rows::R; r++) {
             const int row = group.lane + r * Tuning::lanes;
             if (group.may_store && row < system.x.length)
-                system.x[row] = x[r];
+                system.x[row] = conjugate_if(conjugated, x[r]);
         }
     }
 };
@@ -68,7 +68,7 @@ template <class T, bool Transposed> struct TrsvGeneral : TakesLists, GroupKernel
         if (warp.warp_is_idle)
             return;
         const LowerSystem<T> system(problem, warp.block, Transposed);
-        substitute_by_warp<Transposed>(warp, system.a, problem.trans == SHOAL_CONJ_TRANS,
+        substitute_by_warp<Transposed>(warp, system.a, Transposed && problem.trans == SHOAL_CONJ_TRANS,
                                        problem.diag == SHOAL_UNIT, system.x,
                                        shared_memory<Crossing>()[Transposed ? warp_index() : 0]);
     }
