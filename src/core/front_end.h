@@ -15,12 +15,8 @@
     OPERAND_ROLE(scalar, name, suffix, OPERAND_WRITTEN, touched, batch)
 
 /* Hands a checked problem to <routine>_cuda or <routine>_host. */
-#if SHOAL_HAS_GPU_KERNELS
 #define RUN_ON_BACKEND(routine, call, ...)                                                                   \
-    (on_gpu(call) ? TYPED(routine##_cuda) : TYPED(routine##_host))(call, __VA_ARGS__)
-#else
-#define RUN_ON_BACKEND(routine, call, ...) TYPED(routine##_host)(call, __VA_ARGS__)
-#endif
+    FOR_BACKEND(call, TYPED(routine##_cuda), TYPED(routine##_host))(call, __VA_ARGS__)
 
 /* The same for a routine with a _vbatched form, whose blocks must be judged even where the call has no work.
  */

@@ -4,6 +4,10 @@
 #include "core/cublas.h"
 #include "core/device_visit.h"
 
+#include <cuda.h>
+#include <dlfcn.h>
+#include <string.h>
+
 /* A kernel needs permission for more shared memory than this. */
 enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
 
@@ -60,6 +64,30 @@ static int attribute(int device, enum cudaDeviceAttr which, cudaError_t *error) 
     return value;
 }
 
+/* The driver's cuPointerGetAttributes. Asked for one attribute, it takes half the time of the runtime's call.
+ */
+typedef CUresult (*pointer_query)(unsigned count, CUpointer_attribute *attributes, void **values,
+                                  CUdeviceptr pointer);
+
+static void *find_pointer_query(void) {
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    void *address = driver ? dlsym(driver, "cuPointerGetAttributes") : NULL;
+    /* The runtime keeps it loaded. */
+    if (driver)
+        dlclose(driver);
+    return address;
+}
+
+static bool driver_knows(shoal_queue queue, const void *pointer) {
+    pointer_query query = NULL;
+    memcpy(&query, &queue->pointer_query, sizeof query);
+    unsigned memory_type = 0;
+    return query &&
+           query(1, &(CUpointer_attribute){CU_POINTER_ATTRIBUTE_MEMORY_TYPE}, &(void *){&memory_type},
+                 (uintptr_t)pointer) == CUDA_SUCCESS &&
+           memory_type != 0;
+}
+
 shoal_status shoal_gpu_open(const routine_call *call) {
     const int device = call->queue->device;
     int count = 0;
@@ -67,11 +95,13 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     if (!error && device >= count)
         return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
                           "device is %d, but must be below %d, the GPU count", device, count);
+    call->queue->pointer_query = find_pointer_query();
     gpu_properties *gpu = &call->queue->gpu;
     gpu->shared_bytes_per_cta = (size_t)attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &error);
     gpu->scratch_budget = (size_t)512 << 20;
     gpu->max_ctas_per_launch = attribute(device, cudaDevAttrMaxGridDimX, &error);
     gpu->multiprocessors = attribute(device, cudaDevAttrMultiProcessorCount, &error);
+    gpu->few_rows = (int64_t)512 * gpu->multiprocessors;
     gpu->reads_host_memory = attribute(device, cudaDevAttrPageableMemoryAccess, &error);
     /* Consumer cards have the instruction too, but run FP64 at 1/32 or 1/64 of the FP32 rate. */
     gpu->fast_fp64_mma = attribute(device, cudaDevAttrComputeCapabilityMajor, &error) >= 8 &&
@@ -95,7 +125,7 @@ void shoal_gpu_close(const routine_call *call) {
 }
 
 bool shoal_gpu_can_reach(const routine_call *call, const void *pointer) {
-    if (call->queue->gpu.reads_host_memory)
+    if (call->queue->gpu.reads_host_memory || driver_knows(call->queue, pointer))
         return true;
     struct cudaPointerAttributes attributes;
     if (cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess)

@@ -25,6 +25,11 @@ template <class R> bool is_zero(const any_scalar &packed) {
     return parts[0] == 0 && parts[1] == 0;
 }
 
+// Such a batch leaves the GPU nearly idle, and is done soonest by the kernel with the fewest instructions.
+inline bool are_few(const routine_call *call, const block_set &blocks, int rows) {
+    return !blocks.list && blocks.count <= call->queue->gpu.few_rows / std::max(rows, 1);
+}
+
 // The host does not know how long a list of blocks is, so the CTAs of a kernel that takes lists loop over the
 // work. The compiler hoists much out of that loop, at a price in registers, so a kernel asks for it by
 // deriving from this.
@@ -59,28 +64,34 @@ template <class Kernel> struct Grid {
     }
 };
 
-// The work may exceed what one grid can hold. A kernel that allows it may get fewer threads than its most.
-template <class Kernel>
-shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem, block_set blocks,
-                    int64_t units_per_block = 1, size_t shared_bytes = Kernel::shared_bytes,
-                    int threads = Kernel::threads) {
+// The work may exceed what one grid can hold. `first_cta` is the one among the grid's arguments.
+inline shoal_status launch_grids(const routine_call *call, gpu_launch grid, int64_t needed, bool loops,
+                                 bool has_list, int64_t &first_cta) {
     const gpu_properties &gpu = call->queue->gpu;
     // Enough CTAs to even out a list's work, and few enough that those with none cost little.
-    const int64_t for_a_list = int64_t{gpu.multiprocessors} * 2048 / std::max(threads, warp_size);
-    const int64_t limit =
-        blocks.list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
-    const int64_t needed = divide_rounding_up(blocks.count * units_per_block, Kernel::units_per_cta);
-    const int64_t ctas = Grid<Kernel>::loops ? std::min(limit, needed) : needed;
-    typename Grid<Kernel>::Arguments arguments = {problem, blocks, units_per_block, 0};
-    void *pointers[] = {&arguments};
+    const int64_t for_a_list =
+        int64_t{gpu.multiprocessors} * 2048 / std::max<int64_t>(grid.threads, warp_size);
+    const int64_t limit = has_list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
+    const int64_t ctas = loops ? std::min(limit, needed) : needed;
     shoal_status status = SHOAL_SUCCESS;
-    for (; arguments.first_cta < ctas && !status; arguments.first_cta += limit) {
-        const gpu_launch grid = {kernel_handle<Grid<Kernel>>(), pointers,
-                                 static_cast<unsigned>(std::min(limit, ctas - arguments.first_cta)),
-                                 static_cast<unsigned>(threads), shared_bytes};
+    for (; first_cta < ctas && !status; first_cta += limit) {
+        grid.ctas = static_cast<unsigned>(std::min(limit, ctas - first_cta));
         status = shoal_gpu_launch(call, &grid);
     }
     return status;
+}
+
+// A kernel that allows it may get fewer threads than its most.
+template <class Kernel>
+shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem,
+                    const block_set &blocks, int64_t units_per_block = 1,
+                    size_t shared_bytes = Kernel::shared_bytes, int threads = Kernel::threads) {
+    typename Grid<Kernel>::Arguments arguments = {problem, blocks, units_per_block, 0};
+    void *pointers[] = {&arguments};
+    return launch_grids(
+        call, {kernel_handle<Grid<Kernel>>(), pointers, 0, static_cast<unsigned>(threads), shared_bytes},
+        divide_rounding_up(blocks.count * units_per_block, Kernel::units_per_cta), Grid<Kernel>::loops,
+        blocks.list != nullptr, arguments.first_cta);
 }
 
 // For a kernel that every card must be able to run, over the problem's own blocks.

@@ -1,6 +1,7 @@
 // The choice of kernel for geqrf, orgqr, ormqr and gels.
 #include "core/size_bins.h"
 #include "geqrf/gels_blocked.cuh"
+#include "geqrf/gels_in_thread.cuh"
 #include "geqrf/ormqr_in_thread.cuh"
 #include "geqrf/qr_blocked.cuh"
 
@@ -36,6 +37,9 @@ template <class T> shoal_status ormqr(const routine_call *call, const QrProblem 
 }
 
 template <class T> shoal_status gels(const routine_call *call, const QrProblem &problem) {
+    using InThread = GelsInThread<T, largest_gels_in_thread>;
+    if (InThread::serves(problem) && are_few(call, problem.batch, problem.m.bound + problem.n.bound))
+        return launch_over_batch<InThread>(call, problem);
     return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
         return geqrf_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta, [&] {
             if (problem.batch.list || std::min(problem.m.bound, problem.n.bound) == 0)

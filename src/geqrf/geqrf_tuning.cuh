@@ -35,6 +35,8 @@ using TallQrShapes = std::conditional_t<
 
 using ListedQrClasses = SizeClasses<QrTuning<4, 1, 2, 2>, QrTuning<8, 1, 4, 2>, QrTuning<16, 2, 8, 2>>;
 
+constexpr int largest_gels_in_thread = 4;
+
 template <int Size> struct OrmqrTuning { static constexpr int size = Size; };
 using OrmqrClasses =
     SizeClasses<OrmqrTuning<2>, OrmqrTuning<4>, OrmqrTuning<8>, OrmqrTuning<12>, OrmqrTuning<16>>;

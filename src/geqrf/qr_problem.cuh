@@ -52,6 +52,7 @@ struct Rank {
     bool is_zero;   // all of A
 
     SHOAL_DEVICE bool is_full() const { return first_zero == 0 && !is_zero; }
+    SHOAL_DEVICE int info() const { return is_zero ? 0 : first_zero; }
 };
 
 // One block of gels. A wide A is factored as its transpose. That leaves LAPACK's LQ factors, which are the
@@ -77,7 +78,7 @@ template <class T> struct LeastSquares {
     // One thread calls this.
     SHOAL_DEVICE void report(const Rank &rank) const {
         if (info)
-            *info = rank.is_zero ? 0 : rank.first_zero;
+            *info = rank.info();
     }
 };
 

@@ -40,8 +40,17 @@ using GeinvClasses = std::conditional_t<
                 LuTuning<8, 8>, LuTuning<10, 10>, LuTuning<12, 4, true>, LuTuning<16, 16>, LuTuning<20, 10>,
                 LuTuning<24, 24>, LuTuning<32, 32>>>;
 
+// These replace the staged classes where the blocks are few.
 template <class T>
-using ListedLuClasses = UpTo32Unless16Bytes<T, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>>;
+using FewLuClasses = std::conditional_t<is_complex<T>, SizeClasses<LuTuning<4, 4>>,
+                                        SizeClasses<LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>>>;
+
+template <class T>
+using ListedGetrfClasses = UpTo32Unless16Bytes<T, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>>;
+
+template <class T>
+using ListedGeinvClasses =
+    std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
 
 // A thread for each row, and more where a large tile leaves a multiprocessor few CTAs.
 inline int lu_threads(int rows, size_t tile_bytes) {

@@ -19,12 +19,19 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
     const int size = std::max(problem.m.bound, problem.n.bound);
     if (problem.batch.list)
         return with_size_class(
-            ListedLuClasses<T>{}, size,
+            std::conditional_t<Job == LuJob::invert, ListedGeinvClasses<T>, ListedGetrfClasses<T>>{}, size,
             [&](auto tuning) { return run(ForLists<LuInRegisters<T, decltype(tuning), Job, true>>{}); },
             larger);
+    const auto run_fixed = [&](auto tuning) { return run(LuInRegisters<T, decltype(tuning), Job, false>{}); };
     return with_size_class(
         std::conditional_t<Job == LuJob::invert, GeinvClasses<T>, GetrfClasses<T>>{}, size,
-        [&](auto tuning) { return run(LuInRegisters<T, decltype(tuning), Job, false>{}); }, larger);
+        [&](auto tuning) {
+            const auto as_for_many = [&] { return run_fixed(tuning); };
+            return tuning.staged && are_few(call, problem.batch, size)
+                       ? with_size_class(FewLuClasses<T>{}, size, run_fixed, as_for_many)
+                       : as_for_many();
+        },
+        larger);
 }
 
 // What a CTA needs to hold one block of a problem on chip.

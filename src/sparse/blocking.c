@@ -37,7 +37,8 @@ static shoal_status compare_rows(const routine_call *call, const sparse_view *ma
     void *scratch = NULL;
     shoal_status status = shoal_take_scratch(call, &scratch, bytes);
     if (!status)
-        status = ON_BACKEND(shoal_compare_rows, call, &(const comparison){*matrix, scratch});
+        status = FOR_BACKEND(call, shoal_compare_rows_cuda,
+                             shoal_compare_rows_host)(call, &(const comparison){*matrix, scratch});
     if (!status)
         status = shoal_transfer(call, matches, scratch, bytes);
     return first_failure(status, shoal_return_scratch(call, scratch));

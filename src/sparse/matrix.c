@@ -99,7 +99,8 @@ static shoal_status inspect(const routine_call *call, shoal_operator a) {
     place_tables(matrix, a->tables, &findings);
     status = shoal_clear(call, findings, sizeof found);
     if (!status)
-        status = ON_BACKEND(shoal_inspect, call, &(const inspection){*matrix, findings});
+        status = FOR_BACKEND(call, shoal_inspect_cuda,
+                             shoal_inspect_host)(call, &(const inspection){*matrix, findings});
     if (!status)
         status = shoal_transfer(call, &found, findings, sizeof found);
     matrix->is_sorted = !found.is_unsorted;

@@ -59,13 +59,6 @@ static inline size_t element_bytes(const sparse_precision *precision) {
     return (size_t)precision->real_bytes * (size_t)precision->parts;
 }
 
-/* Calls <function>_cuda or <function>_host. */
-#if SHOAL_HAS_GPU_KERNELS
-#define ON_BACKEND(function, call, ...) (on_gpu(call) ? function##_cuda : function##_host)(call, __VA_ARGS__)
-#else
-#define ON_BACKEND(function, call, ...) function##_host(call, __VA_ARGS__)
-#endif
-
 /* Checks the queue and the place for a result, which it clears. */
 bool shoal_check_new_operator(const routine_call *call, const char *name, shoal_operator *result);
 

@@ -29,8 +29,9 @@ template <class T, int Steps> struct GtsvStreamed {
         for (int64_t index = worker; worker < problem.workers && index < count_of(problem.systems.batch);
              index += problem.workers) {
             const System<T> system(problem.systems, index);
-            const int info = solve(system, method_may_pivot(problem.systems.method),
-                                   {problem.scratch + worker, 0, problem.workers});
+            const int info =
+                solve(system, method_may_pivot(problem.systems.method),
+                      {problem.scratch ? problem.scratch + worker : nullptr, 0, problem.workers});
             SHOAL_NO_UNROLL
             for (int i = 0; info != 0 && i < system.length; i++)
                 system.x[i] = no_solution<T>();

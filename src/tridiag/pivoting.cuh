@@ -19,6 +19,12 @@ template <class T> shoal_status gtsv_streamed(const routine_call *call, const gt
     });
 }
 
+// For systems of one segment, which need no scratch.
+template <class T> shoal_status gtsv_in_one_segment(const routine_call *call, const gtsv_problem &problem) {
+    return launch<GtsvStreamed<T, GtsvTuning<T>::tiny_steps>>(call, {problem, nullptr, problem.batch.count},
+                                                              problem.batch);
+}
+
 template <class T> class TreeSolve {
 public:
     static shoal_status enqueue(const routine_call *call, const gtsv_problem &problem) {

@@ -95,6 +95,9 @@ template <class T> shoal_status gtsv_in_order(const routine_call *call, const gt
 template <class T> shoal_status gtsv(const routine_call *call, const gtsv_problem &problem) {
     if (problem.n.bound == 0)
         return shoal_gpu_zero(call, problem.info, sizeof(int) * static_cast<size_t>(problem.batch.count));
+    if (are_few(call, problem.batch, problem.n.bound) && problem.n.bound <= GtsvTuning<T>::tiny_steps &&
+        !problem.is_periodic && (problem.method == SHOAL_GTSV_AUTO || method_is_sequential(problem.method)))
+        return gtsv_in_one_segment<T>(call, problem);
     if (method_is_sequential(problem.method) && is_eliminated_in_order(problem))
         return gtsv_in_order<T>(call, problem);
     switch (problem.method) {

@@ -108,6 +108,9 @@ template <class T> struct GtsvTuning : TeamClasses<T> {
 
     static constexpr int streamed_steps = sizeof(T) == 16 ? 4 : 8;
 
+    // A few systems that are this short are done soonest by a thread each, in one segment.
+    static constexpr int tiny_steps = 4;
+
     // Sequential elimination needs many systems in flight, and shared memory holds few long ones.
     static constexpr bool streams_faster(int n, bool is_interleaved, int64_t systems_per_multiprocessor) {
         return (is_interleaved || n > 64) && n * systems_per_multiprocessor > 4096;
