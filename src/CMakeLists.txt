@@ -14,6 +14,15 @@ foreach(source getrf/gesv_api.c geqrf/gels_api.c geqrf/reflectors_host.c tridiag
   list(APPEND typed_sources ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
 
+# Front ends only check and forward, and the dense families leave their long loops to the vector kernels.
+foreach(source ${typed_sources})
+  if(source MATCHES "_api\\.c$")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  elseif(source MATCHES "_host\\.c$" AND NOT source MATCHES "sparse_host")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  endif()
+endforeach()
+
 include(host_vectors.cmake)
 
 # The tests build the same sources again, for the SIMT runner.
@@ -62,3 +71,5 @@ set_target_properties(shoal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
 # The private OpenBLAS outlives a dlclose and points into the library, so the library stays too.
 target_link_options(shoal PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+# The names of internal templates would be a tenth of the file. RelWithDebInfo keeps them.
+target_link_options(shoal PRIVATE $<$<CONFIG:Release>:LINKER:--strip-all>)
