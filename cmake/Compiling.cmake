@@ -21,7 +21,9 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>")
 endif()
 # The host code of a kernel file only chooses and launches, with a copy for each of a thousand kernels.
-string(REPLACE "-O3" "-Xcompiler=-Os,-fno-exceptions,-fno-threadsafe-statics" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+# nvcc would pass its own -O3 after the -Os.
+string(REGEX REPLACE "^-O3( |$)" "-Xcompiler=-Os " CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-exceptions,-fno-threadsafe-statics>")
 if(SHOAL_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()

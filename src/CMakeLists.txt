@@ -71,5 +71,7 @@ set_target_properties(shoal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
 # The private OpenBLAS outlives a dlclose and points into the library, so the library stays too.
 target_link_options(shoal PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
-# The names of internal templates would be a tenth of the file. RelWithDebInfo keeps them.
-target_link_options(shoal PRIVATE $<$<CONFIG:Release>:LINKER:--strip-all>)
+# The names of internal templates would be a tenth of the file. A build with debug information keeps them.
+if(NOT "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_RELEASE}" MATCHES "(^| )-g")
+  target_link_options(shoal PRIVATE $<$<CONFIG:Release>:LINKER:--strip-all>)
+endif()

@@ -63,8 +63,8 @@ foreach(precision ${SHOAL_PRECISIONS})
   endforeach()
 endforeach()
 
-# A card with less shared memory and no FP64 tensor cores takes other kernels.
-foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels dtridiag dhard_tridiag)
+# A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
+foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels dtridiag dhard_tridiag)
   shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
     ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
 endforeach()

@@ -13,7 +13,7 @@ namespace {
 
 // Few, so that an ordinary batch exceeds one grid.
 constexpr int64_t ctas_per_launch = 5;
-// Fewer than in an ordinary batch. The small card gives every batch to the kernels for many.
+// Fewer than in an ordinary batch. The small card takes every batch as few.
 constexpr int64_t few_rows = 64;
 // Little, so that a few large blocks take several rounds.
 constexpr size_t scratch_budget = size_t{600} << 10;
@@ -43,7 +43,7 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     gpu.shared_bytes_per_cta = size_t{1024} * (is_small ? 64 : 227);
     gpu.scratch_budget = scratch_budget;
     gpu.max_ctas_per_launch = ctas_per_launch;
-    gpu.few_rows = is_small ? 0 : few_rows;
+    gpu.few_rows = is_small ? INT32_MAX : few_rows;
     gpu.multiprocessors = 2;
     gpu.fast_fp64_mma = !is_small;
     gpu.reads_host_memory = false;

@@ -48,6 +48,16 @@ static void sequential_methods_on_many_systems(void **state) {
     }
 }
 
+/* A GPU gives a few such systems a thread each, and many to teams. */
+static void tiny_systems_in_a_large_batch(void **state) {
+    (void)state;
+    const shoal_gtsv_method methods[] = {SHOAL_GTSV_AUTO, SHOAL_GTSV_PIVOT, SHOAL_GTSV_THOMAS};
+    for (int n = 1; n <= 4; n++)
+        for (int i = 0; i < COUNT_OF(methods); i++)
+            check_against_lapack(begin_systems((gtsv_case){methods[i], .n = n}, some_layout(n + i), 1, 1,
+                                               batch_with_rows(512, n)));
+}
+
 /* Interleaved storage always, and the others in turn. */
 static void check_increments(gtsv_case is) {
     const int others[][2] = {{1, INTERLEAVED}, {INTERLEAVED, 1}, {-1, -1}, {2, -3}, {-2, 1}};
@@ -256,6 +266,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_size_and_method),
         cmocka_unit_test(kernel_borders),
         cmocka_unit_test(sequential_methods_on_many_systems),
+        cmocka_unit_test(tiny_systems_in_a_large_batch),
         cmocka_unit_test(increments_and_interleaving),
         cmocka_unit_test(every_axis_of_a_grid),
         cmocka_unit_test(one_matrix_for_all_lines),
