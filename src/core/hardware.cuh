@@ -138,7 +138,8 @@ SHOAL_DEVICE double select(bool condition, double a, double b) {
     return a;
 }
 
-// The 32 bits with the sign and the exponent.
+// The 32 bits with the sign and the exponent. A copy of the bytes would fold better, but makes the compiler
+// keep a whole array of such values as integers, and convert at every use.
 SHOAL_DEVICE int high_word(float value) {
     return __float_as_int(value);
 }

@@ -76,8 +76,12 @@ template <class T> SHOAL_DEVICE Real<T> add_square(Real<T> sum, T value) {
 }
 
 // The leading 32 bits of a magnitude. They order as the magnitudes do, with NaN above infinity.
-template <class R> SHOAL_DEVICE int leading_bits(R value) {
-    return high_word(value) & 0x7fffffff;
+SHOAL_DEVICE int leading_bits(float value) {
+    return bits_as<int>(value) & 0x7fffffff;
+}
+
+SHOAL_DEVICE int leading_bits(double value) {
+    return static_cast<int>(bits_as<int64_t>(value) >> 32) & 0x7fffffff;
 }
 
 // 1 / x to working accuracy, without the branch in a division. Both x and 1 / x must be normal numbers:

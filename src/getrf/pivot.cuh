@@ -44,7 +44,7 @@ template <int Rows> struct PivotKey {
     static_assert(Rows <= 16);
 
     template <class T> static SHOAL_DEVICE int of(T entry, int row, int warp_lane) {
-        return (leading_bits(pivot_size(entry)) & -holders) | (row * warp_size + warp_lane);
+        return (high_word(pivot_size(entry)) & INT32_MAX & -holders) | (row * warp_size + warp_lane);
     }
 
     static SHOAL_DEVICE int lane_of(int key) { return key; } // a shuffle ignores the higher bits
