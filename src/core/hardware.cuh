@@ -353,6 +353,16 @@ private:
     }
 };
 
+// Reached only when PTX built for a card without FP64 tensor cores runs on one with them.
+inline SHOAL_COLD double2 mma_by_shuffles(double2 c, double a, double b) {
+    for (int l = 0; l < 4; l++) {
+        const double left = shuffle(a, l, 4);
+        c.x = fma(left, shuffle(b, 8 * (thread_index() % 4) + l), c.x);
+        c.y = fma(left, shuffle(b, 8 * (thread_index() % 4) + 4 + l), c.y);
+    }
+    return c;
+}
+
 // C += A B on the FP64 tensor cores, for an 8 x 4 A and a 4 x 8 B. With g = lane / 4 and t = lane % 4, a lane
 // holds A(g, t), B(t, g), C(g, 2t) and C(g, 2t + 1).
 SHOAL_DEVICE void mma_8x8x4(double &c0, double &c1, double a, double b) {
@@ -361,13 +371,8 @@ SHOAL_DEVICE void mma_8x8x4(double &c0, double &c1, double a, double b) {
         : "+d"(c0), "+d"(c1)
         : "d"(a), "d"(b));
 #else
-    // Reached only when PTX built for an older card runs on a newer one.
-    SHOAL_NO_UNROLL
-    for (int l = 0; l < 4; l++) {
-        const double left = shuffle(a, l, 4);
-        c0 = fma(left, shuffle(b, 8 * (thread_index() % 4) + l), c0);
-        c1 = fma(left, shuffle(b, 8 * (thread_index() % 4) + 4 + l), c1);
-    }
+    const double2 sums = mma_by_shuffles({c0, c1}, a, b);
+    c0 = sums.x, c1 = sums.y;
 #endif
 }
 
