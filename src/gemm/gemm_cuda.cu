@@ -145,7 +145,7 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     const auto misaligned = [&](const gemm_problem &part) {
         return launch_cheapest_tiling<GemmByTiles, T>(call, part, GemmTileShapes<T>{});
     };
-    // In single precision the resident kernel beats cuBLAS at every size.
+    // In single precision the resident kernel has tensor cores, and cuBLAS has not.
     const bool prefers_cublas =
         cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
                             call->queue->gpu.fast_fp64_mma) &&

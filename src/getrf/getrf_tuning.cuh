@@ -48,6 +48,7 @@ using FewLuClasses = std::conditional_t<is_complex<T>, SizeClasses<LuTuning<4, 4
 template <class T>
 using ListedGetrfClasses = UpTo32Unless16Bytes<T, LuTuning<4, 4>, LuTuning<8, 8>, LuTuning<16, 16>>;
 
+// Complex inverses above 16 go on chip. A class of 32 for them would be the library's largest kernel.
 template <class T>
 using ListedGeinvClasses =
     std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
