@@ -6,7 +6,7 @@
 
 namespace shoal {
 
-template <class T> constexpr bool suits_mma = std::is_same_v<Real<T>, double>;
+template <class T> constexpr bool suits_mma = has_mma_kernels && !is_single<T>;
 
 SHOAL_DEVICE void mma_8x8x4(Complex<double> &c0, Complex<double> &c1, Complex<double> a, Complex<double> b) {
     mma_8x8x4(c0.re, c1.re, a.re, b.re);

@@ -3,6 +3,7 @@
 // operation.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -17,6 +18,9 @@ namespace shoal {
 
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffu;
+
+// A build only for cards without FP64 tensor cores leaves out the kernels that are chosen for them.
+constexpr bool has_mma_kernels = std::max({__CUDA_ARCH_LIST__}) >= 800;
 
 // The tuning tables may ask for more threads on a multiprocessor than a smaller card has room for.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
@@ -353,7 +357,7 @@ private:
     }
 };
 
-// Reached only when PTX built for a card without FP64 tensor cores runs on one with them.
+// Reached only when a build for several cards falls back on its sm_75 PTX on one with FP64 tensor cores.
 inline SHOAL_COLD double2 mma_by_shuffles(double2 c, double a, double b) {
     for (int l = 0; l < 4; l++) {
         const double left = shuffle(a, l, 4);

@@ -14,9 +14,6 @@
 
 namespace shoal {
 
-// Every card with fast FP64 tensor cores has this much.
-constexpr size_t shared_bytes_with_fast_mma = size_t{163} * 1024;
-
 template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
 template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
 
@@ -37,7 +34,8 @@ shoal_status launch_cheapest_staging(const routine_call *call, const gemm_proble
         table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
-            static_assert(Chosen::shared_bytes <= shared_bytes_with_fast_mma);
+            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
+                          "some card with fast FP64 tensor cores could not run this");
             return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
                                   Chosen::shared_bytes_for(problem));
         });
@@ -48,7 +46,7 @@ template <class T> using Resident = GemmResident<T, GemmResidentShape<T>>;
 // The products as the resident kernel would take them, if they fill its tiles and rounds well enough to gain.
 template <class T>
 std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gemm_problem &problem) {
-    if constexpr (!is_complex<T>) {
+    if constexpr (has_mma_kernels && !is_complex<T>) {
         static_assert(fewest_terms_for_resident(false) > Resident<T>::fewest_terms);
         const gpu_properties &gpu = call->queue->gpu;
         const int64_t per_block = Resident<T>::Tiles::per_block(problem), count = problem.batch.count;
@@ -68,15 +66,17 @@ std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gem
 }
 
 template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
-    if constexpr (!is_complex<T>) {
+    if constexpr (has_mma_kernels && !is_complex<T>) {
         if (const auto dealt = dealt_if_faster<T>(call, problem))
             return launch<Resident<T>>(call, *dealt, all_blocks(dealt->ctas));
     }
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
     const bool stages =
         call->queue->gpu.fast_fp64_mma && staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound);
-    if (stages && !problem.batch.list)
-        return launch_cheapest_staging<GemmStaged, T>(call, problem, GemmStagedShapes<T>{});
+    if constexpr (has_mma_kernels) {
+        if (stages && !problem.batch.list)
+            return launch_cheapest_staging<GemmStaged, T>(call, problem, GemmStagedShapes<T>{});
+    }
     if constexpr (suits_mma<T>) {
         if (stages && size > largest_listed_mma_size)
             return launch_cheapest_staging<ListedGemmStaged, T>(call, problem, GemmListedStagedShapes<T>{});
@@ -125,7 +125,7 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     const auto is_shared = [&](const matrix_operand &input) {
         return is_shared_by(input.starts, problem.batch) && k > 0;
     };
-    if (suits_mma<T> && is_shared(problem.a) && std::min(m, k) > widest_kept_operand &&
+    if (!is_single<T> && is_shared(problem.a) && std::min(m, k) > widest_kept_operand &&
         is_one_wide_product(problem)) {
         gemm_problem wide = problem;
         wide.n.bound *= static_cast<int>(problem.batch.count), wide.batch.count = 1;
@@ -148,7 +148,7 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     // In single precision the resident kernel has tensor cores, and cuBLAS has not.
     const bool prefers_cublas =
         cublas_is_faster<T>(m, n, k, problem.batch.count, problem.c.starts.is_pointer_array,
-                            call->queue->gpu.fast_fp64_mma) &&
+                            has_mma_kernels && call->queue->gpu.fast_fp64_mma) &&
         !(is_single<T> && dealt_if_faster<T>(call, problem));
     const CublasRoute<T> cublas(problem);
     return prefers_cublas && cublas.is_open(call) ? cublas.run(call, misaligned)

@@ -21,6 +21,7 @@ namespace shoal {
 
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffU;
+constexpr bool has_mma_kernels = true;
 
 template <class Kernel> void kernel_entry(void **arguments, int64_t cta, int64_t ctas) {
     Kernel::run(*static_cast<const typename Kernel::Arguments *>(arguments[0]), cta, ctas);
