@@ -12,13 +12,14 @@ if(SHOAL_SANITIZE OR NOT SHOAL_INSTALL)
 endif()
 
 # Other compilers and flags give other sizes.
-if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CUDA_ARCHITECTURES STREQUAL 90 AND CMAKE_CUDA_COMPILER_VERSION MATCHES "^13\\.0\\."
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CUDA_ARCHITECTURES MATCHES "^(75|80|90|120)$"
+    AND CMAKE_CUDA_COMPILER_VERSION MATCHES "^13\\.0\\."
     AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION MATCHES "^12\\."
     AND "${CMAKE_C_FLAGS}${CMAKE_CUDA_FLAGS}" MATCHES "^ *$")
   shoal_add_test(library_size tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_size $<TARGET_FILE:shoal>)
 else()
   shoal_add_test(library_size tools
-    COMMAND sh -c "echo 'Skipped: the limit is for a plain release for sm_90 by CUDA 13.0 and GCC 12.' && exit 77")
+    COMMAND sh -c "echo 'Skipped: the limit is for a plain release for one of sm_75, 80, 90 and 120, by CUDA 13.0 and GCC 12.' && exit 77")
 endif()
 
 set(ways exports find_package pkg_config fetch_content archive deb)
