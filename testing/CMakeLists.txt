@@ -52,8 +52,8 @@ endfunction()
 # A dense family's suites are found by their names, so a new one needs no line here.
 file(GLOB typed_suites CONFIGURE_DEPENDS suites/*/test_*.c)
 list(FILTER typed_suites EXCLUDE REGEX "/suites/(common|sparse|tools)/[^/]*$")
-foreach(suite common/test_arguments common/test_careful common/test_huge_blocks common/test_overlap common/test_vbatched
-    sparse/test_block_jacobi sparse/test_hard_solver sparse/test_operator sparse/test_solver)
+foreach(suite common/test_arguments common/test_careful common/test_huge_blocks common/test_overlap common/test_strips
+    common/test_vbatched sparse/test_block_jacobi sparse/test_hard_solver sparse/test_operator sparse/test_solver)
   list(APPEND typed_suites suites/${suite}.c)
 endforeach()
 
@@ -74,7 +74,8 @@ foreach(precision ${SHOAL_PRECISIONS})
 endforeach()
 
 # A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
-foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels dtridiag dhard_tridiag)
+foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels
+    sstrips dstrips cstrips zstrips dtridiag dhard_tridiag)
   shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
     ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
 endforeach()

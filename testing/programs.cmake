@@ -24,8 +24,17 @@ shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*get
   COMMAND ${bench} --backend host --routine all --precision s,z --sizes 9 --batches 100 --csv /dev/stdout)
 shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
-shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "5/5 +dgesv-mix-skewed +64 +9  error 0"
+shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "6/6 +dgesv-mix-skewed +64 +9  error 0"
   COMMAND ${bench} --backend host --check --routine gesv* --sizes 5 --batches 9)
+shoal_expect(bench_with_shapes tools STATUS 0 OUTPUT "dgetrs-7x30 +7 +9  error.*4/4 +dgeqrf-40x3 +3 +9  error"
+  COMMAND ${bench} --backend host --check --routine getrs,geqrf --shapes 7x30,40x3 --batches 9)
+shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "36/36 +sgels-[0-9]+x[0-9]+x[0-9]+ "
+  COMMAND ${bench} --backend host --check --precision s --random-shapes 3 --seed 2 --batches 2)
+shoal_expect(bench_with_too_few_sides tools STATUS 2 OUTPUT "shape 2 does not suit gels, which takes m x n x nrhs"
+  COMMAND ${bench} --routine gels --shapes 9x3x1,9x3)
+shoal_expect(bench_with_a_wide_q tools STATUS 2 OUTPUT "shape 1 does not suit orgqr"
+  COMMAND ${bench} --routine orgqr --shapes 3x9x2)
+shoal_expect(bench_with_a_bad_shape tools STATUS 2 OUTPUT "--shapes 4x: expected" COMMAND ${bench} --shapes 4x)
 shoal_expect(bench_of_every_gtsv tools STATUS 0 OUTPUT "68/68 +cgtsv-long-pivot +33 +5  error"
   COMMAND ${bench} --backend host --check --routine gtsv* --precision d,c --sizes 1,33 --batches 5)
 shoal_expect(bench_of_lines_longer_than_their_pool tools STATUS 0 OUTPUT "2/2 +dgtsv-long-pivot +300000 +3  error"

@@ -1,7 +1,6 @@
 // Whether products run on the FP64 tensor cores.
 #pragma once
 
-#include "core/queue.h"
 #include "cuda/kernel_entry.cuh"
 
 #include <shoal/device/detail/complex_mma.cuh>
@@ -11,13 +10,16 @@ namespace shoal {
 
 template <class T> constexpr bool suits_mma = has_mma_kernels && !is_single<T>;
 
-// Calls use(std::true_type{}) where products should run on tensor cores, else use(std::false_type{}).
-template <class T, class Use> shoal_status with_or_without_mma(const routine_call *call, Use use) {
-    if constexpr (suits_mma<T>) {
-        if (call->queue->gpu.fast_fp64_mma)
-            return use(std::true_type{});
-    }
-    return use(std::false_type{});
+// Single precision is widened for the tensor cores.
+template <class T, bool UsesMma>
+using Multiplied =
+    std::conditional_t<!UsesMma, T, std::conditional_t<is_complex<T>, Complex<double>, double>>;
+
+template <class To, class From> SHOAL_DEVICE To converted(From value) {
+    if constexpr (is_complex<To>)
+        return {static_cast<Real<To>>(value.re), static_cast<Real<To>>(value.im)};
+    else
+        return static_cast<To>(value);
 }
 
 } // namespace shoal

@@ -31,6 +31,11 @@ inline bool are_few(const routine_call *call, const block_set &blocks, int rows)
     return !blocks.list && blocks.count <= call->queue->gpu.few_rows / std::max(rows, 1);
 }
 
+// How many CTAs with that much shared memory fit on a multiprocessor. CUDA keeps 1 KiB for each.
+inline int resident_by_bytes(const routine_call *call, size_t bytes) {
+    return static_cast<int>((call->queue->gpu.shared_bytes_per_cta + 1024) / (bytes + 1024));
+}
+
 // Keeps the first that any thread reports, for the queue's next sync.
 SHOAL_DEVICE void report_bad_block(bad_block *slot, const bad_block &bad) {
     if (atomic_max(&slot->is_set, 1) == 0)

@@ -30,16 +30,22 @@ struct SlotKernel {
     static constexpr size_t shared_bytes = cta_header_bytes;
 };
 
-// Slots that serve only the careful path get this share of the budget, beside the scratch of the fast one.
-constexpr int64_t careful_share = 4;
+struct SlotDemand {
+    int per_multiprocessor = 1;
+    int budget_divisor = 1;
+};
 
-// Calls enqueue(slots), with a slot for each multiprocessor if 1 / share of the budget holds as many.
+// Slots that serve only the careful path share the budget with the scratch of the fast one.
+constexpr SlotDemand careful_share = {1, 4};
+
+// Calls enqueue(slots), with as many as are wanted if their part of the budget holds them.
 template <class Enqueue>
-shoal_status with_slots(const routine_call *call, int64_t blocks, size_t slot_bytes, int64_t share,
+shoal_status with_slots(const routine_call *call, int64_t blocks, size_t slot_bytes, SlotDemand demand,
                         Enqueue enqueue) {
-    const size_t bytes = slot_bytes / 16 * 16 + 16;
-    const int64_t count = std::min({blocks, int64_t{call->queue->gpu.multiprocessors},
-                                    divide_rounding_up(blocks_within_budget(call, bytes), share)});
+    const size_t bytes = (slot_bytes / 128 + 1) * 128;
+    const int64_t count =
+        std::min({blocks, int64_t{call->queue->gpu.multiprocessors} * demand.per_multiprocessor,
+                  divide_rounding_up(blocks_within_budget(call, bytes), demand.budget_divisor)});
     return with_scratch(call, bytes * static_cast<size_t>(count), [&](void *scratch) {
         return enqueue(Slots{static_cast<char *>(scratch), bytes, count});
     });

@@ -17,6 +17,7 @@ typedef struct {
     any_scalar beta;
     matrix_operand c;
     block_set batch;
+    bool is_step; /* of a blocked algorithm */
 } gemm_problem;
 
 /* op(A) is outputs x terms. Where A and x must not be read, terms and alpha are 0. */

@@ -3,6 +3,7 @@
 #include "gemm/gemm_by_cublas.cuh"
 #include "gemm/gemm_by_mma.cuh"
 #include "gemm/gemm_by_rows.cuh"
+#include "gemm/gemm_by_terms.cuh"
 #include "gemm/gemm_by_tiles.cuh"
 #include "gemm/gemm_resident.cuh"
 #include "gemm/gemm_shared.cuh"
@@ -30,7 +31,10 @@ shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem
 template <template <class, class> class Kernel, class T, class Table>
 shoal_status launch_cheapest_staging(const routine_call *call, const gemm_problem &problem, Table table) {
     return with_cheapest(
-        table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
+        table,
+        [&](auto tuning) {
+            return Kernel<T, decltype(tuning)>::cost(problem, call->queue->gpu.multiprocessors);
+        },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
             static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
@@ -56,10 +60,9 @@ std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gem
             return std::nullopt;
         const DealtProducts dealt(problem, static_cast<int>(per_block * count), gpu.multiprocessors);
         const double staged_cost = lowest_cost(tuning::GemmStagedShapes<T>{}, [&](auto tuning) {
-            return GemmStaged<T, decltype(tuning)>::cost(problem);
+            return GemmStaged<T, decltype(tuning)>::cost(problem, gpu.multiprocessors);
         });
-        if (dealt.rounds() * gpu.multiprocessors * Resident<T>::tile_cost <=
-            static_cast<double>(count) * staged_cost)
+        if (dealt.rounds() * Resident<T>::tile_cost <= staged_cost)
             return dealt;
     }
     return std::nullopt;
@@ -130,6 +133,9 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
         const int ctas_per_block = 2 * call->queue->gpu.multiprocessors;
         return launch_over_batch<ByOwnTiles>(call, {problem, ctas_per_block}, ctas_per_block);
     }
+    if (!problem.batch.list &&
+        tuning::splitting_sums_pays(m, n, k, problem.batch.count, call->queue->gpu.multiprocessors))
+        return GemmByTerms<T>::enqueue(call, problem);
     const auto is_shared = [&](const matrix_operand &input) {
         return is_shared_by(input.starts, problem.batch) && k > 0;
     };

@@ -132,9 +132,12 @@ using GemmListedStagedShapes = SizeClasses<std::conditional_t<
     StagedRow<Rows{32}, Columns{32}, WarpsDown{1}, WarpsAcross{2}, Depth{8}, Stages{3}, ResidentCtas{4}>,
     StagedRow<Rows{64}, Columns{64}, WarpsDown{2}, WarpsAcross{2}, Depth{16}, Stages{3}, ResidentCtas{3}>>>;
 
-// Small products fill the staged tiles badly, as do real doubles a little above 32.
+// Small products fill the staged tiles badly, as do real doubles a little above 32. Long sums
+// of doubles gain all the same, since several slices are on their way at once.
 template <class T> constexpr bool staging_pays(int m, int n, int k) {
     const int least = std::min(m, n), most = std::max(m, n);
+    if (!is_single<T> && k >= 48 && most >= (is_complex<T> ? 16 : 12) && least >= 8)
+        return true;
     return k >= 16 && (is_complex<T>  ? least > 24
                        : is_single<T> ? least > 32
                                       : least >= 30 && (most <= 32 || most > 40));
@@ -177,6 +180,16 @@ constexpr int shared_ctas_per_multiprocessor = 12;
 // A tiny operand stays in the cache by itself, and a large one crowds out the warps.
 constexpr bool sharing_pays(int rows, int k) {
     return std::max(rows, k) > 6 && rows <= 128 && k <= 64;
+}
+
+// Long sums are shared out where the tiles of C are thin, or too few for the card. A larger C fills it
+// anyway, and a longer sum would overflow the numbers of its squares.
+constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multiprocessors) {
+    const double tiles = (m / 32.0 + 1) * (n / 32.0 + 1) * static_cast<double>(batch);
+    const bool is_thin = std::max(m, n) <= 16 || std::min(m, n) <= 8, are_few = tiles < 2.0 * multiprocessors;
+    if (k > 1 << 30 || std::min(m, n) > 128)
+        return false;
+    return is_thin ? k >= (are_few ? 96 : 256) : are_few && k >= 1024;
 }
 
 // Beyond this, a shared A is better staged again for each tile of one wide product.

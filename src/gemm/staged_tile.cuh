@@ -37,8 +37,14 @@ template <class T, class Tuning> struct StagedTile {
     static constexpr double tile_cost =
         Tuning::rows * Tuning::columns + 16 * (Tuning::rows + Tuning::columns);
 
-    static double cost(const gemm_problem &problem) {
-        return static_cast<double>(Tiles::per_block(problem)) * tile_cost;
+    // For a multiprocessor's share of the batch, since a few products are better cut into small tiles. The
+    // steps of a factorisation whose bits must not depend on the batch count, which have at most 64 terms, go
+    // as in a long batch.
+    static double cost(const gemm_problem &problem, int multiprocessors) {
+        const double batch =
+            problem.is_step && problem.k.bound <= 64 ? 1e9 : static_cast<double>(problem.batch.count);
+        const double tiles = static_cast<double>(Tiles::per_block(problem)) * batch;
+        return std::ceil(tiles / multiprocessors) * tile_cost;
     }
 };
 
@@ -106,7 +112,7 @@ public:
     }
 
 private:
-    using Wide = std::conditional_t<is_complex<T>, Complex<double>, double>;
+    using Wide = Multiplied<T, true>;
     static constexpr int down = Tuning::rows / Tuning::warps_down / 8,
                          across = Tuning::columns / Tuning::warps_across / 8,
                          fours = Tuning::terms_at_once / 4;
@@ -115,13 +121,6 @@ private:
     const int first_row, first_column;
     const int g = lane_index() / 4, t = lane_index() % 4;
     Wide sums[2 * across][down] = {};
-
-    template <class To, class From> static SHOAL_DEVICE To converted(From value) {
-        if constexpr (is_complex<T>)
-            return {static_cast<Real<To>>(value.re), static_cast<Real<To>>(value.im)};
-        else
-            return static_cast<To>(value);
-    }
 };
 
 } // namespace shoal

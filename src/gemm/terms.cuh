@@ -21,6 +21,7 @@ struct Term {
 template <class T>
 gemm_problem product_into(const matrix_operand &c, const Term &a, const Term &b, const block_set &batch) {
     gemm_problem product = {};
+    product.is_step = true;
     product.a = a.matrix, product.transa = a.op;
     product.b = b.matrix, product.transb = b.op;
     product.m = a.rows, product.n = b.columns, product.k = a.columns;

@@ -1,4 +1,4 @@
-// gels of fixed-size blocks that do not fit on chip, by geqrf, ormqr and trsm.
+// gels of fixed-size blocks that are too large for strips, by geqrf, ormqr and trsm.
 //
 // They work on copies in scratch: of A, or of A^H where A is wide, and of B, which must stay as it is where A
 // turns out to be doubtful. The batch goes in rounds that fit the scratch.
@@ -29,8 +29,8 @@ template <class T> struct ReviewGelsRound : SlotKernel {
             const doubted_fit fit = system.as_doubted();
             const Matrix<T> factors = matrix_at<T>(round.factors, block, fit.tall.rows, fit.tall.columns);
             const bool is_doubted =
-                gels_is_doubtful(whole_cta(), &fit, factors, has_light_row(whole_cta(), fit.tall),
-                                 reinterpret_cast<T *>(workspace));
+                gels_is_doubtful(whole_cta(), &fit, factors, summarise_triangle(whole_cta(), factors),
+                                 has_light_row(whole_cta(), fit.tall), reinterpret_cast<T *>(workspace));
             if (thread_index() == 0) {
                 round.is_doubted[block] = is_doubted;
                 system.report_success();

@@ -1,13 +1,18 @@
 // The choice of kernel for gels.
 #include "geqrf/gels_blocked.cuh"
 #include "geqrf/gels_general.cuh"
+#include "geqrf/gels_in_strips.cuh"
 #include "geqrf/gels_in_thread.cuh"
 #include "geqrf/qr_launch.cuh"
 
 namespace shoal {
 
-template <class T> shoal_status gels_beyond_the_chip(const routine_call *call, const QrProblem &problem) {
+template <class T> shoal_status gels_of_large(const routine_call *call, const QrProblem &problem) {
     const auto [columns, rows] = std::minmax(problem.m.bound, problem.n.bound);
+    const StripPlan<T> strips = GelsInStrips<T>::plan(call, problem);
+    if (strips.fits() &&
+        (problem.batch.list || columns <= scaled_to_card(call, tuning::largest_qr_in_strips<T>)))
+        return GelsInStrips<T>::enqueue(call, strips, problem);
     if (problem.batch.list || columns == 0)
         return GelsGeneral<T>::enqueue(call, problem);
     return with_slots(call, problem.batch.count, careful_gels_bytes(rows, columns), careful_share,
@@ -19,8 +24,8 @@ template <class T> shoal_status gels(const routine_call *call, const QrProblem &
     if (InThread::serves(problem) && are_few(call, problem.batch, problem.m.bound + problem.n.bound))
         return launch_over_batch<InThread>(call, problem);
     return qr_in_registers_or<GelsInRegisters, T>(call, problem, [&] {
-        return geqrf_on_chip_or<T, true>(call, problem, call->queue->gpu.shared_bytes_per_cta,
-                                         [&] { return gels_beyond_the_chip<T>(call, problem); });
+        return qr_on_chip_or<GeqrfOnChip<T, true>, true>(call, problem,
+                                                         [&] { return gels_of_large<T>(call, problem); });
     });
 }
 

@@ -1,4 +1,4 @@
-// gels of listed blocks that do not fit on chip, and of empty ones, by one CTA for each and in place.
+// gels of listed blocks that are too tall for strips, and of empty ones, by one CTA for each and in place.
 #pragma once
 
 #include "cuda/slots.cuh"
@@ -25,7 +25,7 @@ template <class T> struct GelsGeneral : SlotKernel {
         const auto [columns, rows] = std::minmax(problem.m.bound, problem.n.bound);
         const size_t most = std::max(bytes_for(side, side), 2 * sizeof(T) * static_cast<size_t>(columns));
         const size_t bytes = columns > side ? most : std::min(most, bytes_for(rows, columns));
-        return with_slots(call, problem.batch.count, bytes, 1, [&](const Slots &slots) {
+        return with_slots(call, problem.batch.count, bytes, {}, [&](const Slots &slots) {
             return launch_in_slots<GelsGeneral>(call, {problem, slots});
         });
     }
@@ -42,7 +42,8 @@ template <class T> struct GelsGeneral : SlotKernel {
             if (has_room)
                 fit.tall = copy_of(system.tall, probe + factors.count);
             factor_qr_by_cta(factors.matrix, factors.count, factors.tau);
-            if (!gels_is_doubtful(whole_cta(), &fit, factors.matrix, is_uneven, probe))
+            if (!gels_is_doubtful(whole_cta(), &fit, factors.matrix,
+                                  summarise_triangle(whole_cta(), factors.matrix), is_uneven, probe))
                 solve(system, factors);
             else if (has_room)
                 solve_gels_by_cta(fit, factors.matrix, fit.tall.address(0, factors.count));

@@ -47,7 +47,8 @@ static void factor_and_solve_block(const void *context, int64_t block, const hos
     host_tools rest = *tools;
     rest.scratch = tau + tall.columns;
     TYPED(factor_qr_host)(&rest, tall, tau);
-    if (gels_is_doubtful(alone, &fit, tall, has_light_row(alone, fit.tall), rest.scratch)) {
+    if (gels_is_doubtful(alone, &fit, tall, summarise_triangle(alone, tall), has_light_row(alone, fit.tall),
+                         rest.scratch)) {
         fit.first_zero = first_zero_on_diagonal(tall);
         solve_gels_with_care(alone, &fit, rest.scratch);
     } else {

@@ -33,22 +33,43 @@ PORTABLE int first_zero_on_diagonal(matrix_view factors) {
     return 0;
 }
 
+/* What one member of a team has seen of R. `largest` is INT32_MAX once it doubts a pivot. */
+typedef struct {
+    int largest, least_pivot;
+} triangle_summary;
+
+PORTABLE triangle_summary empty_summary(void) {
+    const triangle_summary summary = {0, INT32_MAX};
+    return summary;
+}
+
+/* Takes in R's column j, which is that `column` of `r`: its rows from `first` to the diagonal, `step` apart.
+ */
+PORTABLE void summarise_column(triangle_summary *summary, matrix_view r, int column, int j, int order,
+                               int first, int step) {
+    const int pivot = size_bits(*entry(r, j, column));
+    int beside = 0;
+    for (int i = first; i <= j; i += step)
+        beside = larger(beside, size_bits(*entry(r, i, column)));
+    summary->largest = is_doubtful_pivot(pivot, beside, order) ? INT32_MAX : larger(summary->largest, beside);
+    summary->least_pivot = smaller(summary->least_pivot, pivot);
+}
+
+PORTABLE triangle_summary summarise_triangle(block_team team, matrix_view factors) {
+    triangle_summary summary = empty_summary();
+    FOR_OWN (team, j, 0, factors.columns)
+        summarise_column(&summary, factors, j, j, factors.columns, 0, 1);
+    return summary;
+}
+
 /* `is_uneven` is has_light_row of the block before it was factored. `probe` has room for a row of it. */
-PORTABLE bool gels_is_doubtful(block_team team, const doubted_fit *fit, matrix_view factors, bool is_uneven,
-                               scalar *probe) {
-    int largest = has_own_doubtful_right_side(team, fit, 0) ? INT32_MAX : 0, least_pivot = INT32_MAX;
-    FOR_OWN (team, j, 0, factors.columns) {
-        const int pivot = size_bits(*entry(factors, j, j));
-        int beside = 0;
-        for (int i = 0; i <= j; i++)
-            beside = larger(beside, size_bits(*entry(factors, i, j)));
-        largest = is_doubtful_pivot(pivot, beside, factors.columns) ? INT32_MAX : larger(largest, beside);
-        least_pivot = smaller(least_pivot, pivot);
-    }
-    largest = team_max(team, largest);
+PORTABLE bool gels_is_doubtful(block_team team, const doubted_fit *fit, matrix_view factors,
+                               triangle_summary summary, bool is_uneven, scalar *probe) {
+    const int largest =
+        team_max(team, has_own_doubtful_right_side(team, fit, 0) ? INT32_MAX : summary.largest);
     if (is_extreme(largest))
         return true;
-    return is_uneven && (team_any(team, is_far_smaller(least_pivot, largest)) ||
+    return is_uneven && (team_any(team, is_far_smaller(summary.least_pivot, largest)) ||
                          is_amplified(seek_null_vector(team, factors, probe), largest));
 }
 

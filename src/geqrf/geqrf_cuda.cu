@@ -5,8 +5,8 @@ namespace shoal {
 
 template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
-        return geqrf_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta,
-                                   [&] { return BlockedQr<T>::factor(call, problem); });
+        return qr_on_chip_or<GeqrfOnChip<T, false>, is_complex<T>>(
+            call, problem, [&] { return BlockedQr<T>::factor(call, problem); });
     });
 }
 

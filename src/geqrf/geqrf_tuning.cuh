@@ -8,7 +8,6 @@ namespace shoal::tuning {
 
 enum class RowLanes; // a block's lanes form a grid
 enum class ColumnLanes;
-enum class RowsPerLane;
 
 template <auto... Fields> struct QrRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
@@ -77,30 +76,18 @@ constexpr int largest_gels_in_thread = 4;
 constexpr int most_columns_solved_unrolled = 20;
 
 template <auto... Fields> struct OrmqrRow { static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}); };
-using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{8}>, OrmqrRow<UpTo{12}>,
-                                 OrmqrRow<UpTo{16}>>;
+using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{8}>, OrmqrRow<UpTo{12}>>;
 
-// Classed by rows. A warp of the panel takes four times RowsPerLane of them.
-template <auto... Fields> struct QrPanelRow {
-    static constexpr int rows_per_lane = field_or<Fields...>(RowsPerLane{0});
-    static constexpr int resident_ctas = field_or<Fields...>(ResidentCtas{1});
-    static constexpr int size = 4 * rows_per_lane * rows_per_lane;
-};
+// Blocks up to this size stay whole on chip if they are complex, or in gels.
+constexpr int largest_qr_on_chip = 48;
 
-template <class T>
-using QrPanelClasses = SizeClasses<QrPanelRow<RowsPerLane{8}, ResidentCtas{sizeof(T) == 16 ? 2 : 3}>,
-                                   QrPanelRow<RowsPerLane{16}, ResidentCtas{1}>>;
-
-// More threads where a large tile leaves a multiprocessor few CTAs.
 inline int qr_threads(int rows, size_t tile_bytes) {
     const size_t kib = tile_bytes / 1024;
-    if (kib > 64)
-        return kib > 110 && rows > 256 ? 512 : 256;
     return kib > 30 ? 128 : rows <= warp_size ? warp_size : kib > 20 ? 96 : 64;
 }
 
-// A blocked algorithm narrows its tiles until this many fit, so that one's loads overlap another's steps.
-constexpr size_t qr_tiles_per_multiprocessor = 2;
+// Larger blocks go through a blocked algorithm, since strips would read the reflectors too often.
+template <class T> constexpr int largest_qr_in_strips = is_complex<T> ? 160 : 512;
 
 // It applies this many reflectors at a time by gemm, where they meet enough columns.
 constexpr int qr_block_width = 64, fewest_columns_for_gemm = 64;

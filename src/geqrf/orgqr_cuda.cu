@@ -5,8 +5,8 @@ namespace shoal {
 
 template <class T> shoal_status orgqr(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<OrgqrInRegisters, T>(call, problem, [&] {
-        return orgqr_on_chip_or<T>(call, problem, call->queue->gpu.shared_bytes_per_cta,
-                                   [&] { return BlockedQr<T>::form_q(call, problem); });
+        return qr_on_chip_or<OrgqrOnChip<T>, is_complex<T>>(
+            call, problem, [&] { return BlockedQr<T>::form_q(call, problem); });
     });
 }
 

@@ -7,26 +7,12 @@
 namespace shoal {
 
 template <class T> shoal_status ormqr_directly(const routine_call *call, const QrProblem &problem) {
-    using Base = ReflectingKernel<T>;
-    const int m = problem.m.bound;
-    const size_t limit = call->queue->gpu.shared_bytes_per_cta;
-    const auto bytes = [&](int width, int threads) {
-        return Base::shared_bytes + Base::shape_of(m, width, threads).bytes();
-    };
-    int width = whole_panels(std::min(problem.columns.bound, tuning::qr_block_width));
-    while (m <= MAX_VARYING_SIZE && width > panel_width &&
-           bytes(width, Base::threads) >
-               (width > 2 * panel_width ? limit / tuning::qr_tiles_per_multiprocessor : limit))
-        width = whole_panels(width / 2);
-    if (m > MAX_VARYING_SIZE || bytes(width, Base::threads) > limit)
+    using Kernel = OrmqrInStrips<T>;
+    const StripPlan<T> strips = Kernel::plan(call, problem);
+    if (!strips.fits())
         return launch_over_batch<OrmqrGeneral<T>>(call, problem, problem.columns.bound);
-    const int threads = tuning::qr_threads(m, bytes(width, warp_size));
-    return with_or_without_mma<T>(call, [&](auto uses_mma) {
-        using Kernel = OrmqrOnChip<T, uses_mma.value>;
-        const typename Kernel::Problem shares = {problem, width};
-        return launch<Kernel>(call, shares, problem.batch, Kernel::parts_per_block(shares),
-                              bytes(width, threads), threads);
-    });
+    const typename Kernel::Problem shares = {problem, strips.shape};
+    return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
 }
 
 template <class T> shoal_status ormqr(const routine_call *call, const QrProblem &problem) {
@@ -37,10 +23,13 @@ template <class T> shoal_status ormqr(const routine_call *call, const QrProblem 
                                                                          problem.columns.bound);
         },
         [&] {
-            const bool suits_gemm = !problem.batch.list && problem.m.bound > 2 * tuning::qr_block_width &&
+            const bool suits_gemm = !problem.batch.list &&
+                                    problem.m.bound > scaled_to_card(call, tuning::largest_qr_in_strips<T>) &&
                                     problem.k.bound >= tuning::qr_block_width / 2 &&
                                     problem.columns.bound >= tuning::fewest_columns_for_gemm;
-            return suits_gemm ? ormqr_by_gemm<T>(call, problem) : ormqr_directly<T>(call, problem);
+            return qr_on_chip_or<OrmqrOnChip<T>, is_complex<T>>(call, problem, [&] {
+                return suits_gemm ? ormqr_by_gemm<T>(call, problem) : ormqr_directly<T>(call, problem);
+            });
         });
 }
 

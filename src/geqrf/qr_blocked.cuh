@@ -1,8 +1,9 @@
-// geqrf and orgqr of blocks that do not fit on chip, as a sequence of launches over the batch.
+// geqrf and orgqr of blocks that are too large for registers.
 //
-// The columns go in runs of qr_block_width, each of which is halved until a panel fits on chip. A run's
-// reflectors reach the later columns by gemm. A list has no scratch for that, since the host cannot count its
-// blocks, so there, as within a run, they go through the on-chip ormqr.
+// Most go through strips in one launch. The columns of the others go in runs of qr_block_width, each of which
+// is halved until strips fit. A run's reflectors reach the later columns by gemm. A list has no scratch for
+// that, since the host cannot count its blocks, so there, as within a run, they go through ormqr's own
+// kernels.
 #pragma once
 
 #include "geqrf/ormqr_by_gemm.cuh"
@@ -14,16 +15,27 @@ namespace shoal {
 template <class T> class BlockedQr {
 public:
     static shoal_status factor(const routine_call *call, const QrProblem &problem) {
-        return with_any_scratch(call, problem, &BlockedQr::factor_runs);
+        return whole_or_in_runs<GeqrfInStrips<T>>(call, problem, &BlockedQr::factor_runs);
     }
 
     static shoal_status form_q(const routine_call *call, const QrProblem &problem) {
-        return with_any_scratch(call, problem, &BlockedQr::form_runs);
+        return whole_or_in_runs<OrgqrInStrips<T>>(call, problem, &BlockedQr::form_runs);
     }
 
 private:
     BlockedQr(const routine_call *caller, const QrProblem &blocks, void *room)
         : call(caller), whole(blocks), scratch(room) {}
+
+    template <class Kernel>
+    static shoal_status whole_or_in_runs(const routine_call *call, const QrProblem &problem,
+                                         shoal_status (BlockedQr::*job)() const) {
+        const auto in_runs = [&] { return with_any_scratch(call, problem, job); };
+        return std::max(problem.m.bound, problem.n.bound) <=
+                           scaled_to_card(call, tuning::largest_qr_in_strips<T>) ||
+                       problem.n.bound <= 2 * tuning::qr_block_width
+                   ? qr_in_strips_or<Kernel>(call, problem, in_runs)
+                   : in_runs();
+    }
 
     static shoal_status with_any_scratch(const routine_call *call, const QrProblem &problem,
                                          shoal_status (BlockedQr::*job)() const) {
@@ -61,7 +73,7 @@ private:
     }
 
     shoal_status factor_columns(int first, int end) const {
-        return geqrf_on_chip_or<T>(call, panel(first, end), room_for(first, end), [&] {
+        return qr_in_strips_or<GeqrfInStrips<T>>(call, panel(first, end), [&] {
             if (end - first <= panel_width)
                 return launch_over_batch<GeqrfGeneral<T>>(call, panel(first, end));
             const int middle = first + whole_panels((end - first) / 2);
@@ -73,7 +85,7 @@ private:
     }
 
     shoal_status form_columns(int first, int end) const {
-        return orgqr_on_chip_or<T>(call, panel(first, end), room_for(first, end), [&] {
+        return qr_in_strips_or<OrgqrInStrips<T>>(call, panel(first, end), [&] {
             if (end - first <= panel_width)
                 return launch_over_batch<OrgqrGeneral<T>>(call, panel(first, end));
             const int middle = first + whole_panels((end - first) / 2);
@@ -103,11 +115,6 @@ private:
         part.k = range_of(whole.k, first, end);
         part.a = part_from(whole.a, first, first);
         return part;
-    }
-
-    size_t room_for(int first, int end) const {
-        return call->queue->gpu.shared_bytes_per_cta /
-               (end - first <= 2 * panel_width ? 1 : tuning::qr_tiles_per_multiprocessor);
     }
 
     const routine_call *call;

@@ -1,8 +1,8 @@
-// The QR family on a block that one CTA reads once and writes once, eight reflectors at a time. These kernels
-// are launched with as many threads as suit the size.
+// The QR family on a block of a few dozen rows, which one CTA reads once and writes once, eight reflectors at
+// a time. Slabs of 16 would be mostly padding there. These kernels are launched with as many threads as suit
+// the size.
 #pragma once
 
-#include "cuda/fragments.cuh"
 #include "geqrf/qr_general.cuh"
 #include <shoal/device/detail/qr_panel.cuh>
 
@@ -14,10 +14,10 @@ template <class T> SHOAL_DEVICE PanelTile<T> tile_of(const QrTileShape<T> &shape
 
 // geqrf and gels. The right-hand sides of a tall least-squares problem are further columns. In gels's other
 // cases, and for the triangle, a warp takes each right-hand side. The careful path borrows the tile.
-template <class T, bool UsesMma, class Tuning, bool IsGels> struct GeqrfOnChip : TakesLists {
+template <class T, bool IsGels> struct GeqrfOnChip : TakesLists {
     using Problem = QrProblem;
-    using Panel = QrPanel<T, Tuning::rows_per_lane>;
-    static constexpr int threads = Panel::most_warps * warp_size, resident_ctas = Tuning::resident_ctas,
+    using Panel = QrPanel<T, 8>;
+    static constexpr int threads = Panel::most_warps * warp_size, resident_ctas = sizeof(T) == 16 ? 2 : 3,
                          units_per_cta = 1;
     static constexpr size_t shared_bytes = cta_header_bytes; // at the least
 
@@ -45,7 +45,8 @@ template <class T, bool UsesMma, class Tuning, bool IsGels> struct GeqrfOnChip :
         const Factored done = load_and_factor(problem, block);
         if constexpr (IsGels) {
             const doubted_fit fit = LeastSquares<T>(problem, block).as_doubted();
-            if (gels_is_doubtful(whole_cta(), &fit, done.factors(), done.is_uneven,
+            if (gels_is_doubtful(whole_cta(), &fit, done.factors(),
+                                 summarise_triangle(whole_cta(), done.factors()), done.is_uneven,
                                  done.taus + done.a.columns))
                 return finish_with_care(problem, block, done);
         }
@@ -87,8 +88,8 @@ private:
         wait_for_copies();
         sync_cta();
         const bool is_uneven = IsGels && has_light_row(whole_cta(), tile.view(a.rows, 0, a.columns));
-        factor_qr_in_tile<UsesMma, Tuning::rows_per_lane>(
-            tile, shape.parts, a.rows, smaller(a.rows, a.columns), carries_b ? tile.columns : width, taus);
+        factor_qr_in_tile<8>(tile, shape.parts, a.rows, smaller(a.rows, a.columns),
+                             carries_b ? tile.columns : width, taus);
         return {a, tile, taus, carries_b, is_uneven};
     }
 
@@ -139,7 +140,7 @@ template <class T> struct ReflectingKernel : TakesLists {
 
 // From the last panel to the first: its columns become those of the identity, and then meet its reflectors
 // along with the later columns.
-template <class T, bool UsesMma> struct OrgqrOnChip : ReflectingKernel<T> {
+template <class T> struct OrgqrOnChip : ReflectingKernel<T> {
     using Base = ReflectingKernel<T>;
 
     static size_t shared_bytes_for(const QrProblem &problem, int thread_count) {
@@ -153,15 +154,11 @@ template <class T, bool UsesMma> struct OrgqrOnChip : ReflectingKernel<T> {
         shape.rows = whole_panels(part.a.rows);
         const PanelTile<T> tile = tile_of(shape, Base::shared_bytes);
         tile.template start_load<true>(0, width, part.a);
-        tile.for_each_row(part.rows_above, [&](int row, int column, int step) {
-            for (; column < part.a.columns; column += step)
-                part.a(row - part.rows_above, column) = T(0);
-        });
         wait_for_copies();
         sync_cta();
         SHOAL_NO_UNROLL
         for (int k = width - panel_width; k >= 0; k -= panel_width) {
-            const BlockReflector<T, UsesMma> reflector = {tile, shape.parts, k, width, shared_memory<T>()};
+            const BlockReflector<T> reflector = {tile, shape.parts, k, width, shared_memory<T>()};
             Base::stage_tau(part, k, false);
             reflector.write_out(tile.view(part.a.rows, 0, part.reflectors).from(k, k), false);
             // The same threads have just read these rows.
@@ -182,37 +179,31 @@ template <class T, bool UsesMma> struct OrgqrOnChip : ReflectingKernel<T> {
     }
 };
 
-// A CTA keeps some columns of C, and all the reflectors pass by them.
-template <class T, bool UsesMma> struct OrmqrOnChip : ReflectingKernel<T> {
+// A CTA keeps C, and all the reflectors pass by it.
+template <class T> struct OrmqrOnChip : ReflectingKernel<T> {
     using Base = ReflectingKernel<T>;
 
-    struct Problem {
-        QrProblem qr;
-        int width; // of a CTA's share of the columns
-    };
-
-    static SHOAL_HOST_DEVICE int64_t parts_per_block(const Problem &problem) {
-        return (problem.qr.columns.bound - 1) / problem.width + 1;
+    static size_t shared_bytes_for(const QrProblem &problem, int thread_count) {
+        return Base::shared_bytes +
+               Base::shape_of(problem.m.bound, problem.columns.bound, thread_count).bytes();
     }
 
-    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        int64_t share = 0;
-        const int64_t block = block_in(problem.qr.batch, divide(cta, parts_per_block(problem), share));
-        const QrPart<T> part(problem.qr, block);
-        Matrix<T> c = part.target(problem.qr, block).from(0, static_cast<int>(share) * problem.width);
-        c.columns = smaller(c.columns, problem.width);
+    static SHOAL_DEVICE void run(const QrProblem &problem, int64_t cta) {
+        const int64_t block = block_in(problem.batch, cta);
+        const QrPart<T> part(problem, block);
+        const Matrix<T> c = part.target(problem, block);
         if (c.columns == 0 || part.reflectors == 0)
             return;
         const int width = whole_panels(c.columns), last = whole_panels(part.reflectors) - panel_width;
-        const bool is_on_right = problem.qr.is_on_right, is_adjoint = problem.qr.is_adjoint != is_on_right;
-        QrTileShape<T> shape = Base::shape_of(problem.qr.m.bound, problem.width, cta_threads());
+        const bool is_on_right = problem.is_on_right, is_adjoint = problem.is_adjoint != is_on_right;
+        QrTileShape<T> shape = Base::shape_of(problem.m.bound, problem.columns.bound, cta_threads());
         shape.rows = whole_panels(c.rows);
         const PanelTile<T> tile = tile_of(shape, Base::shared_bytes);
         tile.template start_load<true>(0, width, c);
         SHOAL_NO_UNROLL
         for (int done = 0; done <= last; done += panel_width) {
             const int k = is_adjoint ? done : last - done;
-            const BlockReflector<T, UsesMma> reflector = {tile, shape.parts, k, width, shared_memory<T>()};
+            const BlockReflector<T> reflector = {tile, shape.parts, k, width, shared_memory<T>()};
             Base::stage_tau(part, k, is_on_right);
             reflector.write_out(
                 {part.a.address(k, k), c.rows - k, part.reflectors - k, 1, part.a.column_step}, is_on_right);

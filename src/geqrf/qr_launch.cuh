@@ -1,10 +1,11 @@
-// Launching the kernels that take a whole block, or a whole panel, in one pass.
+// Launching the kernels that take a whole block, or a whole panel, in one launch.
 #pragma once
 
 #include "cuda/size_bins.h"
 #include "geqrf/geqrf_tuning.cuh"
 #include "geqrf/qr_by_cta.cuh"
 #include "geqrf/qr_in_registers.cuh"
+#include "geqrf/qr_in_strips.cuh"
 
 namespace shoal {
 
@@ -26,43 +27,28 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
     return with_size_class(tuning::QrClasses<T>{}, size, run_fixed, larger);
 }
 
-// No card holds a tile with a side beyond this, and sums of such sides cannot overflow.
-inline bool could_fit(const QrProblem &problem) {
-    return std::max({problem.m.bound, problem.n.bound, problem.columns.bound}) <= MAX_VARYING_SIZE;
-}
-
-// These two call otherwise() unless a tile fits in `room` bytes.
-template <class T, bool IsGels = false, class Otherwise>
-shoal_status geqrf_on_chip_or(const routine_call *call, const QrProblem &problem, size_t room,
-                              Otherwise otherwise) {
-    if (!could_fit(problem))
-        return otherwise();
-    const int rows = IsGels ? std::max(problem.m.bound, problem.n.bound) : problem.m.bound;
-    const auto run = [&](auto tuning) {
-        return with_or_without_mma<T>(call, [&](auto uses_mma) {
-            using Kernel = GeqrfOnChip<T, uses_mma.value, decltype(tuning), IsGels>;
-            const int threads = std::clamp(
-                tuning::qr_threads(rows, Kernel::shared_bytes_for(problem, warp_size)),
-                divide_rounding_up(rows, Kernel::Panel::rows_per_warp) * warp_size, Kernel::threads);
+// Kernel on whole blocks, or otherwise() if they are too large for that. With `Pays` false it is not even
+// built.
+template <class Kernel, bool Pays, class Otherwise>
+shoal_status qr_on_chip_or(const routine_call *call, const QrProblem &problem, Otherwise otherwise) {
+    if constexpr (Pays) {
+        const int rows = std::max(problem.m.bound, problem.n.bound);
+        if (std::max(rows, problem.columns.bound) <= tuning::largest_qr_on_chip) {
+            const int threads = tuning::qr_threads(rows, Kernel::shared_bytes_for(problem, warp_size));
             const size_t bytes = Kernel::shared_bytes_for(problem, threads);
-            return bytes <= room ? launch<Kernel>(call, problem, problem.batch, 1, bytes, threads)
-                                 : otherwise();
-        });
-    };
-    return with_size_class(tuning::QrPanelClasses<T>{}, rows, run, otherwise);
+            if (bytes <= call->queue->gpu.shared_bytes_per_cta)
+                return launch<Kernel>(call, problem, problem.batch, 1, bytes, threads);
+        }
+    }
+    return otherwise();
 }
 
-template <class T, class Otherwise>
-shoal_status orgqr_on_chip_or(const routine_call *call, const QrProblem &problem, size_t room,
-                              Otherwise otherwise) {
-    if (!could_fit(problem))
-        return otherwise();
-    return with_or_without_mma<T>(call, [&](auto uses_mma) {
-        using Kernel = OrgqrOnChip<T, uses_mma.value>;
-        const int threads = tuning::qr_threads(problem.m.bound, Kernel::shared_bytes_for(problem, warp_size));
-        const size_t bytes = Kernel::shared_bytes_for(problem, threads);
-        return bytes <= room ? launch<Kernel>(call, problem, problem.batch, 1, bytes, threads) : otherwise();
-    });
+// A kernel with a CTA for each block, or otherwise() if no strip fits.
+template <class Kernel, class Otherwise>
+shoal_status qr_in_strips_or(const routine_call *call, const QrProblem &problem, Otherwise otherwise) {
+    const auto strips = Kernel::plan(call, problem);
+    return strips.fits() ? launch_strips<Kernel>(call, strips, {problem, strips.shape}, problem.batch)
+                         : otherwise();
 }
 
 template <auto Run>

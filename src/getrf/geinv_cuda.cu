@@ -4,15 +4,18 @@
 
 namespace shoal {
 
+template <class T> shoal_status geinv_of_large(const routine_call *call, const LuProblem &problem) {
+    if (problem.batch.list)
+        return lu_in_scratch<T, LuJob::invert>(call, problem);
+    return LuRounds<T, LuJob::invert>(call, problem).run([&](const LuRound &round) {
+        return finish_inverses<T>(call, round);
+    });
+}
+
 template <class T> shoal_status geinv(const routine_call *call, const LuProblem &problem) {
     return lu_in_registers_or<T, LuJob::invert>(call, problem, [&] {
-        if (fits_on_chip<T, LuJob::invert>(call, problem))
-            return lu_on_chip<T, LuJob::invert>(call, problem);
-        if (problem.batch.list)
-            return lu_in_scratch<T, LuJob::invert>(call, problem);
-        return LuRounds<T, LuJob::invert>(call, problem).run([&](const LuRound &round) {
-            return finish_inverses<T>(call, round);
-        });
+        return solve_by_cta_or<T, LuJob::invert>(call, problem,
+                                                 [&] { return geinv_of_large<T>(call, problem); });
     });
 }
 

@@ -7,22 +7,51 @@ namespace shoal {
 // The host cannot tell which rounds of a list are empty, and each takes hundreds of launches.
 constexpr int64_t most_rounds_of_a_list = 16;
 
-template <class T> shoal_status gesv(const routine_call *call, const LuProblem &problem) {
-    return lu_in_registers_or<T, LuJob::solve>(call, problem, [&] {
-        if (fits_on_chip<T, LuJob::solve>(call, problem))
-            return lu_on_chip<T, LuJob::solve>(call, problem);
-        const LuRounds<T, LuJob::solve> rounds(call, problem);
-        if (problem.batch.list && rounds.count() > most_rounds_of_a_list)
-            return lu_in_scratch<T, LuJob::solve>(call, problem);
-        return rounds.run([&](const LuRound &round) {
-            const LuProblem &lu = round.lu;
-            getrs_problem sure = {};
-            sure.trans = SHOAL_NO_TRANS, sure.n = lu.n, sure.nrhs = lu.nrhs, sure.a = lu.a,
-            sure.pivots = lu.pivots, sure.b = lu.b;
-            sure.batch = round.sure_blocks();
-            return lu.nrhs.bound == 0 ? SHOAL_SUCCESS : getrs<T>(call, sure);
-        });
+static getrs_problem solve_of(const LuProblem &lu) {
+    getrs_problem solve = {};
+    solve.trans = SHOAL_NO_TRANS, solve.n = lu.n, solve.nrhs = lu.nrhs, solve.a = lu.a,
+    solve.pivots = lu.pivots;
+    solve.b = lu.b, solve.batch = lu.batch, solve.is_solved = lu.is_solved;
+    return solve;
+}
+
+template <class T> shoal_status gesv_of_large(const routine_call *call, const LuProblem &problem) {
+    const LuRounds<T, LuJob::solve> rounds(call, problem);
+    if (problem.batch.list && rounds.count() > most_rounds_of_a_list)
+        return lu_in_scratch<T, LuJob::solve>(call, problem);
+    return rounds.run([&](const LuRound &round) {
+        const LuProblem &lu = round.lu;
+        getrs_problem sure = solve_of(lu);
+        sure.batch = round.sure_blocks();
+        return lu.nrhs.bound == 0 ? SHOAL_SUCCESS : getrs<T>(call, sure);
     });
+}
+
+template <class T> shoal_status gesv_at_once(const routine_call *call, const LuProblem &problem) {
+    return lu_in_registers_or<T, LuJob::solve>(call, problem, [&] {
+        return solve_by_cta_or<T, LuJob::solve>(call, problem,
+                                                [&] { return gesv_of_large<T>(call, problem); });
+    });
+}
+
+// Lanes that hold rows take right-hand sides one by one, so getrs is given those where they are many.
+template <class T> shoal_status gesv(const routine_call *call, const LuProblem &problem) {
+    const int n = problem.n.bound, own_pivots = problem.keeps_factors ? 0 : n;
+    if (problem.batch.list || !tuning::suits_getrs_by_columns<T>(n, problem.nrhs.bound) ||
+        are_few(call, problem.batch, std::max(n, problem.nrhs.bound)))
+        return gesv_at_once<T>(call, problem);
+    return in_rounds(call, problem.batch.count, sizeof(int) * static_cast<size_t>(own_pivots + 1),
+                     [&](void *scratch, int64_t first, int64_t count) {
+                         ScratchOperands room(scratch, count);
+                         LuProblem round = problem;
+                         skip_blocks_of<T>(first, round.a, round.b, round.info);
+                         skip_blocks<int>(first, round.pivots);
+                         round.batch = all_blocks(count), round.is_solved = room.take_array<int>(1);
+                         if (!round.keeps_factors)
+                             round.pivots = room.take<int>(n, 1).starts, round.keeps_factors = true;
+                         const shoal_status status = gesv_at_once<T>(call, round);
+                         return status ? status : getrs<T>(call, solve_of(round));
+                     });
 }
 
 } // namespace shoal

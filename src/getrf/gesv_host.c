@@ -43,7 +43,8 @@ static void factor_and_solve_block(const void *context, int64_t block, const hos
     const lu_scratch own = copy_and_measure(a, tools->scratch);
     int *pivots = problem->pivots.base ? pivots_at(problem->pivots, block) : own.pivots;
     const int first_zero = TYPED(factor_lu_host)(tools, a, pivots);
-    if (lu_is_doubtful(alone, a, pivots, own.scales))
+    interchange_scales(alone, n, pivots, own.scales);
+    if (lu_is_doubtful(alone, a, own.scales))
         solve_lu_with_care(alone, &(const doubted_system){own.copy, b, info, first_zero, false}, own.scales);
     else
         TYPED(solve_lu_host)(tools, a, false, pivots, b, 0);
@@ -103,7 +104,8 @@ static void invert_block(const void *context, int64_t block, const host_tools *t
                       inverse = matrix_at(problem->inverse, block, SHOAL_NO_TRANS, n, n);
     const lu_scratch own = copy_and_measure(a, tools->scratch);
     const int first_zero = TYPED(factor_lu_host)(tools, own.copy, own.pivots);
-    if (lu_is_doubtful(alone, own.copy, own.pivots, own.scales))
+    interchange_scales(alone, n, own.pivots, own.scales);
+    if (lu_is_doubtful(alone, own.copy, own.scales))
         solve_lu_with_care(alone, &(const doubted_system){a, inverse, info, first_zero, true},
                            tools->scratch);
     else

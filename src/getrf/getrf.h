@@ -31,7 +31,8 @@ typedef struct {
     block_starts pivots;
     matrix_operand b;
     block_set batch;
-    pivot_report report; /* the back end fills it in */
+    pivot_report report;  /* the back end fills it in */
+    const int *is_solved; /* for gesv on a GPU, or NULL: small blocks that are to be left as they are */
 } getrs_problem;
 
 /* pivots.base and info may be NULL. A block whose nrhs is 0 is still factored; where that is the bound, b is

@@ -7,10 +7,8 @@ namespace shoal {
 template <class T> shoal_status getrf(const routine_call *call, const LuProblem &problem) {
     if (std::max(problem.m.bound, problem.n.bound) <= 2 && !problem.batch.list)
         return launch_over_batch<GetrfInThread<T>>(call, problem);
-    return lu_in_registers_or<T, LuJob::factor>(call, problem, [&] {
-        return fits_on_chip<T, LuJob::factor>(call, problem) ? lu_on_chip<T, LuJob::factor>(call, problem)
-                                                             : BlockedLu<T>(call, problem).run();
-    });
+    return lu_in_registers_or<T, LuJob::factor>(call, problem,
+                                                [&] { return BlockedLu<T>(call, problem).run(); });
 }
 
 template shoal_status getrf<scalar>(const routine_call *, const LuProblem &);

@@ -3,7 +3,7 @@
 
 #include "cuda/lane_group.cuh"
 #include "getrf/lu_problem.cuh"
-#include "trsv/substitution_row.cuh"
+#include "trsv/trsv_tuning.cuh"
 
 namespace shoal::tuning {
 
@@ -111,16 +111,18 @@ template <class T>
 using ListedGeinvClasses =
     std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
 
-// A thread for each row, and more where a large tile leaves a multiprocessor few CTAs.
-inline int lu_threads(int rows, size_t tile_bytes) {
-    const size_t kib = tile_bytes / 1024;
-    const int wanted = kib > 64 ? 256 : rows <= warp_size ? 0 : kib > 30 ? 128 : kib > 17 ? 96 : 0;
-    return std::max(wanted, divide_rounding_up(std::max(rows, 1), warp_size) * warp_size);
+// gesv and geinv keep a whole block on chip where a multiprocessor holds this many. Inverses of
+// block-Jacobi's sizes gain little from strips, and its bound on memory has no room for their scratch.
+constexpr int fewest_whole_tiles(LuJob job, int n) {
+    return job == LuJob::invert && n <= 128 ? 1 : 2;
 }
 
-// A blocked factorisation narrows its panels until this many fit, so that one's loads overlap another's
-// steps.
-constexpr size_t panels_per_multiprocessor = 3;
+// getrf takes such a block as one wide strip, and so reads it once.
+template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 88;
+
+// Larger blocks are halved into panels of so many columns, since strips would read L too often.
+template <class T> constexpr int largest_lu_in_strips = is_complex<T> ? 384 : 800;
+constexpr int widest_lu_panel = 128;
 
 template <class T>
 using GetrsClasses =
@@ -139,6 +141,22 @@ using ListedGetrsClasses =
     SizeClasses<SubstitutionRow<UpTo{4}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
                 SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{32}, Lanes{32}>>;
 
+template <class T>
+using GetrsColumnClasses = std::conditional_t<
+    is_complex<T>, SizeClasses<TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{16}, Warps{1}>>,
+    SizeClasses<TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{16}, Warps{1}>,
+                TrsmRow<UpTo{24}, Warps{1}>, TrsmRow<UpTo{32}, Warps{1}>>>;
+
+template <class T> constexpr bool suits_getrs_by_columns(int n, int nrhs) {
+    return n <= (is_complex<T> ? 16 : 32) && nrhs > std::max(n / 4, 4);
+}
+
+// Fewer right-hand sides go one by one through registers, or take a warp each.
+constexpr int fewest_right_sides_for_strips(int n) {
+    return n <= 16 ? INT_MAX : n <= 32 ? 9 : 2;
+}
+
 constexpr int fewest_right_sides_for_trsm = 8;
+constexpr int largest_getrs_in_strips = 384;
 
 } // namespace shoal::tuning

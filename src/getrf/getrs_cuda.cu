@@ -1,7 +1,8 @@
 // The choice of kernel for getrs.
 #include "cuda/size_bins.h"
 #include "getrf/getrf_tuning.cuh"
-#include "getrf/lu_solve.cuh"
+#include "getrf/getrs_by_columns.cuh"
+#include "getrf/getrs_in_strips.cuh"
 #include "trsv/division.cuh"
 
 namespace shoal {
@@ -56,7 +57,28 @@ shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem
         larger);
 }
 
+template <class T> bool getrs_suits_strips(const routine_call *call, const getrs_problem &problem) {
+    const int n = problem.n.bound, nrhs = problem.nrhs.bound;
+    return nrhs >= tuning::fewest_right_sides_for_strips(n) && !is_vast(problem.nrhs) &&
+           (n <= scaled_to_card(call, tuning::largest_getrs_in_strips) || nrhs <= widest_strip<T>);
+}
+
 template <class T> shoal_status getrs(const routine_call *call, const getrs_problem &problem) {
+    if (tuning::suits_getrs_by_columns<T>(problem.n.bound, problem.nrhs.bound) && !is_vast(problem.nrhs))
+        return with_size_class(
+            tuning::GetrsColumnClasses<T>{}, problem.n.bound,
+            [&](auto tuning) {
+                using ByColumns = GetrsByColumns<T, decltype(tuning)>;
+                return launch_over_batch<ByColumns>(call, problem, ByColumns::parts_per_block(problem));
+            },
+            [] { return SHOAL_SUCCESS; });
+    using Kernel = GetrsInStrips<T>;
+    if (const StripPlan<T> strips =
+            getrs_suits_strips<T>(call, problem) ? Kernel::plan(call, problem) : StripPlan<T>{};
+        strips.fits()) {
+        const typename Kernel::Problem shares = {problem, strips.shape};
+        return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
+    }
     return problem.trans == SHOAL_NO_TRANS ? launch_getrs<T, false>(call, problem)
                                            : launch_getrs<T, true>(call, problem);
 }

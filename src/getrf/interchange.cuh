@@ -29,6 +29,16 @@ static SHOAL_COLD void report_bad_pivot(pivot_report report, int64_t block, cons
         report_bad_block(report.slot, first_bad_pivot(report.routine, block, pivots, n));
 }
 
+// A whole CTA calls this for such a block.
+template <class T>
+SHOAL_COLD void refuse_pivots(pivot_report report, int64_t block, const int *pivots, Matrix<T> target) {
+    if (thread_index() == 0)
+        report_bad_pivot(report, block, pivots, target.rows);
+    for (int column = 0; column < target.columns; column++)
+        for (int64_t row = thread_index(); row < target.rows; row += cta_threads())
+            target(static_cast<int>(row), column) = T(not_a_number<T>());
+}
+
 template <class T> struct Interchange : TakesLists {
     using Problem = InterchangeProblem;
     static constexpr int threads = 256, resident_ctas = 4, units_per_cta = 1;
@@ -57,14 +67,8 @@ template <class T> struct Interchange : TakesLists {
         if (end <= problem.first || target.columns == 0)
             return;
         const int *const pivots = pivots_at(problem.pivots, block);
-        if (!are_in_range(pivots, problem.first, end, m)) {
-            if (thread_index() == 0)
-                report_bad_pivot(problem.report, block, pivots, m);
-            for (int column = 0; column < target.columns; column++)
-                for (int64_t row = thread_index(); row < m; row += threads)
-                    target(static_cast<int>(row), column) = T(not_a_number<T>());
-            return;
-        }
+        if (!are_in_range(pivots, problem.first, end, m))
+            return refuse_pivots(problem.report, block, pivots, target);
         const int runs = divide_rounding_up(end - problem.first, longest_run);
         for (int done = 0; done < runs; done++) {
             const int first = problem.first + (problem.is_backwards ? runs - 1 - done : done) * longest_run;

@@ -1,4 +1,4 @@
-// geinv of fixed-size blocks that do not fit on chip.
+// geinv of fixed-size blocks that are too large for strips.
 //
 // The input must stay as it is, and so must the output of a singular block, so the work is done on two copies
 // in scratch: one is factored, and the other goes from I to U^-1 L^-1. Solving on the right, as LAPACK does,

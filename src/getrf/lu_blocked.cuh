@@ -1,10 +1,12 @@
-// LU of blocks that do not fit on chip, as a sequence of launches over the whole batch.
+// getrf of blocks that are too large for registers.
 //
-// The columns are halved until a panel fits on chip. Between two halves come the interchanges, a trsm and a
-// gemm, so most of the arithmetic is in a few large products.
+// The columns are halved until a panel suits strips. Between two halves come the interchanges, a trsm and a
+// gemm, each a launch over the whole batch, so most of the arithmetic is in a few large products.
 #pragma once
 
+#include "getrf/getrf_in_strips.cuh"
 #include "getrf/interchange.cuh"
+#include "getrf/lu_general.cuh"
 #include "getrf/lu_launch.cuh"
 #include "trsv/division.cuh"
 
@@ -16,20 +18,27 @@ public:
 
     shoal_status run() const {
         const int steps = std::min(whole.m.bound, whole.n.bound);
-        const shoal_status status = factor(0, steps);
-        return status || steps == whole.n.bound ? status : eliminate(0, steps, whole.n.bound);
+        // The columns of a very wide block are shared out.
+        const int end =
+            whole.n.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>) && plan(whole).fits()
+                ? whole.n.bound
+                : steps;
+        const shoal_status status = factor(0, end);
+        return status || end == whole.n.bound ? status : eliminate(0, steps, whole.n.bound);
     }
 
 private:
+    StripPlan<T> plan(const LuProblem &panel) const { return GetrfInStrips<T>::plan(call, panel); }
+
     // The columns from `first` to before `end`, from the diagonal down.
     shoal_status factor(int first, int end) const {
         LuProblem panel = whole;
         panel.m = after(whole.m, first), panel.n = range_of(whole.n, first, end),
         panel.a = part_from(whole.a, first, first);
-        const size_t bytes = OnChipNeeds<T, LuJob::factor>(panel).bytes,
-                     limit = call->queue->gpu.shared_bytes_per_cta;
-        if (bytes <= (end - first <= 2 * panel_width ? limit : limit / tuning::panels_per_multiprocessor))
-            return lu_on_chip<T, LuJob::factor>(call, panel);
+        const StripPlan<T> strips = plan(panel);
+        if (strips.fits() && (panel.m.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>) ||
+                              end - first <= tuning::widest_lu_panel))
+            return launch_strips<GetrfInStrips<T>>(call, strips, {panel, strips.shape}, panel.batch);
         if (end - first <= panel_width)
             return launch_over_batch<LuOfTallPanel<T>>(call, panel);
         const int unit = end - first > 64 ? 32 : panel_width;

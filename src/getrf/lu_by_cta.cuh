@@ -1,12 +1,11 @@
-// getrf, gesv and geinv of a block that one CTA reads once and writes once. lu_tile.cuh has the algorithm.
-// gesv and geinv lend the tile's memory to the careful path.
+// gesv and geinv of a block that one CTA holds whole, and so reads once and writes once. lu_tile.cuh has the
+// algorithm. The careful path borrows the tile's memory.
 #pragma once
 
 #include "common/doubt.h"
-#include "cuda/fragments.cuh"
 #include "cuda/slots.cuh"
 #include "getrf/lu_careful.h"
-#include "getrf/lu_general.cuh"
+#include "getrf/lu_problem.cuh"
 #include <shoal/device/detail/lu_tile.cuh>
 
 namespace shoal {
@@ -14,20 +13,21 @@ namespace shoal {
 // In shared memory or in scratch.
 template <class T, LuJob Job> size_t lu_workspace_bytes(const LuProblem &problem) {
     return std::max(LuLayout<T, Job>(problem.m.bound, problem.n.bound, problem.nrhs.bound).bytes(),
-                    Job == LuJob::factor ? 0 : careful_lu_bytes(problem.n.bound));
+                    careful_lu_bytes(problem.n.bound));
 }
 
-// `OnChip` is for a workspace in shared memory, with no more rows than threads.
-template <class T, LuJob Job, bool UsesMma, bool OnChip> class LuByCta {
+// `OnChip` is for a workspace in shared memory.
+template <class T, LuJob Job, bool OnChip> class LuByCta {
 public:
+    using Tile = LuTile<T, Job, OnChip ? 2 : 1>;
+
     SHOAL_DEVICE LuByCta(const LuProblem &lu, int64_t block, char *workspace)
         : problem(lu), index(block), part(lu, block),
           b(matrix_at<T>(lu.b, block, part.a.rows, inverts ? part.a.columns : extent_at(lu.nrhs, block))),
           work(part.a.rows, part.a.columns, inverts ? 0 : b.columns, workspace) {}
 
     SHOAL_DEVICE void run() const {
-        const bool has_doubts = factor();
-        if (doubts && sync_cta_any(has_doubts))
+        if (sync_cta_any(factor()))
             return finish_with_care(problem, index, reinterpret_cast<char *>(work.tile.entries));
         if (thread_index() == 0)
             part.report(work.first_zero());
@@ -35,13 +35,12 @@ public:
             work.tile.store(0, part.a);
         if constexpr (inverts)
             work.store_inverse(b);
-        else if (doubts && b.columns > 0)
+        else if (b.columns > 0)
             work.solve_backwards(b);
     }
 
 private:
-    using Tile = LuTile<T, Job, UsesMma, OnChip>;
-    static constexpr bool inverts = Tile::inverts, doubts = Tile::doubts;
+    static constexpr bool inverts = Tile::inverts;
 
     // The factors are made again once the careful path has read A.
     static SHOAL_COLD void finish_with_care(const LuProblem &problem, int64_t block, char *workspace) {
@@ -59,7 +58,7 @@ private:
     // Returns whether the caller has doubts.
     SHOAL_DEVICE bool factor() const {
         work.template load<OnChip>(part.a, b);
-        return work.factor({problem.is_pivoted, part.pivots, part.steps_before});
+        return work.factor({true, part.pivots, 0});
     }
 
     const LuProblem &problem;
@@ -69,21 +68,25 @@ private:
     Tile work;
 };
 
-template <class T> constexpr int most_lu_threads = sizeof(T) == 16 ? 512 : 1024;
-
 // It is launched with as many threads as suit the size.
-template <class T, LuJob Job, bool UsesMma> struct LuOnChip : TakesLists {
+template <class T, LuJob Job> struct LuOnChip : TakesLists {
     using Problem = LuProblem;
-    static constexpr int threads = most_lu_threads<T>, resident_ctas = 1, units_per_cta = 1;
+    using Panel = typename LuByCta<T, Job, true>::Tile::Panel;
+    static constexpr int threads = 256, resident_ctas = sizeof(T) == 16 ? 2 : 3, units_per_cta = 1;
     static constexpr size_t shared_bytes = cta_header_bytes; // at the least
 
+    static SHOAL_HOST_DEVICE size_t panel_bytes(const Problem &problem) {
+        return Panel::shared_bytes(whole_panels(problem.n.bound), threads);
+    }
+
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        char *const workspace = shared_memory<char>() + LuPanel<T>::shared_bytes(cta_threads());
-        LuByCta<T, Job, UsesMma, true>(problem, block_in(problem.batch, cta), workspace).run();
+        LuByCta<T, Job, true>(problem, block_in(problem.batch, cta),
+                              shared_memory<char>() + panel_bytes(problem))
+            .run();
     }
 };
 
-// For listed blocks of geinv and gesv that are too large for the chip. The host cannot count them, so rounds
+// For listed blocks of geinv and gesv that are too large for strips. The host cannot count them, so rounds
 // would mostly be empty: each CTA has a slot of scratch, and takes one block after another.
 template <class T, LuJob Job> struct LuInScratch : SlotKernel {
     struct Problem {
@@ -91,9 +94,12 @@ template <class T, LuJob Job> struct LuInScratch : SlotKernel {
         Slots slots;
     };
 
+    static constexpr size_t shared_bytes =
+        LuByCta<T, Job, false>::Tile::Panel::shared_bytes(threads, threads);
+
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
         problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *workspace) {
-            LuByCta<T, Job, false, false>(problem.lu, block, workspace).run();
+            LuByCta<T, Job, false>(problem.lu, block, workspace).run();
         });
     }
 };

@@ -5,14 +5,17 @@
 #include "common/careful.h"
 #include "common/doubt.h"
 
-/* Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
- * was tiny for its row, and no multiplier large for its two rows. `scales` has the size_bits of the largest
- * entry in each row of A, and is left in the order of the factors. */
-PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *pivots, int *scales) {
-    const int n = factors.rows, harmless = harmless_octaves(n) * OCTAVE;
+PORTABLE void interchange_scales(block_team team, int n, const int *pivots, int *scales) {
     FOR_ALL (k, 0, team.rank == 0 ? n : 0)
         swap_numbers(scales, k, pivots[k] - 1);
     team_sync(team);
+}
+
+/* Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
+ * was tiny for its row, and no multiplier large for its two rows. `scales` has the size_bits of the largest
+ * entry in each row of A, in the order of the factors. */
+PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *scales) {
+    const int n = factors.rows, harmless = harmless_octaves(n) * OCTAVE;
     bool is_doubtful = false;
     int least = INT32_MAX;
     FOR_OWN (team, k, 0, n) {

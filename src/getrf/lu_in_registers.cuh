@@ -50,7 +50,7 @@ struct LuInRegisters
         const Matrix<T> a = block_of(problem, group);
         const int steps = smaller(a.rows, a.columns);
         const int margin = margin_of(problem);
-        if (Job == LuJob::solve && problem.nrhs.bound > 0)
+        if (solves(problem))
             start_fetching(group, results_of(problem, group), 0);
         // Its address is asked for now, so that it arrives with A's.
         [[maybe_unused]] Matrix<T> inverse = Rows::inverts ? results_of(problem, group) : a;
@@ -104,8 +104,14 @@ private:
         if (problem.keeps_factors)
             store_factors(group, block_of(problem, group), pivots_at(problem.pivots, group.block), margin,
                           rows);
-        if (Job == LuJob::solve && problem.nrhs.bound > 0)
+        if (solves(problem))
             solve(group, results_of(problem, group), problem.nrhs.bound, !is_solved, margin, rows);
+        else if (Job == LuJob::solve && problem.is_solved && group.may_store && group.lane == 0)
+            problem.is_solved[group.block] = is_solved;
+    }
+
+    static SHOAL_DEVICE bool solves(const Problem &problem) {
+        return Job == LuJob::solve && problem.nrhs.bound > 0 && !problem.is_solved;
     }
 
     static SHOAL_DEVICE int margin_of(const Problem &problem) {

@@ -1,10 +1,11 @@
-// Launching the kernels that take a whole block, or a whole panel, in one pass.
+// Launching the kernels that take a whole block in one launch.
 #pragma once
 
 #include "cuda/size_bins.h"
 #include "getrf/getrf_tuning.cuh"
 #include "getrf/lu_by_cta.cuh"
 #include "getrf/lu_in_registers.cuh"
+#include "getrf/solve_in_strips.cuh"
 
 namespace shoal {
 
@@ -31,39 +32,32 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
         larger);
 }
 
-// What a CTA needs to hold one block of a problem on chip.
-template <class T, LuJob Job> struct OnChipNeeds {
-    int threads = 0;
-    size_t bytes = SIZE_MAX; // where no card could
-
-    explicit OnChipNeeds(const LuProblem &problem) {
-        if (problem.m.bound > most_lu_threads<T> ||
-            std::max(problem.n.bound, problem.nrhs.bound) > MAX_VARYING_SIZE)
-            return;
-        const size_t workspace_bytes = lu_workspace_bytes<T, Job>(problem);
-        threads = tuning::lu_threads(whole_panels(problem.m.bound), workspace_bytes);
-        bytes = LuPanel<T>::shared_bytes(threads) + workspace_bytes;
+// For gesv and geinv: the whole block on chip or in strips, or larger() where neither suits.
+template <class T, LuJob Job, class Larger>
+shoal_status solve_by_cta_or(const routine_call *call, const LuProblem &problem, Larger larger) {
+    using OnChip = LuOnChip<T, Job>;
+    using InStrips = SolveInStrips<T, Job>;
+    const int n = problem.n.bound;
+    if (n <= OnChip::threads && problem.nrhs.bound <= MAX_VARYING_SIZE) {
+        const size_t bytes = OnChip::panel_bytes(problem) + lu_workspace_bytes<T, Job>(problem);
+        const int tiles = resident_by_bytes(call, bytes);
+        if (tiles >= tuning::fewest_whole_tiles(Job, n)) {
+            constexpr int most_warps = OnChip::threads / warp_size;
+            const int warps = std::clamp(OnChip::resident_ctas * most_warps / tiles, 1, most_warps);
+            return launch<OnChip>(call, problem, problem.batch, 1, bytes, warps * warp_size);
+        }
     }
-};
-
-template <class T, LuJob Job> bool fits_on_chip(const routine_call *call, const LuProblem &problem) {
-    return OnChipNeeds<T, Job>(problem).bytes <= call->queue->gpu.shared_bytes_per_cta;
-}
-
-template <class T, LuJob Job> shoal_status lu_on_chip(const routine_call *call, const LuProblem &problem) {
-    const OnChipNeeds<T, Job> needs(problem);
-    return with_or_without_mma<T>(call, [&](auto uses_mma) {
-        return launch<LuOnChip<T, Job, uses_mma.value>>(call, problem, problem.batch, 1, needs.bytes,
-                                                        needs.threads);
-    });
+    const StripPlan<T> strips = InStrips::plan(call, problem);
+    return strips.fits() && (problem.batch.list || n <= scaled_to_card(call, tuning::largest_lu_in_strips<T>))
+               ? InStrips::enqueue(call, strips, problem)
+               : larger();
 }
 
 template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *call, const LuProblem &problem) {
-    using Kernel = LuInScratch<T, Job>;
-    const size_t slot_bytes = lu_workspace_bytes<T, Job>(problem);
-    return with_slots(call, problem.batch.count, slot_bytes, 1, [&](const Slots &slots) {
-        return launch_in_slots<Kernel>(call, {problem, slots}, LuPanel<T>::shared_bytes(Kernel::threads));
-    });
+    return with_slots(call, problem.batch.count, lu_workspace_bytes<T, Job>(problem), {},
+                      [&](const Slots &slots) {
+                          return launch_in_slots<LuInScratch<T, Job>>(call, {problem, slots});
+                      });
 }
 
 template <auto Run>

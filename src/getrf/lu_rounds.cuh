@@ -1,4 +1,4 @@
-// What gesv and geinv share for blocks that do not fit on chip.
+// What gesv and geinv share for blocks that are too large for strips.
 //
 // The batch goes in rounds that fit the scratch. A round copies its blocks, so that either the copy or the
 // original can be factored while the other stays. It then reviews the factors: a doubted block takes the
@@ -73,8 +73,9 @@ template <class T> struct ReviewLuRound : SlotKernel {
         round.slots.for_own_blocks(slot, lu.batch, [&](int64_t block, char *workspace) {
             const int n = extent_at(lu.n, block);
             int *const info = lu.info ? lu.info + block : nullptr;
-            if (lu_is_doubtful(whole_cta(), matrix_at<T>(round.factors(), block, n, n),
-                               pivots_at(lu.pivots, block), round.scales + block * lu.n.bound)) {
+            int *const scales = round.scales + block * lu.n.bound;
+            interchange_scales(whole_cta(), n, pivots_at(lu.pivots, block), scales);
+            if (lu_is_doubtful(whole_cta(), matrix_at<T>(round.factors(), block, n, n), scales)) {
                 const doubted_system system = {
                     matrix_at<T>(round.original(), block, n, n),
                     matrix_at<T>(lu.b, block, n, round.inverts ? n : extent_at(lu.nrhs, block)), info,

@@ -12,10 +12,33 @@ SHOAL_DEVICE int after_interchange(int row, int first, int second) {
     return row == first ? second : row == second ? first : row;
 }
 
+// The interchanges move no data. Each lane follows its own rows back through them, to the rows of B that end
+// up there.
+// `partners` are the 1-based pivots of the lane's rows. Returns whether the block's are all in range.
+template <int N, int Lanes, int R>
+SHOAL_DEVICE bool trace_origins(const LaneGroup<Lanes> &group, int n, const int (&partners)[R],
+                                int (&origins)[R]) {
+    bool is_out_of_range = false;
+    SHOAL_UNROLL
+    for (int r = 0; r < R; r++) {
+        origins[r] = group.lane + r * Lanes + 1;
+        is_out_of_range |= origins[r] <= n && is_bad_pivot(partners[r], origins[r] - 1, n);
+    }
+    SHOAL_UNROLL
+    for (int k = N; k >= 1; k--) {
+        const int partner = group.broadcast(partners[(k - 1) / Lanes], (k - 1) % Lanes);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            origins[r] = after_interchange(origins[r], k, partner);
+    }
+    SHOAL_UNROLL
+    for (int r = 0; r < R; r++)
+        origins[r] = larger(origins[r], 0) - 1;
+    return !group.any(is_out_of_range);
+}
+
 // A group of lanes holds both factors in registers, and takes the right-hand sides one after another.
-//
-// The interchanges move no data. Each lane follows its own row back through them, to the row of B that ends
-// up there. A plain solve reads from that row, and a transposed one writes to it.
+// A plain solve reads from a row's origin, and a transposed one writes to it.
 template <class T, class Tuning, bool Transposed>
 struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
     using Problem = getrs_problem;
@@ -50,7 +73,7 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
             rows.template load<Part::off_diagonal>(group, a);
         rows.load_diagonal(group, a, false);
         int origins[R];
-        const bool is_solvable = trace_origins(group, n, partners, origins);
+        const bool is_solvable = trace_origins<N>(group, n, partners, origins);
 
         SHOAL_NO_UNROLL
         for (int column = 0; column < problem.nrhs.bound; column++) {
@@ -72,29 +95,6 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
         }
         if (!is_solvable && group.lane == 0)
             report_bad_pivot(problem.report, group.block, pivots, n);
-    }
-
-private:
-    // `partners` are the 1-based pivots of the lane's rows. Returns whether the block's are all in range.
-    static SHOAL_DEVICE bool trace_origins(const LaneGroup<Lanes> &group, int n, const int (&partners)[R],
-                                           int (&origins)[R]) {
-        bool is_out_of_range = false;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            origins[r] = group.lane + r * Lanes + 1;
-            is_out_of_range |= origins[r] <= n && is_bad_pivot(partners[r], origins[r] - 1, n);
-        }
-        SHOAL_UNROLL
-        for (int k = N; k >= 1; k--) {
-            const int partner = group.broadcast(partners[(k - 1) / Lanes], (k - 1) % Lanes);
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                origins[r] = after_interchange(origins[r], k, partner);
-        }
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            origins[r] = larger(origins[r], 0) - 1;
-        return !group.any(is_out_of_range);
     }
 };
 

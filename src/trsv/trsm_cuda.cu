@@ -1,7 +1,8 @@
 // The choice of kernel for trsm.
 #include "cuda/size_bins.h"
 #include "gemm/terms.cuh"
-#include "trsv/trsm_kernel.cuh"
+#include "trsv/trsm_by_columns.cuh"
+#include "trsv/trsm_in_strips.cuh"
 #include "trsv/trsv_tuning.cuh"
 
 namespace shoal {
@@ -10,26 +11,30 @@ template <class Kernel> shoal_status launch_trsm(const routine_call *call, const
     return launch_over_batch<Kernel>(call, problem, Kernel::parts_per_block(problem));
 }
 
-template <class T> shoal_status trsm_in_one_launch(const routine_call *call, const trsm_problem &problem) {
-    const auto cost = [&](auto tuning) {
-        const double down = divide_rounding_up(problem.order.bound, tuning.size);
-        return down * (down + 1) * divide_rounding_up(problem.right_sides.bound, tuning.size) * tuning.cost;
+template <class T> shoal_status trsm_in_halves(const routine_call *call, const trsm_problem &problem);
+
+template <class T> shoal_status trsm(const routine_call *call, const trsm_problem &problem) {
+    using Kernel = TrsmInStrips<T>;
+    const auto larger = [&] {
+        if (problem.order.bound < tuning::smallest_trsm_in_strips<T> || is_vast(problem.order) ||
+            is_zero<Real<T>>(problem.alpha))
+            return launch_trsm<TrsmByColumns<T, tuning::TrsmOfAnyOrder, true>>(call, problem);
+        const StripPlan<T> strips = Kernel::plan(call, problem);
+        if (!strips.fits() ||
+            (problem.order.bound > scaled_to_card(call, tuning::largest_unsplit_triangle<T>) &&
+             problem.right_sides.bound > widest_strip<T>))
+            return trsm_in_halves<T>(call, problem);
+        const typename Kernel::Problem shares = {problem, strips.shape};
+        return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
     };
     return with_size_class(
         tuning::TrsmClasses<T>{}, problem.order.bound,
-        [&](auto tuning) { return launch_trsm<Trsm<T, decltype(tuning), false>>(call, problem); },
-        [&] {
-            return with_cheapest(tuning::TrsmPanels<T>{}, cost, [&](auto tuning) {
-                return launch_trsm<Trsm<T, decltype(tuning), true>>(call, problem);
-            });
-        });
+        [&](auto tuning) { return launch_trsm<TrsmByColumns<T, decltype(tuning), false>>(call, problem); },
+        larger);
 }
 
 // A large triangle is two smaller ones and a product between their solves.
-template <class T> shoal_status trsm(const routine_call *call, const trsm_problem &problem) {
-    if (problem.order.bound <= tuning::largest_unsplit_triangle<T> || is_vast(problem.order) ||
-        problem.right_sides.bound < tuning::fewest_right_sides_to_split || is_zero<Real<T>>(problem.alpha))
-        return trsm_in_one_launch<T>(call, problem);
+template <class T> shoal_status trsm_in_halves(const routine_call *call, const trsm_problem &problem) {
     const bool is_left = problem.side == SHOAL_LEFT;
     const int half = divide_rounding_up(problem.order.bound / 2, 32) * 32;
     trsm_problem first = problem, second = problem;

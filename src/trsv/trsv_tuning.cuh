@@ -5,8 +5,6 @@
 
 namespace shoal::tuning {
 
-enum class Cost;
-
 template <class T>
 using TrsvClasses = SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                                 SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
@@ -27,7 +25,6 @@ using TransposedTrsvClasses =
 template <auto... Fields> struct TrsmRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int warps = field_or<Fields...>(Warps{2});
-    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
 };
 
 template <class... Larger>
@@ -40,23 +37,11 @@ template <class T>
 using TrsmClasses =
     std::conditional_t<sizeof(T) == 16, TrsmClassesWith<>, TrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>>;
 
-// Larger triangles go in squares. `Cost` is the relative time for one of them.
-template <auto... Fields> struct TrsmPanelRow {
-    static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
-    static constexpr int cost = field_or<Fields...>(Cost{0});
-    static constexpr int warps = field_or<Fields...>(Warps{1});
-    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
-};
+// It takes orders that strips cannot, and beats them on those just above 32 in all but double precision.
+using TrsmOfAnyOrder = TrsmRow<UpTo{12}, Warps{1}>;
+template <class T> constexpr int smallest_trsm_in_strips = std::is_same_v<T, double> ? 33 : 37;
 
-template <class T>
-using TrsmPanels = std::conditional_t<
-    sizeof(T) == 16,
-    SizeClasses<TrsmPanelRow<UpTo{12}, Cost{40}>, TrsmPanelRow<UpTo{16}, Cost{65}, ResidentWarps{8}>>,
-    SizeClasses<TrsmPanelRow<UpTo{12}, Cost{44}>, TrsmPanelRow<UpTo{16}, Cost{65}>,
-                TrsmPanelRow<UpTo{32}, Cost{360}>>>;
-
-// Beyond this order, with enough right-hand sides, most of a solve goes to gemm.
-template <class T> constexpr int largest_unsplit_triangle = sizeof(T) == 16 ? 64 : 128;
-constexpr int fewest_right_sides_to_split = 16;
+// Beyond this order, with more than a strip of right-hand sides, most of a solve goes to gemm.
+template <class T> constexpr int largest_unsplit_triangle = std::is_same_v<T, double> ? 384 : 128;
 
 } // namespace shoal::tuning

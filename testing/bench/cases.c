@@ -72,6 +72,8 @@ int standard_cases(const bench_variant *variant, bench_case cases[MAX_STANDARD_C
     bench_case *next = cases;
     if (own_size(variant)) {
         next = append(next, variant, (const int[]){own_size(variant), 0}, 0);
+    } else if (variant->sizes) {
+        next = append(next, variant, variant->sizes, 0);
     } else if (variant->lengths == LONG_LINES) {
         next = append(next, variant, (const int[]){1 << 16, 1 << 20, 1 << 24, 0}, 0);
     } else if (has_trait(variant->routine, TAKES_LINES)) {
@@ -83,7 +85,8 @@ int standard_cases(const bench_variant *variant, bench_case cases[MAX_STANDARD_C
         next = append(next, variant, (const int[]){512, 0}, 512);
     } else {
         next = append(next, variant,
-                      (const int[]){2, 3, 4, 5, 6, 8, 10, 12, 16, 17, 20, 24, 27, 32, 33, 48, 64, 96, 128, 0},
+                      (const int[]){2,  3,  4,  5,  6,  8,  10, 12,  16,  17,  20,  24,  27,  32,  33,
+                                    41, 48, 54, 64, 65, 81, 96, 105, 125, 128, 150, 192, 257, 375, 0},
                       0);
         next = append(next, variant, (const int[]){4, 8, 16, 32, 0}, SHORT_BATCH);
         next = append(next, variant, (const int[]){64, 128, 0}, LARGE_BATCH);

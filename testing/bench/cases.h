@@ -21,7 +21,7 @@ typedef struct {
 /* The size of a variant that does not follow --sizes, else 0. */
 int own_size(const bench_variant *variant);
 
-enum { MAX_STANDARD_CASES = 32, MAX_MIX_PARTS = 32 };
+enum { MAX_STANDARD_CASES = 48, MAX_MIX_PARTS = 32 };
 
 /* These two write cases and return their number. The parts of a mix are plain cases that add up to its batch.
  */

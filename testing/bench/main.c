@@ -26,12 +26,27 @@ typedef struct {
 
 typedef void (*case_visitor)(bench_run *run, const bench_case *which);
 
-static void visit_batches(bench_run *run, const bench_variant *variant, int n, case_visitor visit) {
+/* Calls visit with the batches that were asked for, or else with the case's own. */
+static void visit_batches(bench_run *run, bench_case which, case_visitor visit) {
     const number_list *batches = &run->options->batches;
     if (batches->count == 0)
-        visit(run, &(const bench_case){variant, n, standard_batch(variant, n)});
+        visit(run, &which);
     for (int i = 0; i < batches->count; i++)
-        visit(run, &(const bench_case){variant, n, batches->values[i]});
+        visit(run, &(const bench_case){which.variant, which.n, batches->values[i]});
+}
+
+/* A routine's random shapes do not depend on which other routines run. */
+static void visit_shapes(bench_run *run, const bench_variant *variant, case_visitor visit) {
+    const bench_options *options = run->options;
+    random_source random = {options->seed << 32 | (uint64_t)(variant - bench_variants)};
+    for (int i = 0; i < options->shape_count + options->random_shapes; i++) {
+        shaped_case shaped;
+        if (options->random_shapes)
+            draw_shape(variant, &random, &shaped);
+        else
+            give_shape(variant, options->shapes[i], &shaped);
+        visit_batches(run, (bench_case){&shaped.variant, shaped.variant.n, shaped.batch}, visit);
+    }
 }
 
 static void visit_cases(bench_run *run, case_visitor visit) {
@@ -40,16 +55,22 @@ static void visit_cases(bench_run *run, case_visitor visit) {
         const bench_variant *variant = &bench_variants[r];
         if (!options->routines[r])
             continue;
+        if (options->shape_count || options->random_shapes) {
+            visit_shapes(run, variant, visit);
+            continue;
+        }
         const int sizes = own_size(variant) ? 0 : options->sizes.count;
-        for (int i = 0; i < sizes; i++)
-            visit_batches(run, variant, (int)options->sizes.values[i], visit);
+        for (int i = 0; i < sizes; i++) {
+            const int n = (int)options->sizes.values[i];
+            visit_batches(run, (bench_case){variant, n, standard_batch(variant, n)}, visit);
+        }
         bench_case standard[MAX_STANDARD_CASES];
         const int count = sizes ? 0 : standard_cases(variant, standard);
         for (int i = 0; i < count; i++) {
             if (options->batches.count == 0)
                 visit(run, &standard[i]);
             else if (standard[i].batch == standard_batch(variant, standard[i].n))
-                visit_batches(run, variant, standard[i].n, visit);
+                visit_batches(run, standard[i], visit);
         }
     }
 }

@@ -39,30 +39,35 @@ static void print_routines(const char *heading, bool is_sparse, bool is_default)
 }
 
 static _Noreturn void print_help(void) {
-    puts("usage: shoal-bench [OPTION]...\n"
-         "Times Shoal and the vendor's library, and checks Shoal's results against LAPACK.\n"
-         "With no option it runs the standard cases in double precision.\n\n"
-         "  --routine LIST    routines by name or by pattern, such as 'gemm*', or all\n"
-         "  --precision LIST  of s, d, c and z (default: d)\n"
-         "  --sizes LIST      block sizes (default: the standard ones)\n"
-         "  --batches LIST    batch counts (default: the standard one for each size)\n"
-         "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
-         "  --csv FILE        also write the rows to FILE, once the run has ended\n"
-         "  --check           run each case once and check it, without timing it\n"
-         "  --accuracy        instead, print each gtsv method's worst residual ratio on four kinds of "
-         "system;\n"
-         "                    only AUTO and PIVOT must pass (default sizes: 64, 512 and 4096)\n"
-         "  --fit             sweep the batch, fit time = latency + batch / rate, and find where the GPU\n"
-         "                    overtakes the host, with and without copies from and to pinned memory\n"
-         "                    (default: gemm, getrf and geqrf at 8 and 32, and gtsv at 64 and 512)\n"
-         "  --call-cost       instead, time a call on one block beside an empty kernel (default size: 4)\n"
-         "  --sparse          instead, time sparse products, block-Jacobi and the solvers' iterations\n"
-         "  --unknowns N      with --sparse, the least size of the matrices, from 100 to 3060300\n"
-         "                    (default: 3000000 on a GPU, and 30000 on the host)\n"
-         "  --help            show this\n\n"
-         "A list has commas between its items. A number may be a range:\n"
-         "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
-         "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
+    puts(
+        "usage: shoal-bench [OPTION]...\n"
+        "Times Shoal and the vendor's library, and checks Shoal's results against LAPACK.\n"
+        "With no option it runs the standard cases in double precision.\n\n"
+        "  --routine LIST    routines by name or by pattern, such as 'gemm*', or all\n"
+        "  --precision LIST  of s, d, c and z (default: d)\n"
+        "  --sizes LIST      block sizes (default: the standard ones)\n"
+        "  --shapes LIST     instead, a routine's sizes in the order of its arguments: 16x16x4096 is gemm's\n"
+        "                    m, n and k, and 27x98 is gesv's n and nrhs\n"
+        "  --random-shapes N instead, N random shapes for each dense routine, a quarter in short batches\n"
+        "  --seed N          of those shapes (default: 1)\n"
+        "  --batches LIST    batch counts (default: the standard one for each size)\n"
+        "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
+        "  --csv FILE        also write the rows to FILE, once the run has ended\n"
+        "  --check           run each case once and check it, without timing it\n"
+        "  --accuracy        instead, print each gtsv method's worst residual ratio on four kinds of "
+        "system;\n"
+        "                    only AUTO and PIVOT must pass (default sizes: 64, 512 and 4096)\n"
+        "  --fit             sweep the batch, fit time = latency + batch / rate, and find where the GPU\n"
+        "                    overtakes the host, with and without copies from and to pinned memory\n"
+        "                    (default: gemm, getrf and geqrf at 8 and 32, and gtsv at 64 and 512)\n"
+        "  --call-cost       instead, time a call on one block beside an empty kernel (default size: 4)\n"
+        "  --sparse          instead, time sparse products, block-Jacobi and the solvers' iterations\n"
+        "  --unknowns N      with --sparse, the least size of the matrices, from 100 to 3060300\n"
+        "                    (default: 3000000 on a GPU, and 30000 on the host)\n"
+        "  --help            show this\n\n"
+        "A list has commas between its items. A number may be a range:\n"
+        "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
+        "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
     print_routines("Default routines:", false, true);
     print_routines("Others (those with a shape or a mix of sizes ignore --sizes):", false, false);
     print_routines("With --sparse (csr* and cg-plain have no blocks, and ignore --sizes):", true, true);
@@ -126,6 +131,21 @@ static void parse_numbers(const char *option, const char *whole, int64_t largest
     } while (take_mark(&text, ","));
 }
 
+static void parse_shapes(const char *whole, bench_options *options) {
+    const char *text = whole;
+    do {
+        if (options->shape_count == MAX_LIST_LENGTH)
+            refuse("--shapes has more than %d values", MAX_LIST_LENGTH);
+        int *sides = options->shapes[options->shape_count++].sides, count = 0;
+        do
+            sides[count] = (int)take_number(&text, INT32_MAX);
+        while (sides[count++] > 0 && count < MOST_SIDES && take_mark(&text, "x"));
+        if (sides[count - 1] == 0 || (*text && *text != ','))
+            refuse("--shapes %s: expected up to three sizes from 1 in each, such as 128x4 or 16x16x4096",
+                   whole);
+    } while (take_mark(&text, ","));
+}
+
 static void parse_routines(const char *text, bench_options *options) {
     const bool is_sparse = options->is_sparse, takes_mixes = !options->fits && !options->times_calls;
     do {
@@ -161,13 +181,36 @@ static void parse_precisions(const char *text, const char *known, char *chosen) 
     } while (take_mark(&text, ","));
 }
 
-static int parse_unknowns(const char *whole) {
+static int parse_one_number(const char *option, const char *whole, int least, int most) {
     const char *text = whole;
-    const int64_t unknowns = take_number(&text, MOST_UNKNOWNS);
-    if (unknowns < FEWEST_UNKNOWNS || *text)
-        refuse("--unknowns %s: expected one whole number from %d to %d", whole, FEWEST_UNKNOWNS,
-               MOST_UNKNOWNS);
-    return (int)unknowns;
+    const int64_t value = take_number(&text, most);
+    if (value < least || *text)
+        refuse("%s %s: expected one whole number from %d to %d", option, whole, least, most);
+    return (int)value;
+}
+
+/* Variants that have a shape of their own are left out. */
+static void check_shape_options(bench_options *options) {
+    if (options->sizes.count || (options->shape_count && options->random_shapes) || options->is_sparse ||
+        options->prints_accuracy || options->fits || options->times_calls)
+        refuse("--shapes and --random-shapes go with none of --sizes, --sparse, --accuracy, --fit, "
+               "--call-cost and each other");
+    bool has_routine = false;
+    for (int r = 0; r < variant_count; r++) {
+        const bench_variant *variant = &bench_variants[r];
+        has_routine |= options->routines[r] &= takes_shapes(variant);
+        for (int i = 0; options->routines[r] && i < options->shape_count; i++) {
+            shaped_case shaped;
+            char sides[32];
+            name_sides(variant, sides, sizeof sides);
+            if (!give_shape(variant, options->shapes[i], &shaped))
+                refuse("--shapes: shape %d does not suit %s, which takes %s within LAPACK's rules; --routine "
+                       "picks the routines",
+                       i + 1, variant->name, sides);
+        }
+    }
+    if (!has_routine)
+        refuse("--routine names no dense routine without a shape of its own");
 }
 
 static void check_sparse_options(const bench_options *options) {
@@ -190,14 +233,23 @@ static void check_sweep_options(const bench_options *options) {
 }
 
 void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
-    static const struct option known[] = {
-        {"routine", required_argument, NULL, 'r'}, {"precision", required_argument, NULL, 'p'},
-        {"sizes", required_argument, NULL, 's'},   {"batches", required_argument, NULL, 'n'},
-        {"backend", required_argument, NULL, 'b'}, {"csv", required_argument, NULL, 'c'},
-        {"check", no_argument, NULL, 'k'},         {"accuracy", no_argument, NULL, 'a'},
-        {"sparse", no_argument, NULL, 'S'},        {"unknowns", required_argument, NULL, 'u'},
-        {"fit", no_argument, NULL, 'f'},           {"call-cost", no_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {{"routine", required_argument, NULL, 'r'},
+                                          {"precision", required_argument, NULL, 'p'},
+                                          {"sizes", required_argument, NULL, 's'},
+                                          {"batches", required_argument, NULL, 'n'},
+                                          {"backend", required_argument, NULL, 'b'},
+                                          {"csv", required_argument, NULL, 'c'},
+                                          {"check", no_argument, NULL, 'k'},
+                                          {"accuracy", no_argument, NULL, 'a'},
+                                          {"sparse", no_argument, NULL, 'S'},
+                                          {"unknowns", required_argument, NULL, 'u'},
+                                          {"fit", no_argument, NULL, 'f'},
+                                          {"call-cost", no_argument, NULL, 'l'},
+                                          {"shapes", required_argument, NULL, 'x'},
+                                          {"random-shapes", required_argument, NULL, 'R'},
+                                          {"seed", required_argument, NULL, 'e'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
     memset(options, 0, sizeof *options);
     /* What these mean depends on --sparse, which may come later. */
     const char *routine_lists[argc + 1];
@@ -212,6 +264,15 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
             break;
         case 's':
             parse_numbers("--sizes", optarg, INT32_MAX, &options->sizes);
+            break;
+        case 'x':
+            parse_shapes(optarg, options);
+            break;
+        case 'R':
+            options->random_shapes = parse_one_number("--random-shapes", optarg, 1, MAX_LIST_LENGTH);
+            break;
+        case 'e':
+            options->seed = (uint64_t)parse_one_number("--seed", optarg, 1, INT32_MAX);
             break;
         case 'n':
             parse_numbers("--batches", optarg, INT32_MAX, &options->batches);
@@ -242,7 +303,7 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
             options->times_calls = true;
             break;
         case 'u':
-            options->unknowns = parse_unknowns(optarg);
+            options->unknowns = parse_one_number("--unknowns", optarg, FEWEST_UNKNOWNS, MOST_UNKNOWNS);
             break;
         case 'h':
             print_help();
@@ -278,6 +339,12 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         parse_numbers("--sizes", "64,512,4096", INT32_MAX, &options->sizes);
     for (int i = 0; !has_routines && i < count_of_routines(options->is_sparse); i++)
         options->routines[i] = is_default_routine(options->is_sparse, i);
+    if (options->shape_count || options->random_shapes)
+        check_shape_options(options);
+    if (options->seed && !options->random_shapes)
+        refuse("--seed needs --random-shapes");
+    if (!options->seed)
+        options->seed = 1;
     if (!options->precisions[0])
         options->precisions[0] = 'd';
 }

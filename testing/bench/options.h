@@ -2,7 +2,7 @@
 #ifndef BENCH_OPTIONS_H
 #define BENCH_OPTIONS_H
 
-#include "cases.h"
+#include "shapes.h"
 
 enum { MAX_LIST_LENGTH = 4096, EXIT_USAGE = 2 };
 
@@ -16,6 +16,9 @@ typedef struct {
     bool routines[MAX_VARIANTS]; /* by position in bench_variants, or in sparse_routines */
     char precisions[8];          /* letters, in the order asked for */
     number_list sizes, batches;
+    block_shape shapes[MAX_LIST_LENGTH];
+    int shape_count, random_shapes; /* the latter for each routine */
+    uint64_t seed;
     const char *backend; /* NULL leaves the choice to the library */
     const char *csv_path;
     int unknowns; /* 0 for the standard number */

@@ -13,7 +13,9 @@ routine_call call_of(const bench_case *which) {
                           .m = variant->m ? variant->m : which->n,
                           .n = which->n,
                           .k = variant->k ? variant->k : which->n,
-                          .nrhs = variant->nrhs ? variant->nrhs : 1,
+                          .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
+                                  : variant->nrhs                  ? variant->nrhs
+                                                                   : 1,
                           .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
                           .transb = SHOAL_NO_TRANS,
                           .side = SHOAL_LEFT,

@@ -34,10 +34,10 @@ static void check(const group *blocks, const block_data *block) {
 }
 #endif
 
-/* The flops are those of the factorisation. */
 static block_cost least_cost(const routine_call *call) {
     const double n = call->n;
-    return (block_cost){2 * n * n * n / 3, 2 * n * (n + call->nrhs), .integers = n + 1, .pointers = 2};
+    return (block_cost){2 * n * n * (n / 3 + call->nrhs), 2 * n * (n + call->nrhs), .integers = n + 1,
+                        .pointers = 2};
 }
 
 static void host_peer(const routine_call *call, void *const *of) {
@@ -50,8 +50,11 @@ static bool by_cublas(const routine_call *call, gpu_vendor *gpu) {
 }
 #endif
 
-static const bench_variant variants[] = {
-    {"gesv", .is_default = true}, {"gesv-doubted", .has_penalty = true}, MIXES("gesv"), {0}};
+static const bench_variant variants[] = {{"gesv", .is_default = true},
+                                         {"gesv-doubted", .has_penalty = true},
+                                         WITH_MANY_RIGHT_SIDES("gesv"),
+                                         MIXES("gesv"),
+                                         {0}};
 
 DESCRIBE(gesv, .traits = ALLOCATES_MIDWAY | ALLOCATES_WITHOUT_PIVOTS | HAS_NO_LARGE_CASES,
          .constrain = make_square, .fill = IF_TESTS(fill), .check = IF_TESTS(check),

@@ -62,7 +62,12 @@ static bool by_cublas(const routine_call *call, gpu_vendor *gpu) {
 #endif
 
 static const bench_variant variants[] = {
-    {"getrs", .is_default = true}, {"getrs-t", .trans = SHOAL_TRANS}, MIXES("getrs"), {0}};
+    {"getrs", .is_default = true},
+    {"getrs-t", .trans = SHOAL_TRANS},
+    WITH_MANY_RIGHT_SIDES("getrs"),
+    {"getrs-4rhs", .nrhs = 4, .sizes = (const int[]){27, 41, 54, 64, 81, 125, 0}, .is_default = true},
+    MIXES("getrs"),
+    {0}};
 
 DESCRIBE(getrs, .constrain = make_square, .fill = IF_TESTS(fill), .prepare = prepare,
          .gpu_peers = {{"getrsBatched", IF_CUDA(by_cublas)}});

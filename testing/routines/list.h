@@ -14,10 +14,12 @@
     DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
     DO(gtsv) DO(gtsv_periodic)
 
-/* Variants that several routines have in the benchmark: three _vbatched calls, and four tall blocks. */
+/* Variants that several routines have in the benchmark: three _vbatched calls, many right-hand sides, and four tall blocks. */
 #define MIXES(name) \
     {name "-mix-uniform", .mix = MIX_UNIFORM}, {name "-mix-thirds", .mix = MIX_THIRDS}, \
     {name "-mix-skewed", .mix = MIX_SKEWED}
+#define WITH_MANY_RIGHT_SIDES(name) \
+    {name "-nrhs", .nrhs = AS_MANY_AS_ROWS, .sizes = (const int[]){5, 8, 16, 32, 48, 64, 96, 128, 0}, .is_default = true}
 #define TALL_SHAPES(name) \
     {name "-20x4", .m = 20, .n = 4}, {name "-64x10", .m = 64, .n = 10}, \
     {name "-256x32", .m = 256, .n = 32}, {name "-1024x16", .m = 1024, .n = 16}
@@ -25,6 +27,8 @@
 
 #define INDEX_OF(name) name##_index,
 enum { EACH_ROUTINE(INDEX_OF) ROUTINE_COUNT };
+
+enum { AS_MANY_AS_ROWS = -1 }; /* for a variant's nrhs */
 
 typedef enum { BATCHED, STRIDED, VBATCHED, FORM_COUNT } call_form;
 
@@ -36,6 +40,7 @@ typedef enum { USUAL_LINES, FEW_LINES, LONG_LINES } line_lengths;
 typedef struct {
     const char *name;
     int m, n, k, nrhs; /* 0 leaves n to --sizes, m and k equal to n, and one right-hand side */
+    const int *sizes;  /* of the standard cases, up to a 0, where they are not the usual ones */
     shoal_trans trans; /* 0 for none */
     shoal_gtsv_method method;
     size_mix mix;
@@ -53,7 +58,7 @@ typedef enum {
     /* On a GPU its _vbatched form takes more scratch between launches, so it can run out after writing. */
     ALLOCATES_MIDWAY = 1 << 3,
     ALLOCATES_WITHOUT_PIVOTS = 1 << 4, /* so the allocation test calls it with and without */
-    HAS_NO_LARGE_CASES = 1 << 5,       /* the benchmark's standard sizes stop at 128 */
+    HAS_NO_LARGE_CASES = 1 << 5,       /* the benchmark's standard sizes stop at 375 */
     PEER_NEEDS_WORKSPACE = 1 << 6,     /* on the host */
     PEER_SPOILS_INPUTS = 1 << 7,
     WORKS_IN_PLACE = 1 << 8 /* C may be A */

@@ -5,8 +5,8 @@
 
 #include "support/generators.h"
 
-/* A GPU keeps a block in registers up to 32 and on chip to about 128, and beyond that works in panels of 32
- * or 64 columns. The first list has sizes of each regime, the second lies on both sides of the borders above
+/* A GPU keeps a block in registers up to 32 and on chip to about 100, and beyond that works in strips of 16
+ * or 32 columns. The first list has sizes of each regime, the second lies on both sides of the borders above
  * 33, and the third has a size for each slow regime at which to afford a batch of every kind. */
 extern const int regime_sizes[7], border_sizes[16], sizes_for_every_kind[2];
 

@@ -54,8 +54,8 @@ SHOAL_DEVICE void qr_in_cta(View<T, M, N> a, T *tau, Work &workspace) {
     const PanelTile<T> tile = {reinterpret_cast<T *>(memory + offset), shape.rows, shape.columns, shape.ld};
     tile.template start_load<false>(0, tile.columns, matrix_of(a));
     sync_cta();
-    factor_qr_in_tile<uses_mma<T>, Panel::rows_per_warp / 4>(tile, shape.parts, M, smaller(M, N),
-                                                             tile.columns, tau, CallersRoom{memory});
+    factor_qr_in_tile<Panel::rows_per_warp / 4>(tile, shape.parts, M, smaller(M, N), tile.columns, tau,
+                                                CallersRoom{memory});
     tile.template store<Memory::any>(0, matrix_of(a));
 }
 

@@ -14,7 +14,8 @@ using CtaQrPanel = QrPanel<T, (M <= Threads && M <= 256 ? 8 : 16), CallersRoom>;
 // An inverse's layout has room for the other jobs of LU.
 template <class Team, class T, int M, int N> SHOAL_HOST_DEVICE constexpr size_t workspace_bytes() {
     if constexpr (Team::is_cta)
-        return larger(LuPanel<T>::shared_bytes(Team::size) + LuLayout<T, LuJob::invert>(M, N, 0).bytes(),
+        return larger(LuPanel<T, 1>::shared_bytes(whole_panels(M), Team::size) +
+                          LuLayout<T, LuJob::invert>(M, N, 0).bytes(),
                       CtaQrPanel<Team::size, T, M>::shared_bytes(Team::size) +
                           QrTileShape<T>(M, whole_panels(N), Team::size).bytes());
     else
@@ -47,8 +48,6 @@ template <int Bytes, class Other> SHOAL_DEVICE char *claim(Other & /*none*/) {
     static_assert(Bytes == 0, "this routine needs a Workspace for this team");
     return nullptr;
 }
-
-template <class T> constexpr bool uses_mma = compiles_for_fast_mma && !is_single<T>;
 
 } // namespace detail
 } // namespace shoal::device

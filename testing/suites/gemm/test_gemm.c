@@ -53,6 +53,14 @@ TEST(large_blocks) {
         check_shape(shapes[i / 4], i, 2);
 }
 
+/* A GPU shares such sums among warps, and where they are few among CTAs. */
+TEST(long_sums) {
+    const int shapes[][4] = {
+        {16, 16, 256, 7}, {5, 11, 301, 30}, {8, 8, 5003, 1}, {1, 3, 1100, 2}, {33, 18, 1030, 1}};
+    for (int i = 0; i < 9 * COUNT_OF(shapes); i++)
+        check_shape(shapes[i / 9], i, shapes[i / 9][3]);
+}
+
 /* These tiles have a loop for each pair of transposes. Every other padded block is aligned. */
 TEST(ragged_tiles_with_every_transpose) {
     for (int i = 0; i < 16; i++) {

@@ -51,6 +51,14 @@ TEST(any_number_of_right_sides) {
                                 regime_sizes[i] <= 40 ? KIND_COUNT : 2, j == 0 || (i + j) % 3 != 0);
 }
 
+/* A GPU solves these in a second kernel, which must pass over the blocks that the first has doubted. */
+TEST(many_right_sides_in_a_long_batch) {
+    const int sizes[] = {3, 5, 8, 13, 22, 32};
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        check_hard_matrices(some_layout(i), sizes[i], sizes[i] + 4, runs_all_cases() ? 80000 / sizes[i] : 35,
+                            i % 2);
+}
+
 TEST(a_singular_block_keeps_its_right_sides) {
     for (int i = 0; i < COUNT_OF(regime_sizes); i++)
         for (elimination_stage stage = EARLY; stage < STAGE_COUNT; stage++) {

@@ -23,7 +23,7 @@ template <class T> struct QrTileShape {
     }
 };
 
-template <class T, bool UsesMma> struct BlockReflector {
+template <class T> struct BlockReflector {
     const PanelTile<T> &tile;
     int parts;
     int k;        // the first row of V
@@ -41,7 +41,7 @@ template <class T, bool UsesMma> struct BlockReflector {
         for (int column = first + thread_index(); column < end; column += cta_threads())
             is_adjoint ? substitute<true>(column) : substitute<false>(column);
         sync_cta();
-        tile.template update<UsesMma>(k, first, end, left, tile.rows);
+        tile.update(k, first, end, left, tile.rows);
     }
 
     // Writes out V from the columns of `source`, whose first row is row k. A barrier must follow.
@@ -69,7 +69,7 @@ private:
             const int starts[2] = {second == first ? left : second - panel_width,
                                    second < end ? second : left};
             const int row = k + part * height, count = smaller(height, tile.rows - row);
-            if constexpr (UsesMma)
+            if constexpr (tile_uses_mma<T>)
                 multiply_by_mma(starts, second < end, row, count, tile.rows + part * panel_width);
             else
                 multiply_by_lanes(starts, second < end, row, count, tile.rows + part * panel_width);

@@ -120,7 +120,7 @@ private:
 };
 
 template <class Team, class T, int M, int N, int Nrhs, LuJob Job> class LuInCta {
-    static constexpr size_t panel_bytes = LuPanel<T>::shared_bytes(Team::size);
+    static constexpr size_t panel_bytes = LuPanel<T, 1>::shared_bytes(whole_panels(M), Team::size);
 
 public:
     static constexpr size_t workspace_bytes = panel_bytes + LuLayout<T, Job>(M, N, Nrhs).bytes();
@@ -143,7 +143,7 @@ public:
     }
 
 private:
-    LuTile<T, Job, uses_mma<T>, (M <= Team::size), CallersRoom> work;
+    LuTile<T, Job, 1, CallersRoom> work;
 };
 
 // By one thread. A pivot that getrf cannot have made stops the kernel.

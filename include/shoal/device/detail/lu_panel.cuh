@@ -1,9 +1,9 @@
 // LU of eight columns of a tile.
 //
-// Each thread holds one row in registers. In a step, every warp offers its best row in shared memory, and
-// after one barrier every warp picks the same offer. The steps are a chain that sets the kernel's speed, so
-// they have no branches: a near tie, or a pivot without a usable reciprocal, only raises a flag, and the
-// whole panel is then done again with care. Rows move only when they are written back.
+// Each thread holds a few rows in registers, so that one warp often holds them all. In a step, every warp
+// offers its best row in shared memory, and all pick the same offer. The steps are a chain that sets the
+// kernel's speed, so they have no branches: a near tie, or a pivot without a usable reciprocal, only raises a
+// flag, and the whole panel is then done again with care. Rows move only when they are written back.
 #pragma once
 
 #include <shoal/device/detail/lu_unblocked.cuh>
@@ -20,17 +20,20 @@ template <class T> struct alignas(16) PanelResult {
     int first_zero; // the 1-based step of the tile's first zero pivot, or 0
 };
 
-template <class T, class Room = LaunchRoom> struct LuPanel {
+// A thread holds at most `MostRows` rows: 1, 2 or 4.
+template <class T, int MostRows, class Room = LaunchRoom> struct LuPanel {
     PanelTile<T> tile;
     int block_rows;
     int k, steps; // it starts at (k, k)
     bool is_pivoted;
     Room room;
 
-    // From the start of the room.
-    static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int threads) {
-        return cta_header_bytes + sizeof(PanelResult<T>) +
-               sizeof(Offers) * static_cast<size_t>(threads / warp_size);
+    static constexpr int rows_per_warp = MostRows * warp_size;
+
+    // From the start of the room, for a tile of that many rows.
+    static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int rows, int threads) {
+        const int warps = smaller(divide_rounding_up(rows, rows_per_warp), threads / warp_size);
+        return cta_header_bytes + sizeof(PanelResult<T>) + sizeof(Offers) * static_cast<size_t>(warps);
     }
 
     static SHOAL_DEVICE PanelResult<T> &result_in(Room place) {
@@ -39,30 +42,17 @@ template <class T, class Room = LaunchRoom> struct LuPanel {
 
     SHOAL_DEVICE PanelResult<T> &result() const { return result_in(room); }
 
-    // For no more rows than threads. Returns false if it changed nothing. A barrier must follow either way.
+    // Returns false if it changed nothing. A barrier must follow either way.
     SHOAL_DEVICE bool try_in_registers() const {
-        const int warps = (tile.rows - k + warp_size - 1) / warp_size, warp = warp_uniform(warp_index());
-        const int origin = k + thread_index();
-        Row row = {{}, origin, origin, false};
-        if (warp < warps) {
-            load_packets(row.entries, tile.at(smaller(origin, tile.rows - 1), k));
-            warps > 1 ? take_steps<true>(warp, warps, row) : take_steps<false>(0, 1, row);
-        } else {
-            for (int j = 0; warps > 1 && j < steps; j++)
-                meet_cta();
-        }
-        if (sync_cta_any(row.needs_care))
-            return false;
-        if (origin < tile.rows)
-            store_packets(tile.at(row.position, k), row.entries);
-        if (row.position < k + panel_width) {
-            store_packets(result().head[row.position - k], row.entries);
-            result().sources[row.position - k] = origin;
-            result().pivots[row.position - k] = row.swapped_from;
-        }
-        if (origin < k + panel_width)
-            result().targets[origin - k] = row.position;
-        return true;
+        const int rows = tile.rows - k;
+        if (rows <= warp_size)
+            return try_with<1, false>(1);
+        if (MostRows >= 2 && rows <= 2 * warp_size)
+            return try_with<smaller(MostRows, 2), false>(1);
+        if (MostRows >= 4 && rows <= 4 * warp_size)
+            return try_with<MostRows, false>(1);
+        return rows <= MostRows * cta_threads() &&
+               try_with<MostRows, true>((rows + rows_per_warp - 1) / rows_per_warp);
     }
 
     // In place, for any rows and any entries.
@@ -89,70 +79,156 @@ template <class T, class Room = LaunchRoom> struct LuPanel {
     }
 
 private:
-    struct Row {
-        T entries[panel_width];
-        int position, swapped_from;
+    static constexpr int packet = Packet<T>::size, size_mask = largest_int & -warp_size;
+
+    // A thread's rows are a warp apart. Once one has been a pivot row, its later entries here mean nothing.
+    template <int R> struct Rows {
+        T entries[R][panel_width];
+        int positions[R];
+        int masks[R]; // of the bits that go into a key: none unless the row may become the pivot
         bool needs_care;
     };
 
     struct alignas(16) Label {
-        int key, position, unused[2];
+        T inverse; // of the pivot
+        int key, position;
     };
 
-    struct Offer {
-        alignas(16) T entries[panel_width]; // with the pivot's reciprocal in its place
-        Label label;
+    struct LabelParts {
+        Packet<int> parts[sizeof(Label) / 16];
     };
 
-    // A warp may make its next offer while another still reads the last.
     struct alignas(16) Offers {
-        Offer by_parity[2];
+        T rows[panel_width][panel_width];
+        Label labels[panel_width];
         char bank_shift[16];
     };
 
+    SHOAL_DEVICE Offers &offers_of(int warp) const { return reinterpret_cast<Offers *>(&result() + 1)[warp]; }
+
+    template <int R, bool AcrossWarps> SHOAL_DEVICE bool try_with(int warps) const {
+        // The warps take turns to come first, which spreads the chains over a multiprocessor's schedulers.
+        const int all = cta_threads() / warp_size,
+                  turned = warp_index() + (k / panel_width & (all >= 4 ? 3 : all / 2));
+        const int warp = warp_uniform(turned < all ? turned : turned - all);
+        const int origin = k + warp * R * warp_size + lane_index();
+        Rows<R> own = {};
+        if (warp < warps) {
+            SHOAL_UNROLL
+            for (int r = 0, row = origin; r < R; r++, row += warp_size) {
+                load_packets(own.entries[r], tile.at(smaller(row, tile.rows - 1), k));
+                own.positions[r] = row, own.masks[r] = is_pivoted && row < block_rows ? size_mask : 0;
+            }
+            SHOAL_UNROLL
+            for (int j = 0; j < panel_width; j++) {
+                if (R == 1 && j >= steps)
+                    break;
+                take_step<AcrossWarps>(j, warp, warps, own);
+            }
+            // Two tied rows of one thread have both taken the pivot's place.
+            SHOAL_UNROLL
+            for (int pair = 0; pair < R * R; pair++)
+                own.needs_care |= pair / R < pair % R && own.positions[pair / R] == own.positions[pair % R];
+        } else {
+            SHOAL_NO_UNROLL
+            for (int j = 0; AcrossWarps && j < (R == 1 ? steps : panel_width); j++)
+                meet_cta();
+        }
+        if (sync_cta_any(own.needs_care))
+            return false;
+        if (warp < warps) {
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                write_back(warp, origin + r * warp_size, own.positions[r], own.entries[r]);
+            if (origin < k + panel_width)
+                result().targets[origin - k] = own.positions[0];
+        }
+        return true;
+    }
+
+    SHOAL_DEVICE void write_back(int warp, int origin, int position, T (&entries)[panel_width]) const {
+        if (const int j = position - k; j < panel_width) {
+            SHOAL_UNROLL
+            for (int first = 0; first < panel_width; first += packet) {
+                T offered[packet];
+                load_packets(offered, offers_of(warp).rows[j] + first);
+                SHOAL_UNROLL
+                for (int e = 0; e < packet; e++)
+                    entries[first + e] = j < steps && first + packet > j ? offered[e] : entries[first + e];
+            }
+            store_packets(result().head[j], entries);
+            result().sources[j] = origin;
+        }
+        if (origin < tile.rows)
+            store_packets(tile.at(position, k), entries);
+    }
+
     // A key is the leading bits of an entry's size, with the last five replaced by its lane or its warp.
-    template <bool AcrossWarps> SHOAL_DEVICE void take_steps(int warp, int warps, Row &row) const {
-        Offers *const offers = reinterpret_cast<Offers *>(&result() + 1);
-        constexpr int packet = Packet<T>::size;
-        const int lane = lane_index(), end = row.position < block_rows ? largest_int : 0;
+    template <bool AcrossWarps, int R>
+    SHOAL_DEVICE void take_step(int j, int warp, int warps, Rows<R> &own) const {
+        // A branch around a step would spill several rows. Past the block's last column it only spoils
+        // padding.
+        const bool is_taken = R == 1 || j < steps;
+        const int lane = lane_index(), step = is_taken ? k + j : -1;
+        if (!is_pivoted && own.positions[0] == step)
+            own.masks[0] = size_mask;
+        int keys[R];
         SHOAL_UNROLL
-        for (int j = 0; j < panel_width; j++) {
-            if (j >= steps)
-                break;
-            const int step = k + j;
-            const bool is_candidate = row.position >= step && row.position < (is_pivoted ? end : step + 1);
-            const int size =
-                is_candidate ? leading_bits(pivot_size(row.entries[j])) & -warp_size : ~largest_int;
-            int top = warp_max(size | lane);
-            const T entry = row.entries[j];
-            row.entries[j] = reciprocal_in_range(entry);
-            bool is_best = top == (size | lane);
-            Offer &own = offers[warp].by_parity[j % 2];
+        for (int r = 0; r < R; r++)
+            keys[r] = (high_word(pivot_size(own.entries[r][j])) & own.masks[r]) | lane;
+        Label best = {own.entries[0][j], keys[0], own.positions[0]};
+        SHOAL_UNROLL
+        for (int r = 1; r < R; r++) {
+            const bool is_better = keys[r] > best.key;
+            best = {select(is_better, own.entries[r][j], best.inverse), larger(keys[r], best.key),
+                    select(is_better, own.positions[r], best.position)};
+        }
+        const int own_key = best.key;
+        int top = warp_max(own_key), winner = 0;
+        best.inverse = reciprocal_in_range(best.inverse);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
             SHOAL_UNROLL
             for (int first = panel_width - packet; first + packet > j; first -= packet)
-                share_16_bytes_if(is_best, reinterpret_cast<Packet<T> *>(own.entries + first),
-                                  Packet<T>::of(row.entries + first));
-            share_16_bytes_if(is_best, &own.label, Label{size | warp, row.position, {size, size}});
-            if constexpr (AcrossWarps) {
-                meet_cta();
-                top = warp_max(offers[smaller(lane, warps - 1)].by_parity[j % 2].label.key);
-                is_best &= top == (size | warp);
-            } else {
-                sync_warp();
-            }
-            const Offer &best = offers[AcrossWarps ? top & (warp_size - 1) : 0].by_parity[j % 2];
-            T upper[panel_width];
-            load_packets(upper, best.entries);
-            const int pivot_position = best.label.position;
-            row.needs_care |= is_best ? !is_invertible<T>(size) : size == (top & -warp_size);
-            row.swapped_from = is_best ? row.position : row.swapped_from;
-            row.position = is_best ? step : row.position == step ? pivot_position : row.position;
-            const bool is_below = row.position > step;
-            const T multiplier = select(is_below, entry * upper[j], T(0));
-            row.entries[j] = is_below ? multiplier : entry;
+                share_16_bytes_if(keys[r] == top,
+                                  reinterpret_cast<Packet<T> *>(offers_of(warp).rows[j] + first),
+                                  Packet<T>::of(own.entries[r] + first));
+        }
+        int top_size = top & size_mask;
+        if constexpr (AcrossWarps) {
+            best.key = top_size | warp;
+            SHOAL_UNROLL
+            for (int part = 0; part < static_cast<int>(sizeof best / 16); part++)
+                share_16_bytes_if(own_key == top,
+                                  reinterpret_cast<Packet<int> *>(offers_of(warp).labels + j) + part,
+                                  bits_as<LabelParts>(best).parts[part]);
+            meet_cta();
+            const int top_of_warps = warp_max(offers_of(smaller(lane, warps - 1)).labels[j].key);
+            winner = top_of_warps & (warp_size - 1), top_size = top_of_warps & size_mask;
+            top = winner == warp ? top : -1;
+            best = offers_of(winner).labels[j];
+        } else {
+            sync_warp();
+            best.inverse = shuffle(best.inverse, top), best.position = shuffle(best.position, top);
+        }
+        top = is_taken ? top : -1;
+        const bool is_tied = (own_key != top) & ((own_key & size_mask) == top_size),
+                   is_unusable = !is_invertible<T>(top_size);
+        own.needs_care |= is_taken & (is_tied | is_unusable);
+        if (warp == 0 && lane == 0)
+            result().pivots[j] = best.position;
+        T upper[panel_width];
+        load_packets(upper, offers_of(winner).rows[j]);
+        // Only a row that began in the head can be in the pivot's way.
+        own.positions[0] = own.positions[0] == step ? best.position : own.positions[0];
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            own.positions[r] = keys[r] == top ? step : own.positions[r];
+            own.masks[r] = keys[r] == top ? 0 : own.masks[r];
+            const T multiplier = own.entries[r][j] = own.entries[r][j] * best.inverse;
             SHOAL_UNROLL
             for (int later = j + 1; later < panel_width; later++)
-                row.entries[later] = multiply_add(-multiplier, upper[later], row.entries[later]);
+                own.entries[r][later] = multiply_add(-multiplier, upper[later], own.entries[r][later]);
         }
     }
 };

@@ -42,11 +42,11 @@ struct Pivoting {
     int offset; // is added to them
 };
 
-// `OnChip` promises no more rows than threads.
-template <class T, LuJob Job, bool UsesMma, bool OnChip, class Room = LaunchRoom> class LuTile {
+// `MostRows` is as for LuPanel.
+template <class T, LuJob Job, int MostRows, class Room = LaunchRoom> class LuTile {
 public:
     using Layout = LuLayout<T, Job>;
-    using Panel = LuPanel<T, Room>;
+    using Panel = LuPanel<T, MostRows, Room>;
     static constexpr bool inverts = Layout::inverts, doubts = Layout::doubts;
 
     PanelTile<T> tile = {};
@@ -61,6 +61,10 @@ public:
         origins = scales + layout.rows;
     }
 
+    // For getrf of an m x n block that is already in a tile.
+    SHOAL_DEVICE LuTile(const PanelTile<T> &filled, int m, int n, Room place)
+        : tile(filled), rows(m), columns(n), room(place), result(Panel::result_in(place)) {}
+
     // `Async` is as for PanelTile.
     template <bool Async, class Entry>
     SHOAL_DEVICE void load(const Matrix<Entry> &a, const Matrix<T> &b) const {
@@ -70,8 +74,6 @@ public:
             tile.template start_load<Async>(width, tile.columns, b);
         for (int row = thread_index(); inverts && row < tile.rows; row += cta_threads())
             origins[row] = row;
-        if (thread_index() == 0)
-            result.first_zero = 0;
         if constexpr (Async)
             wait_for_copies();
         sync_cta();
@@ -79,6 +81,8 @@ public:
 
     // Returns whether the calling thread has doubts.
     SHOAL_DEVICE bool factor(const Pivoting &pivoting) const {
+        if (thread_index() == 0)
+            result.first_zero = 0;
         bool has_doubts = doubts && measure_rows();
         const int steps = smaller(rows, columns);
         SHOAL_NO_UNROLL
@@ -87,28 +91,25 @@ public:
         return has_doubts;
     }
 
-    // getrf's info.
+    // getrf's info. For an empty block, a barrier must come first.
     SHOAL_DEVICE int first_zero() const { return result.first_zero; }
 
     // Column j of the tile belongs where the j-th pivot row came from.
     template <Memory Where = Memory::global> SHOAL_DEVICE void store_inverse(const Matrix<T> &b) const {
-        constexpr int width = Packet<int>::size;
-        tile.for_each_row(b.rows, [&](int row, int group, int groups) {
+        for_each_run(b.rows, b.columns, [&](int row, int column) {
             const Corner<T, Where> target(b, row, 0);
-            for (int column = group * width; column < b.columns; column += groups * width) {
-                T run[width];
-                int places[width];
-                load_packets(run, tile.at(row, column));
-                load_packets(places, origins + column);
-                SHOAL_UNROLL
-                for (int j = 0; j < width; j++)
-                    target.store_if(column + j < b.columns, 0, places[j], run[j]);
-            }
+            T run[panel_width];
+            int places[panel_width];
+            load_packets(run, tile.at(row, column));
+            load_packets(places, origins + column);
+            SHOAL_UNROLL
+            for (int j = 0; j < panel_width; j++)
+                target.store_if(column + j < b.columns, 0, places[j], run[j]);
         });
     }
 
-    // A panel at a time: a thread for each right-hand side solves its rows, and a thread for each row above
-    // takes them out. The solution goes to `b`.
+    // A panel at a time: a thread for each right-hand side solves its rows, which an update takes out of
+    // those above. The solution goes to `b`.
     template <Memory Where = Memory::global> SHOAL_DEVICE void solve_backwards(const Matrix<T> &b) const {
         const int first = tile.rows, end = first + b.columns;
         SHOAL_NO_UNROLL
@@ -130,18 +131,7 @@ public:
                     *tile.at(k + i, column) = x[i];
             }
             sync_cta();
-            for (int row = thread_index(); row < k; row += cta_threads()) {
-                T upper[panel_width];
-                load_packets(upper, tile.at(row, k));
-                SHOAL_NO_UNROLL
-                for (int column = first; column < end; column++) {
-                    T rest = *tile.at(row, column);
-                    SHOAL_UNROLL
-                    for (int j = 0; j < panel_width; j++)
-                        rest = multiply_add(-upper[j], *tile.at(k + j, column), rest);
-                    *tile.at(row, column) = rest;
-                }
-            }
+            PanelTile<T>{tile.entries, k, tile.columns, tile.ld}.update(0, first, tile.columns, k, k);
             sync_cta();
         }
         tile.template store<Where>(first, b);
@@ -190,7 +180,7 @@ private:
 
     SHOAL_DEVICE bool take_turn(int k, int steps, const Pivoting &pivoting) const {
         const Panel panel = {tile, rows, k, steps, pivoting.is_on, room};
-        if ((!OnChip && tile.rows - k > cta_threads()) || !panel.try_in_registers())
+        if (!panel.try_in_registers())
             Panel::factor_with_care(panel);
         sync_cta();
         // The last threads are the likeliest to have no column.
@@ -211,9 +201,9 @@ private:
             for (int row = thread_index(); row < tile.rows; row += cta_threads())
                 find_multipliers(k, row);
             sync_cta();
-            tile.template update<UsesMma>(0, 0, tile.columns, tile.columns, tile.rows);
+            tile.update(0, 0, tile.columns, tile.columns, tile.rows);
         } else {
-            tile.template update<UsesMma>(k + panel_width, k + panel_width, tile.columns, k, k);
+            tile.update(k + panel_width, k + panel_width, tile.columns, k, k);
         }
         sync_cta();
         return has_doubts;

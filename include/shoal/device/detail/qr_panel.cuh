@@ -17,9 +17,9 @@ template <class T> struct alignas(16) QrPanelResult {
     T tau[panel_width];
 };
 
-// Each lane holds R entries.
-template <class T, int R, class Room = LaunchRoom> struct QrPanel {
-    static constexpr int rows_per_warp = 4 * R, most_warps = R;
+// A lane holds at most `Most` entries, a multiple of 8.
+template <class T, int Most, class Room = LaunchRoom> struct QrPanel {
+    static constexpr int rows_per_warp = 4 * Most, most_warps = Most == 8 ? 8 : 16;
 
     PanelTile<T> tile;
     int block_rows;
@@ -28,19 +28,21 @@ template <class T, int R, class Room = LaunchRoom> struct QrPanel {
 
     // From the start of the room.
     static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int threads) {
-        return cta_header_bytes + sizeof(Exchange) +
-               sizeof(Column) * static_cast<size_t>(threads / warp_size);
+        return cta_header_bytes + sizeof(Exchange) + sizeof(Post) * static_cast<size_t>(threads / warp_size);
     }
 
     SHOAL_DEVICE QrPanelResult<T> &result() const { return exchange().result; }
 
     // Returns false if it changed nothing. A barrier must follow either way.
-    SHOAL_DEVICE bool try_in_registers() const {
-        const int warps = (tile.rows - k + rows_per_warp - 1) / rows_per_warp,
-                  warp = warp_uniform(warp_index());
-        const int g = lane_index() / 4, first = warp * rows_per_warp + lane_index() % 4 * 2;
+    template <int R = 8> SHOAL_DEVICE bool try_in_registers() const {
+        const int warps = (tile.rows - k + 4 * R - 1) / (4 * R), warp = warp_uniform(warp_index());
+        if constexpr (R < Most) {
+            if (warps > smaller(cta_threads() / warp_size, QrPanel<T, R>::most_warps))
+                return try_in_registers<R + 8>();
+        }
+        const int g = lane_index() / 4, first = warp * 4 * R + lane_index() % 4 * 2;
         T *const column = tile.at(k + first, k + g);
-        Lane lane = {{}, T(1), T(0), false};
+        Lane<R> lane = {{}, T(1), T(0), false};
         if (warp < warps) {
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
@@ -98,7 +100,7 @@ template <class T, int R, class Room = LaunchRoom> struct QrPanel {
     }
 
 private:
-    struct Lane {
+    template <int R> struct Lane {
         T entries[R];
         T tail_factor, tau; // of its column
         bool needs_care;
@@ -107,12 +109,13 @@ private:
     // A warp may start the next step while another still reads the last one's, so there are two of each.
     struct alignas(16) Exchange {
         QrPanelResult<T> result;
-        T sums[2][most_warps][panel_width];
         T pivot_row[2][panel_width];
     };
 
-    struct alignas(16) Column {
-        T quarters[4][packet_ld<T>(R)];
+    // Each warp has one.
+    struct alignas(16) Post {
+        T quarters[4][packet_ld<T>(Most)]; // of the step's column
+        T sums[2][panel_width];
     };
 
     SHOAL_DEVICE Exchange &exchange() const {
@@ -130,10 +133,11 @@ private:
     }
 
     // `first` is the lane's first row, counted from the panel's.
-    SHOAL_DEVICE void take_step(int j, int warp, int warps, int first, Lane &lane) const {
+    template <int R> SHOAL_DEVICE void take_step(int j, int warp, int warps, int first, Lane<R> &lane) const {
         constexpr int packet = Packet<T>::size;
         const int g = lane_index() / 4, t = lane_index() % 4;
-        T *const quarter = reinterpret_cast<Column *>(&exchange() + 1)[warp].quarters[t];
+        Post *const posts = reinterpret_cast<Post *>(&exchange() + 1);
+        T *const quarter = posts[warp].quarters[t];
         SHOAL_UNROLL
         for (int r = 0; r < R; r += packet)
             share_16_bytes_if(g == j, reinterpret_cast<Packet<T> *>(quarter + r),
@@ -150,14 +154,13 @@ private:
         }
         T dot = sum_over_lanes<4>(dots[0] + dots[1]);
         if (warps > 1) {
-            auto &sums = exchange().sums[j % 2];
             if (t == 0)
-                sums[warp][g] = dot;
+                posts[warp].sums[j % 2][g] = dot;
             meet_cta();
             dot = T(0);
             SHOAL_UNROLL
-            for (int other = 0; other < most_warps; other += 4)
-                dot = dot + (other + t < warps ? sums[other + t][g] : T(0));
+            for (int other = 0; other < QrPanel<T, R>::most_warps; other += 4)
+                dot = dot + (other + t < warps ? posts[other + t].sums[j % 2][g] : T(0));
             dot = sum_over_lanes<4>(dot);
         }
         const Real<T> tail_square = shuffle(real_part(dot), 4 * j);
@@ -185,10 +188,10 @@ private:
 
 // Reduces the first `count` columns of a block of that many `rows`, and applies the reflectors to the columns
 // before `end`. The tile has the rows below it that QrTileShape asks for.
-template <bool UsesMma, int R, class T, class Room = LaunchRoom>
+template <int Most, class T, class Room = LaunchRoom>
 SHOAL_DEVICE void factor_qr_in_tile(const PanelTile<T> &tile, int parts, int rows, int count, int end,
                                     T *taus, Room room = {}) {
-    using Panel = QrPanel<T, R, Room>;
+    using Panel = QrPanel<T, Most, Room>;
     SHOAL_NO_UNROLL
     for (int k = 0; k < count; k += panel_width) {
         // A real column of one entry needs no reflector.
@@ -200,8 +203,7 @@ SHOAL_DEVICE void factor_qr_in_tile(const PanelTile<T> &tile, int parts, int row
         if (thread_index() < smaller(count - k, panel_width))
             taus[k + thread_index()] = panel.result().tau[thread_index()];
         if (k + panel_width < end) {
-            BlockReflector<T, UsesMma>{tile, parts, k, k, panel.result().tau}.apply(k + panel_width, end,
-                                                                                    true);
+            BlockReflector<T>{tile, parts, k, k, panel.result().tau}.apply(k + panel_width, end, true);
             sync_cta();
         }
         panel.restore_head();

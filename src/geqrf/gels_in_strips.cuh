@@ -1,0 +1,115 @@
+// gels of blocks that are factored in strips, in one launch.
+//
+// Each CTA has a slot of scratch, with tau, a probe, a copy of A as it was, and the careful path's workspace.
+#pragma once
+
+#include "common/strip_backup.cuh"
+#include "cuda/slots.cuh"
+#include "geqrf/qr_problem.cuh"
+#include "geqrf/strip_qr.cuh"
+#include "trsv/strip_solve.cuh"
+
+namespace shoal {
+
+template <class T> class GelsInStrips : public StripKernel<T> {
+public:
+    struct Problem {
+        QrProblem qr;
+        StripShape<T> shape;
+        Slots slots;
+        int sizes_offset; // of the rows' sizes, beyond the strip
+    };
+
+    static StripPlan<T> plan(const routine_call *call, const QrProblem &problem) {
+        const auto [columns, rows] = std::minmax(problem.m.bound, problem.n.bound);
+        return plan_strips<T>(
+            call, StripQr<T>::needs(rows, std::max(columns, problem.columns.bound), problem.batch.count),
+            [](const StripShape<T> &shape, int count) {
+                return room_bytes(shape, count) + sizeof(int) * static_cast<size_t>(shape.rows);
+            });
+    }
+
+    static shoal_status enqueue(const routine_call *call, const StripPlan<T> &strips,
+                                const QrProblem &problem) {
+        const auto [columns, rows] = std::minmax(problem.m.bound, problem.n.bound);
+        const size_t bytes = sizeof(T) * (static_cast<size_t>(rows) + 2) * static_cast<size_t>(columns) +
+                             careful_gels_bytes(rows, columns);
+        return with_slots(
+            call, problem.batch.count, bytes, {strips.resident_ctas, 1}, [&](const Slots &slots) {
+                const auto offset = static_cast<int>(room_bytes(strips.shape, strips.threads));
+                return launch_strips<GelsInStrips>(call, strips, {problem, strips.shape, slots, offset},
+                                                   all_blocks(slots.count));
+            });
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
+        problem.slots.for_own_blocks(slot, problem.qr.batch, [&](int64_t block, char *memory) {
+            const LeastSquares<T> system(problem.qr, block);
+            const Matrix<T> &a = system.tall;
+            T *const taus = reinterpret_cast<T *>(memory), *const probe = taus + a.columns;
+            doubted_fit fit = system.as_doubted();
+            fit.tall = packed_matrix(probe + a.columns, a.rows, a.columns);
+            int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
+            triangle_summary summary = empty_summary();
+            StripQr<T>::factor(
+                problem.shape, a, a, taus,
+                [&](const Strip<T> &strip, int first) { measure_and_copy(strip, sizes, first, fit.tall); },
+                [&](const Strip<T> &strip, int first) {
+                    if (lane_index() < smaller(strip.columns, a.columns - first))
+                        summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
+                                         first + lane_index(), a.columns, warp_index(),
+                                         cta_threads() / warp_size);
+                });
+            if (gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe))
+                return solve_gels_by_cta(fit, a, fit.tall.address(0, a.columns));
+            if (thread_index() == 0)
+                system.report_success();
+            sync_cta();
+            solve(problem.shape, system, taus);
+        });
+    }
+
+private:
+    static size_t room_bytes(const StripShape<T> &shape, int count) {
+        return std::max(StripQr<T>::extra_bytes(shape, count), sizeof(StripSolver<T>));
+    }
+
+    // As has_light_row, from the rows' sizes.
+    static SHOAL_DEVICE bool is_uneven(const Matrix<T> &a, const int *sizes) {
+        int lightest = INT32_MAX, heaviest = 0;
+        for (int row = thread_index(); a.columns > 0 && row < a.rows; row += cta_threads())
+            lightest = sizes[row] > 0 ? smaller(lightest, sizes[row]) : lightest,
+            heaviest = larger(heaviest, sizes[row]);
+        return team_any(whole_cta(), is_far_smaller(lightest, team_max(whole_cta(), heaviest)));
+    }
+
+    // Q^H comes before the triangle, and Q after it.
+    static SHOAL_DEVICE void solve(const StripShape<T> &shape, const LeastSquares<T> &system, T *taus) {
+        const Matrix<T> &a = system.tall;
+        const Matrix<T> r = {a.data, a.columns, a.columns, a.row_step, a.column_step};
+        const bool fits = system.is_overdetermined;
+        SHOAL_NO_UNROLL
+        for (int first = 0; first < system.b.columns; first += shape.width) {
+            Matrix<T> x = system.b.from(0, first);
+            x.columns = smaller(x.columns, shape.width);
+            const Strip<T> strip = shape.strip(a.rows, x.columns);
+            strip.template start_load<true>(
+                0, strip.columns, Matrix<T>{x.data, system.equations(), x.columns, 1, x.column_step});
+            wait_for_copies();
+            sync_cta();
+            SHOAL_NO_UNROLL
+            for (int stage = 0; stage < 2; stage++) {
+                if (fits == (stage == 0))
+                    StripReflector<T>(shape, strip).apply({a, taus, a.columns, system.is_wide}, fits);
+                else
+                    shape.template beyond<StripSolver<T>>()->divide(
+                        strip, {fits ? r : r.transposed(), false, fits == system.is_wide}, !fits);
+                sync_cta();
+            }
+            strip.store(0, x);
+            sync_cta();
+        }
+    }
+};
+
+} // namespace shoal

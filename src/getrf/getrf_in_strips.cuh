@@ -1,0 +1,40 @@
+// getrf of a block, or of a panel of one, with a CTA for each.
+#pragma once
+
+#include "getrf/getrf_tuning.cuh"
+#include "getrf/strip_lu.cuh"
+
+namespace shoal {
+
+template <class T> struct GetrfInStrips : StripKernel<T> {
+    struct Problem {
+        LuProblem lu;
+        StripShape<T> shape;
+    };
+
+    static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
+        StripNeeds needs = StripLu<T>::needs(problem.m.bound, problem.n.bound, problem.batch.count);
+        if (std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
+            needs.widest = needs.columns;
+        return plan_strips<T>(call, needs, [](const StripShape<T> &shape, int count) {
+            return StripLu<T>::extra_bytes(shape, count, 1);
+        });
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
+        const StripLu<T> lu(problem.shape, 1);
+        const int steps = smaller(part.a.rows, part.a.columns);
+        const int first_zero = lu.factor(part.a, part.a, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
+        if (thread_index() == 0)
+            part.report(first_zero);
+        if (!problem.lu.is_pivoted)
+            return;
+        for (int k = thread_index(); k < steps; k += cta_threads())
+            part.pivots[k] = lu.pivots()[k] + part.steps_before;
+        if (steps > problem.shape.width)
+            lu.put_in_order(part.a, false);
+    }
+};
+
+} // namespace shoal

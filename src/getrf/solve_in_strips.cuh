@@ -1,0 +1,135 @@
+// gesv and geinv of blocks that are factored in strips, in one launch.
+//
+// Each CTA has a slot of scratch for one block. The careful path needs A as it was. So the factors go to the
+// slot, unless the caller keeps them: then a copy of A goes there.
+#pragma once
+
+#include "common/strip_backup.cuh"
+#include "cuda/slots.cuh"
+#include "getrf/lu_careful.h"
+#include "getrf/lu_doubt.h"
+#include "getrf/lu_problem.cuh"
+#include "getrf/strip_lu.cuh"
+
+namespace shoal {
+
+template <class T, LuJob Job> class SolveInStrips : public StripKernel<T> {
+public:
+    struct Problem {
+        LuProblem lu;
+        StripShape<T> shape;
+        Slots slots;
+    };
+
+    static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
+        return plan_strips<T>(call,
+                              StripLu<T>::needs(problem.n.bound, std::max(problem.n.bound, widest_strip<T>),
+                                                problem.batch.count),
+                              [](const StripShape<T> &shape, int count) {
+                                  return StripLu<T>::extra_bytes(shape, count, tables);
+                              });
+    }
+
+    static shoal_status enqueue(const routine_call *call, const StripPlan<T> &strips,
+                                const LuProblem &problem) {
+        return with_slots(call, problem.batch.count, careful_lu_bytes(whole_panels(problem.n.bound)),
+                          {strips.resident_ctas, 1}, [&](const Slots &slots) {
+                              return launch_strips<SolveInStrips>(
+                                  call, strips, {problem, strips.shape, slots}, all_blocks(slots.count));
+                          });
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
+        problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *memory) {
+            const LuPart<T> part(problem.lu, block);
+            const int n = part.a.rows;
+            const Matrix<T> b =
+                matrix_at<T>(problem.lu.b, block, n, inverts ? n : extent_at(problem.lu.nrhs, block));
+            const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
+            const bool keeps = !inverts && problem.lu.keeps_factors;
+            const Matrix<T> factors = keeps ? part.a : own;
+            const StripLu<T> lu(problem.shape, tables);
+            int *const scales = lu.table(1);
+            // The factors are made again once the careful path has read A. The vote keeps the compiler from
+            // copying the loop.
+            SHOAL_NO_UNROLL
+            for (bool is_solved = false;; is_solved = warp_any(true)) {
+                const int first_zero =
+                    lu.factor(part.a, factors, true, [&](const Strip<T> &strip, int first) {
+                        measure_and_copy(strip, scales, first,
+                                         {own.data, n, keeps ? n : 0, 1, own.column_step});
+                    });
+                lu.put_in_order(factors, true);
+                for (int k = thread_index(); keeps && k < n; k += cta_threads())
+                    part.pivots[k] = lu.pivots()[k];
+                if (is_solved)
+                    return;
+                if (!is_doubtful(lu, factors, scales))
+                    break;
+                solve_with_care({part.a, b, part.info, first_zero, inverts}, keeps, own);
+                if (!keeps)
+                    return;
+            }
+            if (thread_index() == 0)
+                part.report(0);
+            solve(problem.shape, lu.solver(), factors, {scales}, b);
+        });
+    }
+
+private:
+    static constexpr bool inverts = Job == LuJob::invert;
+    static constexpr int tables = 2;
+
+    // The rows' places are left where their scales were.
+    static SHOAL_DEVICE bool is_doubtful(const StripLu<T> &lu, const Matrix<T> &factors, int *scales) {
+        int *const in_order = reinterpret_cast<int *>(shared_memory<char>() + cta_header_bytes);
+        for (int row = thread_index(); row < whole_panels(factors.rows); row += cta_threads()) {
+            in_order[lu.places()[row]] = row < factors.rows ? scales[row] : 0;
+            scales[row] = lu.places()[row];
+        }
+        sync_cta();
+        const bool has_doubts = lu_is_doubtful(whole_cta(), factors, in_order);
+        sync_cta();
+        return has_doubts;
+    }
+
+    static SHOAL_COLD void solve_with_care(doubted_system system, bool restores, Matrix<T> own) {
+        const block_team team = whole_cta();
+        FOR_OWN (across_columns(team), j, 0, restores ? own.columns : 0)
+            FOR_OWN (across_rows(team), i, 0, own.rows)
+                system.a(i, j) = own(i, j);
+        sync_cta();
+        solve_lu_with_care(team, &system, own.data);
+        sync_cta();
+    }
+
+    // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does.
+    static SHOAL_DEVICE void solve(const StripShape<T> &shape, StripSolver<T> &solver,
+                                   const Matrix<T> &factors, RowTable places, const Matrix<T> &b) {
+        SHOAL_NO_UNROLL
+        for (int first = 0; first < b.columns && b.rows > 0; first += shape.width) {
+            Matrix<T> x = (inverts ? b.transposed() : b).from(0, first);
+            x.columns = smaller(x.columns, shape.width);
+            const Strip<T> strip = shape.strip(x.rows, x.columns);
+            if constexpr (inverts) {
+                strip.set_identity(first, x.columns);
+            } else {
+                strip.template start_load<true>(0, strip.columns, x, places);
+                wait_for_copies();
+            }
+            sync_cta();
+            SHOAL_NO_UNROLL
+            for (int stage = 0; stage < 2; stage++)
+                solver.divide(strip,
+                              {inverts ? factors.transposed() : factors, inverts == (stage == 1), false},
+                              stage == 0, inverts && stage == 0 ? first : 0);
+            if constexpr (inverts)
+                strip.drain(x, places);
+            else
+                strip.store(0, x);
+            sync_cta();
+        }
+    }
+};
+
+} // namespace shoal
