@@ -3,6 +3,7 @@
 #include "geqrf/gels_general.cuh"
 #include "geqrf/gels_in_strips.cuh"
 #include "geqrf/gels_in_thread.cuh"
+#include "geqrf/gels_on_chip.cuh"
 #include "geqrf/qr_launch.cuh"
 
 namespace shoal {
@@ -24,7 +25,7 @@ template <class T> shoal_status gels(const routine_call *call, const QrProblem &
     if (InThread::serves(problem) && are_few(call, problem.batch, problem.m.bound + problem.n.bound))
         return launch_over_batch<InThread>(call, problem);
     return qr_in_registers_or<GelsInRegisters, T>(call, problem, [&] {
-        return qr_on_chip_or<GeqrfOnChip<T, true>, true>(call, problem,
+        return in_tiles_or<GelsOnChip<T>>(call, problem,
                                                          [&] { return gels_of_large<T>(call, problem); });
     });
 }

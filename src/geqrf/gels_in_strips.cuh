@@ -76,11 +76,10 @@ private:
 
     // As has_light_row, from the rows' sizes.
     static SHOAL_DEVICE bool is_uneven(const Matrix<T> &a, const int *sizes) {
-        int lightest = INT32_MAX, heaviest = 0;
+        row_extremes extremes = no_rows();
         for (int row = thread_index(); a.columns > 0 && row < a.rows; row += cta_threads())
-            lightest = sizes[row] > 0 ? smaller(lightest, sizes[row]) : lightest,
-            heaviest = larger(heaviest, sizes[row]);
-        return team_any(whole_cta(), is_far_smaller(lightest, team_max(whole_cta(), heaviest)));
+            take_row(&extremes, sizes[row]);
+        return are_uneven(whole_cta(), extremes);
     }
 
     // Q^H comes before the triangle, and Q after it.

@@ -5,16 +5,35 @@
 #include "geqrf/gels_careful.h"
 #include "geqrf/gels_doubt.h"
 
+/* The size_bits of the lightest and the heaviest of the rows that one member of a team has seen. */
+typedef struct {
+    int lightest, heaviest;
+} row_extremes;
+
+PORTABLE row_extremes no_rows(void) {
+    const row_extremes extremes = {INT32_MAX, 0};
+    return extremes;
+}
+
 /* Rows of zeros do not count. */
+PORTABLE void take_row(row_extremes *extremes, int size) {
+    extremes->lightest = size > 0 ? smaller(extremes->lightest, size) : extremes->lightest;
+    extremes->heaviest = larger(extremes->heaviest, size);
+}
+
+PORTABLE bool are_uneven(block_team team, row_extremes own) {
+    return team_any(team, is_far_smaller(own.lightest, team_max(team, own.heaviest)));
+}
+
 PORTABLE bool has_light_row(block_team team, matrix_view a) {
-    int lightest = INT32_MAX, heaviest = 0;
+    row_extremes extremes = no_rows();
     FOR_OWN (team, i, 0, a.rows) {
         int size = 0;
         for (int j = 0; j < a.columns; j++)
             size = larger(size, size_bits(*entry(a, i, j)));
-        lightest = size > 0 ? smaller(lightest, size) : lightest, heaviest = larger(heaviest, size);
+        take_row(&extremes, size);
     }
-    return team_any(team, is_far_smaller(lightest, team_max(team, heaviest)));
+    return are_uneven(team, extremes);
 }
 
 PORTABLE bool has_own_doubtful_right_side(block_team team, const doubted_fit *fit, int first_column) {

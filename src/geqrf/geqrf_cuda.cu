@@ -5,7 +5,7 @@ namespace shoal {
 
 template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
-        return qr_on_chip_or<GeqrfOnChip<T, false>, is_complex<T>>(
+        return in_tiles_or<GeqrfOnChip<T>>(
             call, problem, [&] { return BlockedQr<T>::factor(call, problem); });
     });
 }

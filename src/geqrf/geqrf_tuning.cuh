@@ -78,13 +78,8 @@ constexpr int most_columns_solved_unrolled = 20;
 template <auto... Fields> struct OrmqrRow { static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}); };
 using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{8}>, OrmqrRow<UpTo{12}>>;
 
-// Blocks up to this size stay whole on chip if they are complex, or in gels.
-constexpr int largest_qr_on_chip = 48;
-
-inline int qr_threads(int rows, size_t tile_bytes) {
-    const size_t kib = tile_bytes / 1024;
-    return kib > 30 ? 128 : rows <= warp_size ? warp_size : kib > 20 ? 96 : 64;
-}
+// orgqr and ormqr keep the reflectors on chip too where a multiprocessor holds this many blocks.
+constexpr int fewest_reflecting_tiles = 3;
 
 // Larger blocks go through a blocked algorithm, since strips would read the reflectors too often.
 template <class T> constexpr int largest_qr_in_strips = is_complex<T> ? 160 : 512;

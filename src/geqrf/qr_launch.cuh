@@ -3,9 +3,9 @@
 
 #include "cuda/size_bins.h"
 #include "geqrf/geqrf_tuning.cuh"
-#include "geqrf/qr_by_cta.cuh"
 #include "geqrf/qr_in_registers.cuh"
 #include "geqrf/qr_in_strips.cuh"
+#include "geqrf/qr_on_chip.cuh"
 
 namespace shoal {
 
@@ -15,6 +15,7 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
     const auto run_fixed = [&](auto tuning) { return run(Kernel<T, decltype(tuning)>{}); };
     const int m = problem.m.bound, n = problem.n.bound, size = std::max(m, n);
+    if (size > knob("REGS", 99)) return larger(); // DEV
     if (problem.batch.list)
         return with_size_class(
             tuning::ListedQrClasses{}, size,
@@ -25,22 +26,6 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
     if (lowest_cost(tuning::TallQrShapes<T>{}, entries) <= std::min(int64_t{m} * m, int64_t{INT32_MAX} - 1))
         return with_cheapest(tuning::TallQrShapes<T>{}, entries, run_fixed);
     return with_size_class(tuning::QrClasses<T>{}, size, run_fixed, larger);
-}
-
-// Kernel on whole blocks, or otherwise() if they are too large for that. With `Pays` false it is not even
-// built.
-template <class Kernel, bool Pays, class Otherwise>
-shoal_status qr_on_chip_or(const routine_call *call, const QrProblem &problem, Otherwise otherwise) {
-    if constexpr (Pays) {
-        const int rows = std::max(problem.m.bound, problem.n.bound);
-        if (std::max(rows, problem.columns.bound) <= tuning::largest_qr_on_chip) {
-            const int threads = tuning::qr_threads(rows, Kernel::shared_bytes_for(problem, warp_size));
-            const size_t bytes = Kernel::shared_bytes_for(problem, threads);
-            if (bytes <= call->queue->gpu.shared_bytes_per_cta)
-                return launch<Kernel>(call, problem, problem.batch, 1, bytes, threads);
-        }
-    }
-    return otherwise();
 }
 
 // A kernel with a CTA for each block, or otherwise() if no strip fits.

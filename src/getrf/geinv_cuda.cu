@@ -6,7 +6,7 @@ namespace shoal {
 
 template <class T> shoal_status geinv_of_large(const routine_call *call, const LuProblem &problem) {
     if (problem.batch.list)
-        return lu_in_scratch<T, LuJob::invert>(call, problem);
+        return LuInScratch<T, LuJob::invert>::enqueue(call, problem);
     return LuRounds<T, LuJob::invert>(call, problem).run([&](const LuRound &round) {
         return finish_inverses<T>(call, round);
     });

@@ -18,7 +18,7 @@ static getrs_problem solve_of(const LuProblem &lu) {
 template <class T> shoal_status gesv_of_large(const routine_call *call, const LuProblem &problem) {
     const LuRounds<T, LuJob::solve> rounds(call, problem);
     if (problem.batch.list && rounds.count() > most_rounds_of_a_list)
-        return lu_in_scratch<T, LuJob::solve>(call, problem);
+        return LuInScratch<T, LuJob::solve>::enqueue(call, problem);
     return rounds.run([&](const LuRound &round) {
         const LuProblem &lu = round.lu;
         getrs_problem sure = solve_of(lu);

@@ -111,12 +111,6 @@ template <class T>
 using ListedGeinvClasses =
     std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
 
-// gesv and geinv keep a whole block on chip where a multiprocessor holds this many. Inverses of
-// block-Jacobi's sizes gain little from strips, and its bound on memory has no room for their scratch.
-constexpr int fewest_whole_tiles(LuJob job, int n) {
-    return job == LuJob::invert && n <= 128 ? 1 : 2;
-}
-
 // getrf takes such a block as one wide strip, and so reads it once.
 template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 88;
 

@@ -3,8 +3,9 @@
 
 #include "cuda/size_bins.h"
 #include "getrf/getrf_tuning.cuh"
-#include "getrf/lu_by_cta.cuh"
 #include "getrf/lu_in_registers.cuh"
+#include "getrf/lu_in_scratch.cuh"
+#include "getrf/lu_on_chip.cuh"
 #include "getrf/solve_in_strips.cuh"
 
 namespace shoal {
@@ -14,6 +15,7 @@ template <class T, LuJob Job, class Larger>
 shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &problem, Larger larger) {
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
     const int size = std::max(problem.m.bound, problem.n.bound);
+    if (size > knob("REGS", 99)) return larger(); // DEV
     if (problem.batch.list)
         return with_size_class(
             std::conditional_t<Job == LuJob::invert, tuning::ListedGeinvClasses<T>,
@@ -35,29 +37,12 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
 // For gesv and geinv: the whole block on chip or in strips, or larger() where neither suits.
 template <class T, LuJob Job, class Larger>
 shoal_status solve_by_cta_or(const routine_call *call, const LuProblem &problem, Larger larger) {
-    using OnChip = LuOnChip<T, Job>;
-    using InStrips = SolveInStrips<T, Job>;
-    const int n = problem.n.bound;
-    if (n <= OnChip::threads && problem.nrhs.bound <= MAX_VARYING_SIZE) {
-        const size_t bytes = OnChip::panel_bytes(problem) + lu_workspace_bytes<T, Job>(problem);
-        const int tiles = resident_by_bytes(call, bytes);
-        if (tiles >= tuning::fewest_whole_tiles(Job, n)) {
-            constexpr int most_warps = OnChip::threads / warp_size;
-            const int warps = std::clamp(OnChip::resident_ctas * most_warps / tiles, 1, most_warps);
-            return launch<OnChip>(call, problem, problem.batch, 1, bytes, warps * warp_size);
-        }
-    }
-    const StripPlan<T> strips = InStrips::plan(call, problem);
-    return strips.fits() && (problem.batch.list || n <= scaled_to_card(call, tuning::largest_lu_in_strips<T>))
-               ? InStrips::enqueue(call, strips, problem)
-               : larger();
-}
-
-template <class T, LuJob Job> shoal_status lu_in_scratch(const routine_call *call, const LuProblem &problem) {
-    return with_slots(call, problem.batch.count, lu_workspace_bytes<T, Job>(problem), {},
-                      [&](const Slots &slots) {
-                          return launch_in_slots<LuInScratch<T, Job>>(call, {problem, slots});
-                      });
+    return in_tiles_or<LuOnChip<T, Job>>(call, problem, [&] {
+        using InStrips = SolveInStrips<T, Job>;
+        const StripPlan<T> strips = InStrips::plan(call, problem);
+        const bool suits = problem.batch.list || problem.n.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>);
+        return strips.fits() && suits ? InStrips::enqueue(call, strips, problem) : larger();
+    });
 }
 
 template <auto Run>

@@ -80,7 +80,7 @@ template <class T> struct ReviewLuRound : SlotKernel {
                     matrix_at<T>(round.original(), block, n, n),
                     matrix_at<T>(lu.b, block, n, round.inverts ? n : extent_at(lu.nrhs, block)), info,
                     round.first_zeros[block], round.inverts};
-                solve_lu_with_care(whole_cta(), &system, workspace);
+                solve_lu_by_cta(system, workspace);
             } else if (thread_index() == 0) {
                 round.sure[atomic_add(round.sure_count, 1)] = static_cast<int>(block);
                 if (info)

@@ -98,9 +98,7 @@ private:
         FOR_OWN (across_columns(team), j, 0, restores ? own.columns : 0)
             FOR_OWN (across_rows(team), i, 0, own.rows)
                 system.a(i, j) = own(i, j);
-        sync_cta();
-        solve_lu_with_care(team, &system, own.data);
-        sync_cta();
+        solve_lu_by_cta(system, own.data);
     }
 
     // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does.

@@ -44,19 +44,6 @@ template <class T> struct BlockReflector {
         tile.update(k, first, end, left, tile.rows);
     }
 
-    // Writes out V from the columns of `source`, whose first row is row k. A barrier must follow.
-    SHOAL_DEVICE void write_out(const Matrix<T> &source, bool is_conjugated) const {
-        for (int row = thread_index(); row < tile.rows - k; row += cta_threads()) {
-            const int stored = row < source.rows ? smaller(row, source.columns) : 0;
-            T v[panel_width];
-            SHOAL_UNROLL
-            for (int j = 0; j < panel_width; j++)
-                v[j] = j < stored ? conjugate_if(is_conjugated, source(row, j))
-                                  : T(j == row && j < source.columns ? 1 : 0);
-            store_packets(tile.at(k + row, left), v);
-        }
-    }
-
 private:
     // A warp takes two panels of columns, of which the very first is V, and one part of the rows.
     SHOAL_DEVICE void multiply(int first, int end) const {

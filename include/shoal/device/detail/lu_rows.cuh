@@ -72,7 +72,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
                 column.entries[r] = entries[r][k], column.position[r] = position[r], column.keys[r] = keys[r];
-            column = choose_with_care(k, column);
+            column = Column::choose_with_care(k, column);
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
                 entries[r][k] = column.entries[r];
@@ -161,6 +161,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
 
 private:
     using Key = PivotKey<R>;
+    using Column = PivotColumn<T, R, Group>;
     static constexpr bool doubts = Job != LuJob::factor;
 
     // In leading bits: each row's largest entry, what that would have to be for no multiplier between
@@ -191,55 +192,7 @@ private:
     }
 
     template <class Field> static SHOAL_DEVICE auto of_pivot_row(int top, Field field) {
-        auto value = field(0);
-        SHOAL_UNROLL
-        for (int r = 1; r < R; r++)
-            value = select(Key::row_of(top) == r, field(r), value);
-        if constexpr (Lanes == 1)
-            return value;
-        else
-            return shuffle(value, Key::lane_of(top));
-    }
-
-    struct Column {
-        T entries[R];
-        int position[R], keys[R];
-        int top = -1;
-        // The pivot stays 1 where the column is done with: divided already, or left alone for a zero pivot.
-        T pivot = T(1);
-        int zero_step = N; // k, if the pivot is zero
-    };
-
-    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. A
-    // group that is here only because of a neighbour gets the same bits as it would have got otherwise. It is
-    // out of line, or the unrolled kernel would hold a copy for every step.
-    static SHOAL_COLD Column choose_with_care(int k, Column column) {
-        const Group group;
-        // With no candidate, as in the padding of a smaller block, no row has the best position.
-        PivotCandidate<Real<T>> best = {-1, N};
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            if (column.keys[r] >= 0)
-                best = better_pivot(best, {magnitude(column.entries[r]), column.position[r]});
-        SHOAL_NO_UNROLL
-        for (int distance = 1; distance < Lanes; distance *= 2)
-            best =
-                better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            column.top = select(column.position[r] == best.row, column.keys[r], column.top);
-        column.top = group.max(column.top);
-        const T pivot = of_pivot_row(column.top, [&](int r) { return column.entries[r]; });
-        if (is_invertible<T>(column.top)) {
-            column.pivot = pivot;
-            return column;
-        }
-        column.zero_step = pivot == T(0) ? k : N;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            if (pivot != T(0) && column.position[r] >= k && column.position[r] != best.row)
-                column.entries[r] = quotient(column.entries[r], pivot);
-        return column;
+        return Key::template from_holder<Lanes>(top, field);
     }
 };
 

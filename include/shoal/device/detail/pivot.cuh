@@ -60,6 +60,61 @@ template <int Rows> struct PivotKey {
     static SHOAL_DEVICE bool is_near_tie(int key, int top) {
         return static_cast<unsigned>((key ^ top) - 1) < holders - 1;
     }
+
+    // field(row) of the row with that key, in a group of that many lanes.
+    template <int Lanes, class Field> static SHOAL_DEVICE auto from_holder(int key, Field field) {
+        auto value = field(0);
+        SHOAL_UNROLL
+        for (int r = 1; r < Rows; r++)
+            value = select(row_of(key) == r, field(r), value);
+        if constexpr (Lanes == 1)
+            return value;
+        else
+            return shuffle(value, lane_of(key));
+    }
+};
+
+// A lane's R rows of the column of one step. Those that cannot be the pivot have negative keys.
+template <class T, int R, class Group> struct PivotColumn {
+    T entries[R];
+    int position[R], keys[R];
+    int top = -1;
+    // The pivot stays 1 where the column is done with: divided already, or left alone for a zero pivot.
+    T pivot = T(1);
+    int zero_step = largest_int; // k, if the pivot is zero
+
+    // The rare way through a step, for ties and for pivots that are zero or have no usable reciprocal. A
+    // group that is here only because of a neighbour gets the same bits as it would have got otherwise. It is
+    // out of line, or an unrolled kernel would hold a copy for every step.
+    static SHOAL_COLD PivotColumn choose_with_care(int k, PivotColumn column) {
+        const Group group;
+        // With no candidate, as in the padding of a smaller block, no row has the best position.
+        PivotCandidate<Real<T>> best = {-1, largest_int};
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            if (column.keys[r] >= 0)
+                best = better_pivot(best, {magnitude(column.entries[r]), column.position[r]});
+        SHOAL_NO_UNROLL
+        for (int distance = 1; distance < Group::lanes; distance *= 2)
+            best =
+                better_pivot(best, {group.partner(best.size, distance), group.partner(best.row, distance)});
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            column.top = select(column.position[r] == best.row, column.keys[r], column.top);
+        column.top = group.max(column.top);
+        const T pivot = PivotKey<R>::template from_holder<Group::lanes>(
+            column.top, [&](int r) { return column.entries[r]; });
+        if (is_invertible<T>(column.top)) {
+            column.pivot = pivot;
+            return column;
+        }
+        column.zero_step = pivot == T(0) ? k : largest_int;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            if (pivot != T(0) && column.position[r] >= k && column.position[r] != best.row)
+                column.entries[r] = quotient(column.entries[r], pivot);
+        return column;
+    }
 };
 
 } // namespace shoal

@@ -1,0 +1,171 @@
+// LU of a block that one CTA holds whole, with any right-hand sides as further columns.
+//
+// In each turn one warp factors a panel, while the others apply the panel before it to the rest of the block.
+// Then all of them apply the new panel to the next. To invert, the steps clear the rows above the pivots too
+// (Gauss-Jordan).
+#pragma once
+
+#include "cuda/tile_plan.cuh"
+#include "getrf/tile_lu_panel.cuh"
+#include "trsv/tile_solve.cuh"
+
+namespace shoal {
+
+template <class T, LuJob Job> class TileLu {
+public:
+    // Two more panels of columns take turns to hold W.
+    static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int m, int columns) {
+        return cta_header_bytes + LuTables<T>::bytes(m) + ColumnTile<T>::bytes(m, columns) +
+               ColumnTile<T>::bytes(m, 2 * panel_width);
+    }
+
+    SHOAL_DEVICE TileLu(int rows, int columns, int nrhs)
+        : m(rows), n(columns), tables(shared_memory<char>() + cta_header_bytes, rows),
+          tile(tables.pivots + whole_panels(rows), rows, columns + nrhs) {
+        static_assert(sizeof(PivotBoard<T>) <= cta_header_bytes);
+    }
+
+    // Returns whether the calling thread has doubts. It ends with a barrier.
+    SHOAL_DEVICE bool factor(const Matrix<T> &a, const Matrix<T> &b, bool is_pivoted) const {
+        bool has_doubts = load(a, b);
+        const int steps = smaller(m, n);
+        WarpShare share = WarpShare::of_cta();
+        SHOAL_NO_UNROLL
+        for (int k = 0; steps > 0; k += panel_width, share.pass_lead()) {
+            const bool has_panel = k < steps;
+            if (has_panel && share.rank == 0)
+                has_doubts |= factor_panel(k, smaller(steps - k, panel_width), is_pivoted ? m : 1);
+            const int leaders = has_panel && share.warps > 1;
+            if (k > 0 && share.rank >= leaders)
+                update_rest(k - panel_width, has_panel ? k + panel_width : k,
+                            {share.rank - leaders, share.warps - leaders});
+            sync_cta();
+            if (!has_panel)
+                break;
+            if (k + panel_width < steps) {
+                update_next(k, share);
+                sync_cta();
+            }
+        }
+        // A tall block has rows that were never pivots.
+        if (Job == LuJob::factor && m > n) {
+            for (int row = thread_index(); row < m; row += cta_threads())
+                tables.order[tables.places[row]] = row;
+            sync_cta();
+        }
+        return has_doubts;
+    }
+
+    static SHOAL_DEVICE int first_zero() { return PivotBoard<T>::of_cta().first_zero; }
+
+    SHOAL_DEVICE void store_pivots(int *pivots) const {
+        for (int k = thread_index(); k < smaller(m, n); k += cta_threads())
+            pivots[k] = tables.pivots[k] + 1;
+    }
+
+    SHOAL_DEVICE void store_factors(const Matrix<T> &a) const {
+        tile.store(0, a, WarpShare::of_cta(), order());
+    }
+
+    SHOAL_DEVICE void store_factors_and_solve(const Matrix<T> &a, const Matrix<T> &b) const {
+        TileSolver<T, Order>{tile, n, order()}.finish(a, b);
+    }
+
+    // Column j of the tile belongs where the j-th pivot row came from. Rows are yet to be divided by their
+    // pivots.
+    SHOAL_DEVICE void store_inverse(const Matrix<T> &inverse) const {
+        const WarpShare::Run columns = WarpShare::of_cta().run_of(n);
+        SHOAL_NO_UNROLL
+        for (int i = lane_index(); i < n; i += warp_size) {
+            const T factor = tables.inverses[i], *own = tile.at(tables.order[i], columns.first);
+            T *const row = settled(inverse.address(i, 0));
+            const int *target = tables.order + columns.first;
+            in_batches<4>(columns.count, [&](auto batch) {
+                SHOAL_UNROLL
+                for (int j = 0; j < batch.value; j++, own += tile.ld)
+                    row[int64_t{*target++} * inverse.column_step] = *own * factor;
+            });
+        }
+    }
+
+private:
+    static constexpr bool inverts = Job == LuJob::invert, doubts = Job != LuJob::factor;
+
+    struct Order {
+        static constexpr bool is_shuffled = true;
+        const int *rows, *places;
+
+        SHOAL_DEVICE int operator()(int place) const { return rows[place]; }
+        SHOAL_DEVICE int place_of(int row) const { return places[row]; }
+    };
+
+    SHOAL_DEVICE Order order() const { return {tables.order, tables.places}; }
+
+    SHOAL_DEVICE T *w_of(int k) const { return tile.at(0, tile.columns + (k & panel_width)); }
+
+    SHOAL_DEVICE bool load(const Matrix<T> &a, const Matrix<T> &b) const {
+        SHOAL_NO_UNROLL
+        for (int part = 0; part < (Job == LuJob::solve ? 2 : 1); part++)
+            tile.start_load(part * n, part == 0 ? a : b);
+        for (int row = thread_index(); row < tile.rows; row += cta_threads())
+            tables.places[row] = row < m ? row : -1;
+        if (thread_index() == 0)
+            PivotBoard<T>::of_cta().first_zero = 0;
+        wait_for_copies();
+        sync_cta();
+        return doubts && measure_rows();
+    }
+
+    SHOAL_DEVICE bool measure_rows() const {
+        for (int row = thread_index(); row < m; row += cta_threads())
+            tables.scales[row] = tile.row_size(row, n);
+        sync_cta();
+        bool has_doubts = false;
+        for (int row = thread_index(); row < m; row += cta_threads())
+            has_doubts |= Doubt<T>::is_extreme(tables.scales[row]) ||
+                          Doubt<T>::are_far_apart(tables.scales[row], tables.scales[0]);
+        return has_doubts;
+    }
+
+    template <int R = 1> SHOAL_DEVICE bool factor_panel(int k, int steps, int reach) const {
+        if constexpr (R * warp_size < most_tile_rows<T>) {
+            if (tile.rows > R * warp_size)
+                return factor_panel<R + 1>(k, steps, reach);
+        }
+        return TileLuPanel<T, Job, R>(tile, tables, reach)
+            .factor(k, steps, k == 0 ? tile.entries : w_of(k), w_of(k), m);
+    }
+
+    template <int Panels>
+    SHOAL_DEVICE void apply_panel(int k, const PanelPair<T, Panels> &pair, WarpShare::Run pieces,
+                                  int shift = 0) const {
+        const int steps = smaller(smaller(m, n) - k, panel_width);
+        pair.add_product({w_of(k), tile.ld, panel_width},
+                         pair.negated_rows([&](int j) { return tables.order[k + j]; }, steps),
+                         pieces.first * panel_width, pieces.count, Unmasked{}, shift);
+    }
+
+    // The warps share out the rows. The result goes where the next W will, since they all read the pivot rows.
+    SHOAL_DEVICE void update_next(int k, const WarpShare &share) const {
+        const int next = k + panel_width;
+        apply_panel(k, PanelPair<T, 1>(tile, next, next, tile.columns), share.run_of(tile.rows / panel_width),
+                    static_cast<int>(w_of(next) - tile.at(0, next)));
+    }
+
+    // Applies panel k to the columns from `first` on, and to invert, to those before the panel.
+    SHOAL_DEVICE void update_rest(int k, int first, const WarpShare &share) const {
+        const int before = inverts ? k : 0;
+        const auto column_at = [&](int index) { return index < before ? index : index - before + first; };
+        SHOAL_NO_UNROLL
+        for (int index = share.rank * 2 * panel_width; column_at(index) < tile.columns;
+             index += share.warps * 2 * panel_width)
+            apply_panel(k, PanelPair<T>(tile, column_at(index), column_at(index + panel_width), tile.columns),
+                        {0, tile.rows / panel_width});
+    }
+
+    int m, n;
+    LuTables<T> tables;
+    ColumnTile<T> tile;
+};
+
+} // namespace shoal
