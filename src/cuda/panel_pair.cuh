@@ -42,15 +42,15 @@ public:
         }
     }
 
-    // Minus the rows row_of(0) to before row_of(count), and then zeros. It ends with the warp's barrier.
-    template <class RowOf> SHOAL_DEVICE Right negated_rows(RowOf row_of, int count) const {
+    // The rows row_of(0) to before row_of(count) with that sign, and then zeros. It ends with the warp's barrier.
+    template <int Sign, class RowOf> SHOAL_DEVICE Right rows(RowOf row_of, int count) const {
         Right right;
         SHOAL_UNROLL
         for (int i = 0; i < terms; i++) {
             const int row = row_of(smaller(term(i), count - 1));
             SHOAL_UNROLL
             for (int p = 0; p < Panels; p++)
-                right.entries[p][i] = select(term(i) < count, -columns[p][row], T(0));
+                right.entries[p][i] = select(term(i) < count, Sign < 0 ? -columns[p][row] : columns[p][row], T(0));
         }
         sync_warp();
         return right;

@@ -13,22 +13,31 @@ inline int knob(const char *name, int usual) { const char *v = getenv(name); ret
 // One warp holds a whole panel in its registers.
 template <class T> constexpr int most_tile_rows = sizeof(T) == 16 ? 96 : 160;
 
-#ifndef TILE_THREADS // DEV
-#define TILE_THREADS StripKernel<T>::threads // DEV
-#endif // DEV
 // It has a static needs(problem).
 template <class T> struct TileKernel : StripKernel<T> {
-    static constexpr int threads = TILE_THREADS; // DEV
 };
+
+// A CTA can do nothing until it has its block's addresses, so it brings those of a later CTA into L2.
+template <class... Operands>
+SHOAL_DEVICE void expect_later_blocks(const block_set &blocks, int64_t block, const Operands &...operands) {
+    constexpr int ahead = 2048;
+    if (thread_index() > 0 || blocks.list || block + ahead >= blocks.count)
+        return;
+    const auto expect = [&](const block_starts &starts) {
+        if (starts.is_pointer_array)
+            prefetch(static_cast<const void *const *>(starts.base) + block + ahead);
+    };
+    (expect(operands.starts), ...);
+}
 
 // What a kernel asks of its tile.
 struct TileNeeds {
-    int columns; // that the warps share out
     size_t bytes;
-    int fewest_resident = 1; // with fewer on a multiprocessor, another kernel is faster
+    int fewest_resident; // with fewer blocks on a multiprocessor, strips are faster
+    int busy_warps = 1;  // that its columns keep at work without a chain of steps
 };
 
-constexpr TileNeeds no_tile = {0, SIZE_MAX / 2};
+constexpr TileNeeds no_tile = {SIZE_MAX / 2, 1};
 
 // Kernel with a CTA for each block, or otherwise() if the tile does not suit.
 template <class Kernel, class Otherwise>
@@ -40,9 +49,9 @@ shoal_status in_tiles_or(const routine_call *call, const typename Kernel::Proble
     if (resident < knob("TILES", needs.fewest_resident))
         return otherwise();
     const int64_t ctas_each = divide_rounding_up(problem.batch.count, call->queue->gpu.multiprocessors);
-    const int sharing = static_cast<int>(std::clamp<int64_t>(ctas_each, 1, std::min(resident, most_warps)));
-    const int useful = std::max(divide_rounding_up(needs.columns, 2 * panel_width) + 1, 2);
-    const int warps = knob("WARPS", std::min(most_warps / sharing, useful));
+    const int64_t sharing = std::min<int64_t>(ctas_each, resident);
+    // Warps beside the one that factors a panel compete with it, so they are few.
+    const int warps = knob("WARPS", sharing >= 10 ? 1 : std::clamp(needs.busy_warps, sharing >= 8 ? 1 : sharing >= 4 ? 2 : sharing >= 2 ? 3 : 4, most_warps));
     return launch<Kernel>(call, problem, problem.batch, 1, needs.bytes, warps * warp_size);
 }
 

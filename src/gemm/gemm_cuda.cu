@@ -62,7 +62,7 @@ std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gem
         const double staged_cost = lowest_cost(tuning::GemmStagedShapes<T>{}, [&](auto tuning) {
             return GemmStaged<T, decltype(tuning)>::cost(problem, gpu.multiprocessors);
         });
-        if (dealt.rounds() * Resident<T>::tile_cost <= staged_cost)
+        if (dealt.rounds() * Resident<T>::tile_cost(problem) <= staged_cost)
             return dealt;
     }
     return std::nullopt;
@@ -134,7 +134,7 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
         return launch_over_batch<ByOwnTiles>(call, {problem, ctas_per_block}, ctas_per_block);
     }
     if (!problem.batch.list &&
-        tuning::splitting_sums_pays(m, n, k, problem.batch.count, call->queue->gpu.multiprocessors))
+        tuning::splitting_sums_pays<T>(m, n, k, problem.batch.count, call->queue->gpu.multiprocessors))
         return GemmByTerms<T>::enqueue(call, problem);
     const auto is_shared = [&](const matrix_operand &input) {
         return is_shared_by(input.starts, problem.batch) && k > 0;

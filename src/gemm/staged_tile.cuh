@@ -33,18 +33,28 @@ template <class T, class Tuning> struct StagedTile {
         }
     };
 
-    // Roughly the time for one term: what is multiplied, and what is fetched for it.
-    static constexpr double tile_cost =
-        Tuning::rows * Tuning::columns + 16 * (Tuning::rows + Tuning::columns);
+    // Roughly the time for an average tile: what its warps with entries multiply, and what is fetched.
+    static double tile_cost(const gemm_problem &problem) {
+        constexpr int fetch_weight = std::is_same_v<T, double> ? 32 : 16;
+        const auto covered = [](int count, int unit) {
+            return static_cast<double>(divide_rounding_up(int64_t{count}, unit) * unit);
+        };
+        const double entries = covered(problem.m.bound, Tuning::rows / Tuning::warps_down) *
+                               covered(problem.n.bound, Tuning::columns / Tuning::warps_across) /
+                               static_cast<double>(std::max<int64_t>(Tiles::per_block(problem), 1));
+        return covered(problem.k.bound, depth) * (entries + fetch_weight * (Tuning::rows + Tuning::columns));
+    }
 
-    // For a multiprocessor's share of the batch, since a few products are better cut into small tiles. The
-    // steps of a factorisation whose bits must not depend on the batch count, which have at most 64 terms, go
-    // as in a long batch.
+    // For a multiprocessor's share of the batch, since a few products are better cut into small tiles. Each
+    // wave of tiles also waits for its slices. The steps of a factorisation whose bits must not depend on the
+    // batch count, which have at most 64 terms, go as in a long batch.
     static double cost(const gemm_problem &problem, int multiprocessors) {
+        constexpr double wait_for_memory = 2e5;
         const double batch =
             problem.is_step && problem.k.bound <= 64 ? 1e9 : static_cast<double>(problem.batch.count);
-        const double tiles = static_cast<double>(Tiles::per_block(problem)) * batch;
-        return std::ceil(tiles / multiprocessors) * tile_cost;
+        const double tiles = std::ceil(static_cast<double>(Tiles::per_block(problem)) * batch / multiprocessors);
+        const double waits = std::ceil(tiles / resident_ctas) * std::max(problem.k.bound / (depth * (stages - 1.0)), 1.0);
+        return std::hypot(tiles * tile_cost(problem), waits * wait_for_memory);
     }
 };
 

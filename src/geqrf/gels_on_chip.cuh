@@ -23,14 +23,14 @@ public:
         const bool is_carried = problem.m.bound >= problem.n.bound && !problem.is_adjoint;
         if (rows > most_tile_rows<T> || nrhs > (is_carried ? MAX_VARYING_SIZE : most_one_by_one))
             return no_tile;
-        return {columns + nrhs,
-                cta_header_bytes + std::max(TileQr<T>::shared_bytes(rows, columns + nrhs) +
+        return {                cta_header_bytes + std::max(TileQr<T>::shared_bytes(rows, columns + nrhs) +
                                                 2 * sizeof(T) * static_cast<size_t>(columns),
-                                            careful_gels_bytes(rows, columns))};
+                                            careful_gels_bytes(rows, columns)), 1, nrhs / (2 * panel_width)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const int64_t block = block_in(problem.batch, cta);
+        expect_later_blocks(problem.batch, block, problem.a, problem.b);
         // The factors are made again once the careful path has read A. The vote keeps the compiler from
         // copying the loop.
         SHOAL_NO_UNROLL
@@ -41,17 +41,17 @@ public:
             const TileQr<T> qr(workspace(), a.rows, a.columns + system.b.columns);
             const bool is_carried = system.is_overdetermined && !system.is_wide;
             T *const taus = qr.tile.at(0, qr.tile.columns);
-            const bool is_uneven = load(system, qr.tile);
+            const Verdict first = load(system, qr.tile);
             qr.factor(a.rows, a.columns, is_carried ? qr.tile.columns : a.columns, taus);
             const Matrix<T> factors = qr.tile.view(a.rows, 0, a.columns);
-            const doubted_fit fit = system.as_doubted();
-            if (is_solved || !gels_is_doubtful(whole_cta(), &fit, factors, summarise_triangle(whole_cta(), factors),
-                                               is_uneven, taus + a.columns)) {
+            triangle_summary summary = summarise_triangle(whole_cta(), factors);
+            summary.largest = first.doubts_right_side ? INT32_MAX : summary.largest;
+            if (is_solved || !factors_are_doubtful(whole_cta(), factors, summary, first.is_uneven, taus + a.columns)) {
                 if (thread_index() == 0 && !is_solved)
                     system.report_success();
                 return finish(system, qr.tile, taus, is_carried);
             }
-            solve_gels_by_cta(fit, factors, workspace());
+            solve_gels_by_cta(system.as_doubted(), factors, workspace());
         }
     }
 
@@ -60,22 +60,26 @@ private:
 
     static SHOAL_DEVICE char *workspace() { return shared_memory<char>() + cta_header_bytes; }
 
-    // Returns has_light_row of the block. It ends with a barrier.
-    static SHOAL_DEVICE bool load(const LeastSquares<T> &system, const ColumnTile<T> &tile) {
-        const Matrix<T> &a = system.tall;
-        Matrix<T> b = system.b;
-        b.rows = system.equations();
-        SHOAL_NO_UNROLL
-        for (int part = 0; part < 2; part++)
-            tile.start_load(part * a.columns, part == 0 ? a : b);
+    // On the block as it was given. The second is the calling thread's own.
+    struct Verdict {
+        bool is_uneven, doubts_right_side;
+    };
+
+    // It ends with a barrier.
+    static SHOAL_DEVICE Verdict load(const LeastSquares<T> &system, const ColumnTile<T> &tile) {
+        const Matrix<T> &a = system.tall, &b = system.b;
+        tile.start_load(0, a);
+        tile.start_load(a.columns, {b.data, system.equations(), b.columns, 1, b.column_step});
         wait_for_copies();
         sync_cta();
         row_extremes extremes = no_rows();
         for (int row = thread_index(); row < a.rows; row += cta_threads())
             take_row(&extremes, tile.row_size(row, a.columns));
-        const bool is_uneven = are_uneven(whole_cta(), extremes);
+        doubted_fit on_chip = system.as_doubted();
+        on_chip.b = tile.view(b.rows, a.columns, b.columns);
+        const Verdict verdict = {are_uneven(whole_cta(), extremes), has_own_doubtful_right_side(whole_cta(), &on_chip, 0)};
         sync_cta();
-        return is_uneven;
+        return verdict;
     }
 
     static SHOAL_DEVICE void finish(const LeastSquares<T> &system, const ColumnTile<T> &tile, T *taus,

@@ -82,14 +82,19 @@ PORTABLE triangle_summary summarise_triangle(block_team team, matrix_view factor
 }
 
 /* `is_uneven` is has_light_row of the block before it was factored. `probe` has room for a row of it. */
-PORTABLE bool gels_is_doubtful(block_team team, const doubted_fit *fit, matrix_view factors,
-                               triangle_summary summary, bool is_uneven, scalar *probe) {
-    const int largest =
-        team_max(team, has_own_doubtful_right_side(team, fit, 0) ? INT32_MAX : summary.largest);
+PORTABLE bool factors_are_doubtful(block_team team, matrix_view factors, triangle_summary summary, bool is_uneven, scalar *probe) {
+    const int largest = team_max(team, summary.largest);
     if (is_extreme(largest))
         return true;
     return is_uneven && (team_any(team, is_far_smaller(summary.least_pivot, largest)) ||
                          is_amplified(seek_null_vector(team, factors, probe), largest));
+}
+
+/* The same, and the right-hand sides too. */
+PORTABLE bool gels_is_doubtful(block_team team, const doubted_fit *fit, matrix_view factors,
+                               triangle_summary summary, bool is_uneven, scalar *probe) {
+    summary.largest = has_own_doubtful_right_side(team, fit, 0) ? INT32_MAX : summary.largest;
+    return factors_are_doubtful(team, factors, summary, is_uneven, probe);
 }
 
 #endif

@@ -12,11 +12,13 @@ template <class T> struct GeqrfOnChip : TileKernel<T> {
 
     static TileNeeds needs(const Problem &problem) {
         const int m = problem.m.bound, n = problem.n.bound;
-        return m > most_tile_rows<T> ? no_tile : TileNeeds{n, TileQr<T>::shared_bytes(m, n)};
+        return m > most_tile_rows<T> ? no_tile : TileNeeds{TileQr<T>::shared_bytes(m, n), 1};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const QrPart<T> part(problem, block_in(problem.batch, cta));
+        const int64_t block = block_in(problem.batch, cta);
+        expect_later_blocks(problem.batch, block, problem.a);
+        const QrPart<T> part(problem, block);
         const Matrix<T> &a = part.a;
         const TileQr<T> qr(shared_memory<char>(), a.rows, a.columns);
         qr.tile.start_load(0, a);
@@ -40,11 +42,12 @@ public:
             return no_tile;
         const size_t bytes = sizeof(Mixer<T>) * static_cast<size_t>(divide_rounding_up(count, panel_width)) +
                              ColumnTile<T>::bytes(m, count) + ColumnTile<T>::bytes(m, columns);
-        return {std::max(columns - 2 * panel_width, 0), bytes, tuning::fewest_reflecting_tiles};
+        return {bytes, tuning::fewest_reflecting_tiles, divide_rounding_up(columns, width)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const int64_t block = block_in(problem.batch, cta);
+        expect_later_blocks(problem.batch, block, problem.a, problem.b);
         const QrPart<T> part(problem, block);
         const Matrix<T> c = FormsQ ? part.a : part.target(problem, block);
         const int count = part.reflectors, panels = whole_panels(count) / panel_width;
@@ -54,11 +57,11 @@ public:
         const bool is_on_right = !FormsQ && problem.is_on_right;
         Mixer<T> *const mixers = shared_memory<Mixer<T>>();
         const ColumnTile<T> tile(mixers + panels, c.rows, count + c.columns);
-        SHOAL_NO_UNROLL
-        for (int i = 0; i < (FormsQ ? 1 : 2); i++)
-            tile.start_load(i * count, i ? c : Matrix<T>{part.a.data, c.rows, count, 1, part.a.column_step});
+        tile.start_load(0, {part.a.data, c.rows, count, 1, part.a.column_step});
+        if constexpr (!FormsQ)
+            tile.start_load(count, c);
         for (int j = thread_index(); j < count; j += cta_threads())
-            mixers[j / panel_width].taus[j % panel_width] = conjugate_if(is_on_right, part.tau[j]);
+            mixers[j / panel_width].entries[j % panel_width][j % panel_width] = conjugate_if(is_on_right, part.tau[j]);
         if constexpr (FormsQ)
             set_identity(tile, count);
         wait_for_copies();

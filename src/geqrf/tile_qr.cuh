@@ -41,8 +41,9 @@ template <class T> struct TileQr {
             if (has_panel && share.rank == 0) {
                 const int own_steps = smaller(steps - k, panel_width);
                 factor_panel(k, own_steps, end);
+                sync_warp();
                 if (lane_index() < own_steps)
-                    taus[k + lane_index()] = mixer_of(k).taus[lane_index()];
+                    taus[k + lane_index()] = mixer_of(k).tau(lane_index());
             }
             sync_cta();
             if (!has_panel || k + panel_width >= end)

@@ -19,7 +19,7 @@ public:
           lane(shuffle(lane_index(), lane_index())), g(lane / 4), top(lane % 4 * 2),
           has_column(first + g < end) {}
 
-    // Leaves the mixer of the reflectors, with their taus.
+    // Leaves the mixer of the reflectors.
     SHOAL_DEVICE void factor(int steps, Mixer<T> &mixer) {
         T *const own = tile.at(k + top, has_column ? k + g : k);
         SHOAL_UNROLL
@@ -82,42 +82,49 @@ private:
         return tail;
     }
 
+    // The lane's column times column j, below the diagonal.
+    SHOAL_DEVICE T multiply_by_tail(int j, const T *column, Pair<T> (&tail)[Most]) const {
+        T dots[4] = {};
+        SHOAL_UNROLL
+        for (int p = 0; p < Most; p++) {
+            tail[p] = tail_piece(column, p, j);
+            SHOAL_UNROLL
+            for (int e = 0, chain = Most > 4 ? p % 2 * 2 : 0; e < 2; e++)
+                dots[chain + e] =
+                    multiply_add(conjugate(tail[p].entries[e]), entries[p].entries[e], dots[chain + e]);
+        }
+        return sum_over_lanes<4>(Most > 4 ? dots[0] + dots[1] + (dots[2] + dots[3]) : dots[0] + dots[1]);
+    }
+
     SHOAL_DEVICE void take_step(int j, Mixer<T> &mixer) {
         // The step's column goes to the other lanes through its own place in the tile.
         T *const column = tile.at(k + top, k + j);
         const T own_head = shuffle(select(j % 2 == 0, entries[0].entries[0], entries[0].entries[1]), j / 2, 4);
         ColumnHead<T> head = {shuffle(own_head, 4 * j)};
         Pair<T> tail[Most];
-        T dot;
-        R tail_square;
+        T overlap, weight, scaled_weight;
+        Reflector<T> reflector(head, 0);
         SHOAL_NO_UNROLL
         for (bool is_rescaled = false;; is_rescaled = warp_any(true)) {
             store_if(g == j, column);
             sync_warp();
-            T dots[4] = {};
-            SHOAL_UNROLL
-            for (int p = 0; p < Most; p++) {
-                tail[p] = tail_piece(column, p, j);
-                SHOAL_UNROLL
-                for (int e = 0, chain = Most > 4 ? p % 2 * 2 : 0; e < 2; e++)
-                    dots[chain + e] =
-                        multiply_add(conjugate(tail[p].entries[e]), entries[p].entries[e], dots[chain + e]);
-            }
-            dot = sum_over_lanes<4>(Most > 4 ? dots[0] + dots[1] + (dots[2] + dots[3]) : dots[0] + dots[1]);
-            tail_square = shuffle(real_part(dot), 4 * j);
+            const T dot = multiply_by_tail(j, column, tail);
             const bool is_moderate = is_within(octaves_of(dot) + moderate_octaves, 2 * moderate_octaves) &
                                      (octaves_of(own_head) < moderate_octaves);
-            if (__builtin_expect(!warp_any(has_column & (g >= j) & !is_moderate & !is_rescaled), true))
+            const bool is_rare = warp_any(has_column & (g >= j) & !is_moderate & !is_rescaled);
+            reflector = Reflector<T>(head, shuffle(real_part(dot), 4 * j));
+            const T share = select(g > j, -conjugate(reflector.tau), T(0));
+            overlap = multiply_add(conjugate(reflector.tail_factor), dot, own_head);
+            weight = share * overlap, scaled_weight = share * reflector.tail_factor * overlap;
+            if (__builtin_expect(!is_rare, true))
                 break;
             rescale(j, head);
         }
-        const Reflector<T> reflector(head, tail_square);
-        const T overlap = multiply_add(conjugate(reflector.tail_factor), dot, own_head);
-        const T weight = select(g > j, -conjugate(reflector.tau) * overlap, T(0));
-        const T scaled_weight = reflector.tail_factor * weight,
-                new_head = select(g == j, T(reflector.beta), own_head + weight);
-        if (top == 0 && g <= j)
-            *(g == j ? mixer.taus + j : mixer.entries[j] + g) = g == j ? reflector.tau : tail_factor * overlap;
+        const T new_head = select(g == j, T(reflector.beta), own_head + weight);
+        // The later columns' entries are never read.
+        const T kept = select(g == j, reflector.tau, tail_factor * overlap);
+        if (top == 0)
+            mixer.entries[j][g] = kept;
         tail_factor = select(g == j, reflector.tail_factor, tail_factor);
         SHOAL_UNROLL
         for (int p = 0; p < Most; p++) {

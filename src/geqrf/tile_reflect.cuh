@@ -9,8 +9,11 @@ namespace shoal {
 
 // It lies in shared memory.
 template <class T> struct alignas(16) Mixer {
-    T entries[panel_width][panel_width]; // V^H V below the diagonal at first, and then minus M
-    T taus[panel_width];
+    // At first it has the taus on the diagonal and V^H V below. Then it is minus M.
+    T entries[panel_width][panel_width];
+
+    // M has the taus' conjugates on its diagonal.
+    SHOAL_DEVICE T tau(int j) const { return -conjugate(entries[j][j]); }
 
     // For the first `count` reflectors. The warp's barriers must come before and after.
     SHOAL_DEVICE void solve(int count) {
@@ -18,14 +21,12 @@ template <class T> struct alignas(16) Mixer {
         T column[panel_width];
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++) {
-            T rest = T(j == own ? -1 : 0);
-            column[j] = T(0);
-            if (j >= count)
-                continue;
+            T rest = T(j == own ? -1 : 0), row[panel_width];
+            load_packets(row, entries[j]);
             SHOAL_UNROLL
             for (int i = 0; i < j; i++)
-                rest = multiply_add(-entries[j][i], column[i], rest);
-            column[j] = conjugate(taus[j]) * rest;
+                rest = multiply_add(-row[i], column[i], rest);
+            column[j] = j < count ? conjugate(row[j]) * rest : T(0);
         }
         sync_warp();
         SHOAL_UNROLL
@@ -69,7 +70,7 @@ template <class T> struct TileReflector {
         Panel::finish(sums);
         SHOAL_UNROLL
         for (int i = 0; i < Panel::terms; i++)
-            if (Panel::uses_mma || own_pair() == 0)
+            if ((Panel::uses_mma || own_pair() == 0) && Panel::projected(i) > own_row<T>())
                 mixer.entries[Panel::projected(i)][own_row<T>()] = sums.pairs[i / 2][0].entries[i % 2];
         sync_warp();
         mixer.solve(count);

@@ -49,7 +49,7 @@ using GetrfClasses = std::conditional_t<
                     LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>,
                     LuRow<UpTo{10}, Lanes{10}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{20}, Lanes{20}>, LuRow<UpTo{24}, Lanes{24}>,
+                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}>, LuRow<UpTo{24}, Lanes{24}>,
                     LuRow<UpTo{28}, Lanes{28}>, LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>>>;
 
 template <class T>
@@ -62,7 +62,7 @@ using GesvClasses = std::conditional_t<
                 LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
                 LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
                 LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-                LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{20}, Lanes{20}, ResidentWarps{24}>,
+                LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}, ResidentWarps{24}>,
                 LuRow<UpTo{24}, Lanes{24}, ResidentWarps{20}>, LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>,
                 LuRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
     GetrfClasses<T>>;
@@ -87,9 +87,8 @@ using GeinvClasses = std::conditional_t<
             LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
             LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
             LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-            LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
-            LuRow<UpTo{24}, Lanes{24}, ResidentWarps{24}>, LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>,
-            LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>>>;
+            LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
+            LuRow<UpTo{24}, Lanes{24}, ResidentWarps{24}>, LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>>>>;
 
 template <class T, LuJob Job>
 using LuClasses =
@@ -118,18 +117,22 @@ template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 
 template <class T> constexpr int largest_lu_in_strips = is_complex<T> ? 384 : 800;
 constexpr int widest_lu_panel = 128;
 
-template <class T>
-using GetrsClasses =
-    std::conditional_t<is_complex<T>,
+template <class... Larger>
+using RealGetrsClassesWith =
+    SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
+                SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
+                SubstitutionRow<UpTo{12}, Lanes{4}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
+                SubstitutionRow<UpTo{20}, Lanes{10}>, SubstitutionRow<UpTo{24}, Lanes{8}>,
+                SubstitutionRow<UpTo{32}, Lanes{32}>, Larger...>;
+
+// A transposed block above 32 would need too much shared memory to cross in.
+template <class T, bool Transposed>
+using GetrsClasses = std::conditional_t<is_complex<T>,
                        SizeClasses<SubstitutionRow<UpTo{2}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                                    SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{10}, Lanes{10}>,
                                    SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
                                    SubstitutionRow<UpTo{32}, Lanes{32}>>,
-                       SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
-                                   SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
-                                   SubstitutionRow<UpTo{12}, Lanes{4}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
-                                   SubstitutionRow<UpTo{20}, Lanes{10}>, SubstitutionRow<UpTo{24}, Lanes{8}>,
-                                   SubstitutionRow<UpTo{32}, Lanes{32}>>>;
+    std::conditional_t<Transposed, RealGetrsClassesWith<>, RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>, SubstitutionRow<UpTo{42}, Lanes{21}>, SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
 
 using ListedGetrsClasses =
     SizeClasses<SubstitutionRow<UpTo{4}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,

@@ -50,7 +50,7 @@ shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem
             },
             larger);
     return with_size_class(
-        tuning::GetrsClasses<T>{}, problem.n.bound,
+        tuning::GetrsClasses<T, Transposed>{}, problem.n.bound,
         [&](auto tuning) {
             return launch_over_batch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem);
         },

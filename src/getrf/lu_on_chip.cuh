@@ -17,23 +17,24 @@ public:
         if (m > most_tile_rows<T> || std::max(n, problem.nrhs.bound) > MAX_VARYING_SIZE)
             return no_tile;
         const int columns = n + problem.nrhs.bound;
-        return {columns, std::max(TileLu<T, Job>::shared_bytes(m, columns),
-                                      Job == LuJob::factor ? 0 : cta_header_bytes + careful_lu_bytes(n))};
+        return {std::max(TileLu<T, Job>::shared_bytes(m, columns),
+                                      Job == LuJob::factor ? 0 : cta_header_bytes + careful_lu_bytes(n)), 1, problem.nrhs.bound / (2 * panel_width)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const int64_t block = block_in(problem.batch, cta);
+        expect_later_blocks(problem.batch, block, problem.a, problem.b);
         // The factors are made again once the careful path has read A. The vote keeps the compiler from
         // copying the loop.
         SHOAL_NO_UNROLL
         for (bool is_solved = false;; is_solved = warp_any(true)) {
+            const Matrix<T> b = result_of(problem, block, is_solved);
             const LuPart<T> part(problem, block);
-            const Matrix<T> b = result_of(problem, block, part, is_solved);
             const TileLu<T, Job> lu(part.a.rows, part.a.columns, inverts ? 0 : b.columns);
             const bool has_doubts = lu.factor(part.a, b, problem.is_pivoted);
             if (Job == LuJob::factor || !sync_cta_any(has_doubts && !is_solved))
                 return finish(problem, part, b, lu, is_solved);
-            solve_lu_by_cta({part.a, b, part.info, lu.first_zero(), inverts}, shared_memory<char>() + cta_header_bytes);
+            solve_lu_by_cta({part.a, b, part.info, first_zero_in_tile(), inverts}, shared_memory<char>() + cta_header_bytes);
             if (inverts || !problem.keeps_factors)
                 return;
         }
@@ -42,18 +43,17 @@ public:
 private:
     static constexpr bool inverts = Job == LuJob::invert;
 
-    static SHOAL_DEVICE Matrix<T> result_of(const Problem &problem, int64_t block, const LuPart<T> &part,
-                                            bool is_solved) {
+    static SHOAL_DEVICE Matrix<T> result_of(const Problem &problem, int64_t block, bool is_solved) {
         if (Job == LuJob::factor)
             return {};
-        const int n = part.a.rows;
+        const int n = extent_at(problem.n, block);
         return matrix_at<T>(problem.b, block, n, inverts ? n : is_solved ? 0 : extent_at(problem.nrhs, block));
     }
 
     static SHOAL_DEVICE void finish(const Problem &problem, const LuPart<T> &part, const Matrix<T> &b,
                                     const TileLu<T, Job> &lu, bool is_solved) {
         if (thread_index() == 0 && !is_solved)
-            part.report(lu.first_zero());
+            part.report(first_zero_in_tile());
         if (inverts)
             return lu.store_inverse(b);
         if (part.pivots)

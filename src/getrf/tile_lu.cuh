@@ -21,15 +21,14 @@ public:
 
     SHOAL_DEVICE TileLu(int rows, int columns, int nrhs)
         : m(rows), n(columns), tables(shared_memory<char>() + cta_header_bytes, rows),
-          tile(tables.pivots + whole_panels(rows), rows, columns + nrhs) {
-        static_assert(sizeof(PivotBoard<T>) <= cta_header_bytes);
-    }
+          tile(tables.pivots + whole_panels(rows), rows, columns + nrhs) {}
 
     // Returns whether the calling thread has doubts. It ends with a barrier.
     SHOAL_DEVICE bool factor(const Matrix<T> &a, const Matrix<T> &b, bool is_pivoted) const {
         bool has_doubts = load(a, b);
         const int steps = smaller(m, n);
         WarpShare share = WarpShare::of_cta();
+        const WarpShare::Run own_pieces = share.run_of(tile.rows / panel_width);
         SHOAL_NO_UNROLL
         for (int k = 0; steps > 0; k += panel_width, share.pass_lead()) {
             const bool has_panel = k < steps;
@@ -43,7 +42,7 @@ public:
             if (!has_panel)
                 break;
             if (k + panel_width < steps) {
-                update_next(k, share);
+                update_next(k, own_pieces);
                 sync_cta();
             }
         }
@@ -55,8 +54,6 @@ public:
         }
         return has_doubts;
     }
-
-    static SHOAL_DEVICE int first_zero() { return PivotBoard<T>::of_cta().first_zero; }
 
     SHOAL_DEVICE void store_pivots(int *pivots) const {
         for (int k = thread_index(); k < smaller(m, n); k += cta_threads())
@@ -104,13 +101,13 @@ private:
     SHOAL_DEVICE T *w_of(int k) const { return tile.at(0, tile.columns + (k & panel_width)); }
 
     SHOAL_DEVICE bool load(const Matrix<T> &a, const Matrix<T> &b) const {
-        SHOAL_NO_UNROLL
-        for (int part = 0; part < (Job == LuJob::solve ? 2 : 1); part++)
-            tile.start_load(part * n, part == 0 ? a : b);
+        tile.start_load(0, a);
+        if constexpr (Job == LuJob::solve)
+            tile.start_load(n, b);
         for (int row = thread_index(); row < tile.rows; row += cta_threads())
             tables.places[row] = row < m ? row : -1;
         if (thread_index() == 0)
-            PivotBoard<T>::of_cta().first_zero = 0;
+            first_zero_in_tile() = 0;
         wait_for_copies();
         sync_cta();
         return doubts && measure_rows();
@@ -141,14 +138,14 @@ private:
                                   int shift = 0) const {
         const int steps = smaller(smaller(m, n) - k, panel_width);
         pair.add_product({w_of(k), tile.ld, panel_width},
-                         pair.negated_rows([&](int j) { return tables.order[k + j]; }, steps),
+                         pair.template rows<1>([&](int j) { return tables.order[k + j]; }, steps),
                          pieces.first * panel_width, pieces.count, Unmasked{}, shift);
     }
 
     // The warps share out the rows. The result goes where the next W will, since they all read the pivot rows.
-    SHOAL_DEVICE void update_next(int k, const WarpShare &share) const {
+    SHOAL_DEVICE void update_next(int k, WarpShare::Run pieces) const {
         const int next = k + panel_width;
-        apply_panel(k, PanelPair<T, 1>(tile, next, next, tile.columns), share.run_of(tile.rows / panel_width),
+        apply_panel(k, PanelPair<T, 1>(tile, next, next, tile.columns), pieces,
                     static_cast<int>(w_of(next) - tile.at(0, next)));
     }
 

@@ -1,9 +1,9 @@
 // Eight steps of elimination in a ColumnTile, by one warp that holds the panel in its registers.
 //
 // Rows never move: each remembers its position. The panel also leaves W, which sums up its row operations. Any
-// other column then only needs W times its entries in the pivot rows taken from it, with no interchange and
-// no triangular solve. Each step frees a column's registers for a column of W, and all eight move down by
-// one, so the steps can be a loop.
+// other column then only gains W times its entries in the pivot rows, with no interchange and no triangular
+// solve. Each step frees a column's registers for a column of W, and all eight move down by one, so the steps
+// can be a loop. A lone warp issues an instruction every two or three cycles, and that sets their speed.
 #pragma once
 
 #include "cuda/column_tile.cuh"
@@ -30,13 +30,10 @@ template <class T> struct LuTables {
           pivots(scales + whole_panels(rows)) {}
 };
 
-// It lies in the header of the CTA's shared memory.
-template <class T> struct alignas(16) PivotBoard {
-    T rows[2][panel_width]; // the pivot row, by the step's parity
-    int first_zero;         // getrf's info
-
-    static SHOAL_DEVICE PivotBoard &of_cta() { return *shared_memory<PivotBoard>(); }
-};
+// getrf's info lies in the header of the CTA's shared memory.
+SHOAL_DEVICE int &first_zero_in_tile() {
+    return *shared_memory<int>();
+}
 
 // A lane holds R rows, a warp apart.
 template <class T, LuJob Job, int R> class TileLuPanel {
@@ -49,13 +46,15 @@ public:
     // Takes `steps` steps from k, on columns whose entries are at `source`, and leaves W at `w`. Returns
     // whether the lane has doubts about a block of that order.
     SHOAL_DEVICE bool factor(int k, int steps, const T *source, T *w, int order) {
-        const int width = smaller(tile.columns - k, panel_width);
+        // What is read beyond the tile's edges is never written back.
         for_own_rows([&](int r, int row, bool exists) {
-            positions[r] = exists ? tables.places[row] : -1, needed_scales[r] = 0;
+            const int own = exists ? row : 0;
+            positions[r] = exists ? tables.places[own] : -1, needed_scales[r] = 0;
             SHOAL_UNROLL
             for (int j = 0; j < panel_width; j++)
-                slots[r][j] = exists && j < width ? source[j * tile.ld + row] : T(0);
+                slots[r][j] = source[j * tile.ld + own];
         });
+        sync_warp();
         Choice choice = choose(k);
         SHOAL_NO_UNROLL
         for (int step = k; step < k + steps; step++) {
@@ -66,7 +65,7 @@ public:
         }
         SHOAL_NO_UNROLL
         for (int j = steps; j < panel_width; j++)
-            pass_column(k + j, j < width);
+            pass_column(k + j);
         return finish(k, steps, w, order);
     }
 
@@ -77,7 +76,6 @@ private:
     // Each lane inverts its own best entry while the warp finds out whose is the pivot.
     struct Choice {
         int keys[R], top;
-        int position; // of the lane's best row
         T inverse;
         bool is_delicate;
     };
@@ -100,16 +98,16 @@ private:
             const bool may_be_pivot = doubts ? positions[r] >= step : is_within(positions[r] - step, reach);
             const int key = choice.keys[r] = may_be_pivot ? Key::of(slots[r][0], r, lane) : -1;
             entry = r == 0 ? slots[r][0] : select(key > best, slots[r][0], entry);
-            choice.position = r == 0 ? positions[r] : select(key > best, positions[r], choice.position);
             best = r == 0 ? key : larger(best, key);
         }
         choice.top = warp_max(best);
         choice.inverse = reciprocal_in_range(entry);
-        bool is_delicate = !is_invertible<T>(choice.top);
+        // The pivot's own key wraps around.
+        unsigned least_gap = UINT32_MAX;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            is_delicate |= Key::is_near_tie(choice.keys[r], choice.top);
-        choice.is_delicate = warp_any(is_delicate);
+            least_gap = smaller(least_gap, static_cast<unsigned>(choice.top) - 1 - choice.keys[r]);
+        choice.is_delicate = warp_any((least_gap < Key::holders) | !is_invertible<T>(choice.top));
         return choice;
     }
 
@@ -121,40 +119,32 @@ private:
             column.entries[r] = slots[r][0], column.position[r] = positions[r],
             column.keys[r] = choice.keys[r];
         column = Column::choose_with_care(step, column);
-        choice.top = column.top, choice.inverse = reciprocal_in_range(column.pivot);
+        choice.top = warp_max(column.top), choice.inverse = reciprocal_in_range(column.pivot);
         SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
+        for (int r = 0; r < R; r++)
             slots[r][0] = column.entries[r];
-            choice.position = select(choice.keys[r] == column.top, positions[r], choice.position);
+        if (lane == 0 && column.zero_step == step && first_zero_in_tile() == 0)
+            first_zero_in_tile() = step + 1;
+        sync_warp();
+    }
+
+    // Returns the pivot row's position. The whole warp takes one branch, which is cheaper than selecting.
+    template <int Row = 0> SHOAL_DEVICE int fetch_pivot_row(int top, T (&upper)[panel_width]) const {
+        if constexpr (Row < R - 1) {
+            if (Key::row_of(top) != Row)
+                return fetch_pivot_row<Row + 1>(top, upper);
         }
-        if (int &first_zero = PivotBoard<T>::of_cta().first_zero;
-            lane == 0 && column.zero_step == step && first_zero == 0)
-            first_zero = step + 1;
+        const int position = shuffle(positions[Row], Key::lane_of(top));
+        SHOAL_UNROLL
+        for (int j = 1; j < panel_width; j++)
+            upper[j] = shuffle(slots[Row][j], Key::lane_of(top));
+        return position;
     }
 
     SHOAL_DEVICE void eliminate(int step, const Choice &choice) {
-        constexpr int packet = Packet<T>::size;
-        T upper[panel_width];
-#ifdef BY_SHUFFLES // DEV
-        SHOAL_UNROLL // DEV
-        for (int j = 1; j < panel_width; j++) upper[j] = Key::template from_holder<32>(choice.top, [&](int r) { return slots[r][j]; }); // DEV
-        (void)packet; // DEV
-#else // DEV
-        T *const board = PivotBoard<T>::of_cta().rows[step & 1];
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            SHOAL_UNROLL
-            for (int j = 1 / packet; j < panel_width; j += packet)
-                share_16_bytes_if(choice.keys[r] == choice.top, reinterpret_cast<Packet<T> *>(board + j),
-                                  Packet<T>::of(slots[r] + j));
-        }
-#endif // DEV
         const T inverse = shuffle(choice.inverse, Key::lane_of(choice.top));
-        const int pivot_position = shuffle(choice.position, Key::lane_of(choice.top));
-#ifndef BY_SHUFFLES // DEV
-        sync_warp();
-        load_packets(upper, board);
-#endif // DEV
+        T upper[panel_width];
+        const int pivot_position = fetch_pivot_row(choice.top, upper);
         const int pivot_row = choice.top & (Key::holders - 1);
         if (lane == 0) {
             tables.order[step] = pivot_row;
@@ -170,13 +160,16 @@ private:
             const bool is_pivot = choice.keys[r] == choice.top;
             positions[r] = is_pivot ? step : positions[r] == step ? pivot_position : positions[r];
             const bool is_cleared = inverts ? !is_pivot : positions[r] > step;
-            const T scaled = slots[r][0] * inverse, multiplier = select(is_cleared, scaled, T(0));
+            T entry = slots[r][0];
+            if (inverts || is_cleared)
+                entry = entry * inverse;
             if (!inverts && exists)
-                column[row] = select(is_cleared, scaled, slots[r][0]);
+                column[row] = entry;
+            const T multiplier = select(is_cleared, entry, T(0));
             SHOAL_UNROLL
             for (int j = 1; j < panel_width; j++)
                 slots[r][j - 1] = multiply_add(-multiplier, upper[j], slots[r][j]);
-            slots[r][panel_width - 1] = multiplier;
+            slots[r][panel_width - 1] = -multiplier;
         });
     }
 
@@ -191,9 +184,9 @@ private:
     }
 
     // For a column that has no step.
-    SHOAL_DEVICE void pass_column(int column, bool is_in_tile) {
+    SHOAL_DEVICE void pass_column(int column) {
         for_own_rows([&](int r, int row, bool exists) {
-            if (is_in_tile && exists)
+            if (column < tile.columns && exists)
                 *tile.at(row, column) = slots[r][0];
             SHOAL_UNROLL
             for (int j = 1; j < panel_width; j++)
@@ -202,24 +195,34 @@ private:
         });
     }
 
-    // Inverting leaves the row operations themselves where it cleared.
+    // Inverting leaves the row operations where it cleared: W, with ones added in the pivot rows.
     SHOAL_DEVICE bool finish(int k, int steps, T *w, int order) const {
         bool has_doubts = doubts && least_share < Doubt<T>::least_sure_pivot_bits(order);
+        const auto store_column = [&](T *column, int j) {
+            for_own_rows([&](int r, int row, bool exists) {
+                if (exists)
+                    column[row] = slots[r][j];
+            });
+        };
+        SHOAL_UNROLL
+        for (int j = 0; j < panel_width; j++) {
+            store_column(w + j * tile.ld, j);
+            if (inverts && j < steps)
+                store_column(tile.at(0, k + j), j);
+        }
         for_own_rows([&](int r, int row, bool exists) {
-            if (!exists)
-                return;
-            tables.places[row] = positions[r];
-            SHOAL_UNROLL
-            for (int j = 0; j < panel_width; j++) {
-                w[j * tile.ld + row] = slots[r][j];
-                if (inverts && j < steps)
-                    *tile.at(row, k + j) = T(positions[r] == k + j ? 1 : 0) - slots[r][j];
-            }
+            if (exists)
+                tables.places[row] = positions[r];
             if constexpr (doubts)
-                has_doubts |= positions[r] >= 0 &&
-                              needed_scales[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave >
-                                  tables.scales[row];
+                has_doubts |= (positions[r] >= 0) &
+                              (needed_scales[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave >
+                               tables.scales[positions[r] >= 0 ? row : 0]);
         });
+        if constexpr (inverts) {
+            sync_warp();
+            if (lane < steps)
+                *tile.at(tables.order[k + lane], k + lane) += T(1);
+        }
         return has_doubts;
     }
 

@@ -51,21 +51,20 @@ private:
             T rest = x[row];
             const T *upper = tile.at(row, n - 1);
             int j = n - 1;
-            in_batches<4>(n - end, [&](auto batch) {
+            in_batches<panel_width>(n - end, [&](auto batch) {
                 SHOAL_UNROLL
                 for (int b = 0; b < batch.value; b++, j--, upper -= tile.ld)
                     rest = multiply_add(-*upper, x[order(j)], rest);
             });
-            in_batches<4>(end - first - 1, [&](auto batch) {
+            sync_warp();
+            in_batches<panel_width>(end - first - 1, [&](auto batch) {
                 T entries[batch.value];
                 SHOAL_UNROLL
                 for (int b = 0; b < batch.value; b++, upper -= tile.ld)
-                    entries[b] = *upper;
+                    entries[b] = place < j - b ? *upper : T(0);
                 SHOAL_UNROLL
-                for (int b = 0; b < batch.value; b++, j--) {
-                    const T solved = shuffle(rest * inverse, j - first);
-                    rest = place < j ? multiply_add(-entries[b], solved, rest) : rest;
-                }
+                for (int b = 0; b < batch.value; b++, j--)
+                    rest = multiply_add(-entries[b], shuffle(rest * inverse, j - first), rest);
             });
             sync_warp();
             if (first + lane_index() < end)
@@ -88,7 +87,7 @@ private:
                 return !Order::is_shuffled || is_within(order.place_of(row), k) ? entry : T(0);
             };
             pair.add_product({tile.at(0, k), tile.ld, count},
-                             pair.negated_rows([&](int j) { return order(k + j); }, count), 0,
+                             pair.template rows<-1>([&](int j) { return order(k + j); }, count), 0,
                              (Order::is_shuffled ? tile.rows : k) / panel_width, above);
             sync_warp();
         }
