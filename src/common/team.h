@@ -57,6 +57,10 @@ PORTABLE scalar divided(scalar numerator, scalar denominator) {
     return shoal::quotient(numerator, denominator);
 }
 
+PORTABLE bool is_on_chip(const scalar *address) {
+    return shoal::is_in_shared_memory(address);
+}
+
 PORTABLE block_team whole_cta() {
     return {shoal::thread_index(), shoal::cta_threads()};
 }
@@ -112,6 +116,11 @@ static const block_team alone = {0, 1};
 
 PORTABLE scalar divided(scalar numerator, scalar denominator) {
     return numerator / denominator;
+}
+
+PORTABLE bool is_on_chip(const scalar *address) {
+    (void)address;
+    return false;
 }
 
 PORTABLE void team_sync(block_team team) {

@@ -42,7 +42,8 @@ public:
         }
     }
 
-    // The rows row_of(0) to before row_of(count) with that sign, and then zeros. It ends with the warp's barrier.
+    // The rows row_of(0) to before row_of(count) with that sign, and then zeros. It ends with the warp's
+    // barrier.
     template <int Sign, class RowOf> SHOAL_DEVICE Right rows(RowOf row_of, int count) const {
         Right right;
         SHOAL_UNROLL
@@ -50,7 +51,8 @@ public:
             const int row = row_of(smaller(term(i), count - 1));
             SHOAL_UNROLL
             for (int p = 0; p < Panels; p++)
-                right.entries[p][i] = select(term(i) < count, Sign < 0 ? -columns[p][row] : columns[p][row], T(0));
+                right.entries[p][i] =
+                    select(term(i) < count, Sign < 0 ? -columns[p][row] : columns[p][row], T(0));
         }
         sync_warp();
         return right;

@@ -4,18 +4,13 @@
 
 #include "cuda/strip_plan.cuh"
 
-#include <cstdlib> // DEV
-
 namespace shoal {
-
-inline int knob(const char *name, int usual) { const char *v = getenv(name); return v ? atoi(v) : usual; } // DEV
 
 // One warp holds a whole panel in its registers.
 template <class T> constexpr int most_tile_rows = sizeof(T) == 16 ? 96 : 160;
 
-// It has a static needs(problem).
-template <class T> struct TileKernel : StripKernel<T> {
-};
+// Each has a static needs(problem).
+template <class T> using TileKernel = StripKernel<T>;
 
 // A CTA can do nothing until it has its block's addresses, so it brings those of a later CTA into L2.
 template <class... Operands>
@@ -34,10 +29,16 @@ SHOAL_DEVICE void expect_later_blocks(const block_set &blocks, int64_t block, co
 struct TileNeeds {
     size_t bytes;
     int fewest_resident; // with fewer blocks on a multiprocessor, strips are faster
-    int busy_warps = 1;  // that its columns keep at work without a chain of steps
+    int fewest_warps = 1;
 };
 
 constexpr TileNeeds no_tile = {SIZE_MAX / 2, 1};
+
+// A warp takes 16 right-hand sides. In single precision a few ordinary blocks in a thousand are doubted, and
+// the batch waits for the last of them, so the careful path needs warps too.
+template <class T> constexpr int warps_for_solving(int n, int nrhs) {
+    return std::max(nrhs / (2 * panel_width), is_single<T> ? n / (is_complex<T> ? 32 : 24) : 1);
+}
 
 // Kernel with a CTA for each block, or otherwise() if the tile does not suit.
 template <class Kernel, class Otherwise>
@@ -46,12 +47,13 @@ shoal_status in_tiles_or(const routine_call *call, const typename Kernel::Proble
     const TileNeeds needs = Kernel::needs(problem);
     constexpr int most_warps = Kernel::threads / warp_size;
     const int resident = resident_by_bytes(call, needs.bytes);
-    if (resident < knob("TILES", needs.fewest_resident))
+    if (resident < needs.fewest_resident)
         return otherwise();
     const int64_t ctas_each = divide_rounding_up(problem.batch.count, call->queue->gpu.multiprocessors);
     const int64_t sharing = std::min<int64_t>(ctas_each, resident);
     // Warps beside the one that factors a panel compete with it, so they are few.
-    const int warps = knob("WARPS", sharing >= 10 ? 1 : std::clamp(needs.busy_warps, sharing >= 8 ? 1 : sharing >= 4 ? 2 : sharing >= 2 ? 3 : 4, most_warps));
+    const int usual = sharing >= 8 ? 1 : sharing >= 4 ? 2 : sharing >= 2 ? 3 : 4;
+    const int warps = std::clamp(needs.fewest_warps, usual, most_warps);
     return launch<Kernel>(call, problem, problem.batch, 1, needs.bytes, warps * warp_size);
 }
 

@@ -113,11 +113,16 @@ using GemmStagedShapes = std::conditional_t<
                               ResidentCtas{2}>,
                     StagedRow<Rows{64}, Columns{128}, WarpsDown{2}, WarpsAcross{4}, Depth{16}, Stages{3},
                               ResidentCtas{2}, KnowsOrientations{true}>,
-StagedRow<Rows{80}, Columns{80}, WarpsDown{5}, WarpsAcross{1}, Depth{16}, Stages{2}, ResidentCtas{3}>,
-StagedRow<Rows{32}, Columns{32}, WarpsDown{2}, WarpsAcross{2}, Depth{32}, Stages{3}, ResidentCtas{4}>,
-StagedRow<Rows{64}, Columns{32}, WarpsDown{2}, WarpsAcross{1}, Depth{16}, Stages{3}, ResidentCtas{5}>,
-StagedRow<Rows{64}, Columns{16}, WarpsDown{4}, WarpsAcross{1}, Depth{32}, Stages{2}, ResidentCtas{5}>,
-StagedRow<Rows{16}, Columns{64}, WarpsDown{1}, WarpsAcross{2}, Depth{16}, Stages{3}, ResidentCtas{6}>>>>;
+                    StagedRow<Rows{80}, Columns{80}, WarpsDown{5}, WarpsAcross{1}, Depth{16}, Stages{2},
+                              ResidentCtas{3}>,
+                    StagedRow<Rows{32}, Columns{32}, WarpsDown{2}, WarpsAcross{2}, Depth{32}, Stages{3},
+                              ResidentCtas{4}>,
+                    StagedRow<Rows{64}, Columns{32}, WarpsDown{2}, WarpsAcross{1}, Depth{16}, Stages{3},
+                              ResidentCtas{5}>,
+                    StagedRow<Rows{64}, Columns{16}, WarpsDown{4}, WarpsAcross{1}, Depth{32}, Stages{2},
+                              ResidentCtas{5}>,
+                    StagedRow<Rows{16}, Columns{64}, WarpsDown{1}, WarpsAcross{2}, Depth{16}, Stages{3},
+                              ResidentCtas{6}>>>>;
 
 // For real numbers only: complex ones are no faster in it.
 template <class T>
@@ -141,7 +146,8 @@ using GemmListedStagedShapes = SizeClasses<std::conditional_t<
 // of doubles gain all the same, since several slices are on their way at once.
 template <class T> constexpr bool staging_pays(int m, int n, int k) {
     const int least = std::min(m, n), most = std::max(m, n);
-    if (!is_single<T> && k >= 48 && (is_complex<T> ? most >= 16 && least >= 8 : most >= (least >= 8 ? 12 : 17)))
+    if (!is_single<T> && k >= 48 &&
+        (is_complex<T> ? most >= 16 && least >= 8 : most >= (least >= 8 ? 12 : 17)))
         return true;
     return k >= 16 && (is_complex<T>  ? least > 24
                        : is_single<T> ? least > 32
@@ -190,13 +196,14 @@ constexpr bool sharing_pays(int rows, int k) {
 // Long sums are shared out where the tiles of C are thin, or too few for the card. A larger C fills it
 // anyway, and a longer sum would overflow the numbers of its squares. Real doubles have thin staged tiles,
 // which do better unless they are few.
-template <class T> constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multiprocessors) {
+template <class T>
+constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multiprocessors) {
     const int least = std::min(m, n), most = std::max(m, n);
     const double share = static_cast<double>(batch) / multiprocessors;
     const bool are_few = (m / 32.0 + 1) * (n / 32.0 + 1) * share < 2;
     if (k > 1 << 30 || least > 128)
         return false;
-    if (most <= 16 || (least <= 8 && (are_few || !std::is_same_v<T, double>)))
+    if (most <= 16 || (least <= 8 && (are_few || k >= 1024 || !std::is_same_v<T, double>)))
         return k >= (are_few ? 96 : 256);
     return k >= 1024 && (are_few || (least <= 16 && most > 64 && most * share < 384));
 }

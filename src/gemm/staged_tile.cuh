@@ -52,8 +52,10 @@ template <class T, class Tuning> struct StagedTile {
         constexpr double wait_for_memory = 2e5;
         const double batch =
             problem.is_step && problem.k.bound <= 64 ? 1e9 : static_cast<double>(problem.batch.count);
-        const double tiles = std::ceil(static_cast<double>(Tiles::per_block(problem)) * batch / multiprocessors);
-        const double waits = std::ceil(tiles / resident_ctas) * std::max(problem.k.bound / (depth * (stages - 1.0)), 1.0);
+        const double tiles =
+            std::ceil(static_cast<double>(Tiles::per_block(problem)) * batch / multiprocessors);
+        const double waits =
+            std::ceil(tiles / resident_ctas) * std::max(problem.k.bound / (depth * (stages - 1.0)), 1.0);
         return std::hypot(tiles * tile_cost(problem), waits * wait_for_memory);
     }
 };

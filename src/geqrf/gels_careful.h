@@ -19,8 +19,13 @@ typedef struct {
     bool is_wide, is_overdetermined;
 } doubted_fit;
 
+/* An odd one lets threads take a column each without bank conflicts. Tiny blocks have no room to spare. */
+PORTABLE_SIZE careful_gels_ld(int rows) {
+    return (size_t)(rows > 16 ? rows | 1 : rows);
+}
+
 PORTABLE_SIZE careful_gels_bytes(int rows, int columns) {
-    const size_t entries = (size_t)rows * ((size_t)columns + 1) + 2 * (size_t)columns;
+    const size_t entries = (careful_gels_ld(rows) + 2) * (size_t)columns + (size_t)rows;
     return (sizeof(scalar) * entries + balance_bytes(rows, columns) + 15) / 16 * 16;
 }
 
@@ -31,6 +36,18 @@ typedef struct {
     block_balance balance;
     int *row_at, *column_at;
 } pivoted_qr;
+
+/* How a team shares out what is left at step k. */
+typedef struct {
+    block_team across, down;
+} team_grid;
+
+/* A sum over a warp costs as much as four rows, so short columns on chip get a thread each. */
+PORTABLE team_grid grid_for(block_team team, matrix_view a, int k) {
+    const bool are_short = is_on_chip(a.data) && (a.rows - k) / 4 * across_columns(team).size < a.columns - k;
+    const team_grid by_warps = {across_columns(team), across_rows(team)}, by_threads = {team, {0, 1}};
+    return are_short ? by_threads : by_warps;
+}
 
 /* The sum is compensated, or in a long column its error would hide a dependence. */
 PORTABLE void reflect_by_team(block_team team, const pivoted_qr *qr, int k, scalar *x) {
@@ -82,12 +99,13 @@ PORTABLE bool is_noise(matrix_view tall, const pivoted_qr *qr, int k, int row, i
 PORTABLE bool bring_up_pivot(block_team team, matrix_view tall, const pivoted_qr *qr, int k,
                              bool drops_noise) {
     const matrix_view a = qr->factors;
+    const team_grid grid = grid_for(team, a, k);
     team_bid column, row;
     for (;;) {
         team_sync(team);
         column = row = bid_of(0, k);
-        FOR_OWN (across_columns(team), j, k, a.columns)
-            FOR_OWN (across_rows(team), i, k, a.rows)
+        FOR_OWN (grid.across, j, k, a.columns)
+            FOR_OWN (grid.down, i, k, a.rows)
                 column = better_bid(bid_of(larger_part(*entry(a, i, j)), j), column);
         column = team_best(team, column);
         FOR_OWN (team, i, k, a.rows)
@@ -144,8 +162,9 @@ PORTABLE bool factor_pivoted(block_team team, const doubted_fit *fit, const pivo
         if (team.rank == 0)
             x[k] = pivot * -norm, qr->tau[k] = scalar_of((1 + norm) / norm, 0);
         team_sync(team);
-        FOR_OWN (across_columns(team), j, k + 1, a.columns)
-            reflect_by_team(across_rows(team), qr, k, entry(a, 0, j));
+        const team_grid grid = grid_for(team, a, k);
+        FOR_OWN (grid.across, j, k + 1, a.columns)
+            reflect_by_team(grid.down, qr, k, entry(a, 0, j));
     }
     team_sync(team);
     return is_regular;
@@ -264,7 +283,7 @@ PORTABLE void solve_gels_with_care(block_team team, const doubted_fit *fit, void
         return;
     }
     pivoted_qr qr;
-    qr.factors = packed_matrix((scalar *)workspace, m, n);
+    qr.factors = packed_matrix((scalar *)workspace, (int)careful_gels_ld(m), n), qr.factors.rows = m;
     qr.long_vector = entry(qr.factors, 0, n), qr.short_vector = qr.long_vector + m,
     qr.tau = qr.short_vector + n;
     qr.balance = balance_in(qr.tau + n, m, n);

@@ -25,8 +25,7 @@ template <class T> shoal_status gels(const routine_call *call, const QrProblem &
     if (InThread::serves(problem) && are_few(call, problem.batch, problem.m.bound + problem.n.bound))
         return launch_over_batch<InThread>(call, problem);
     return qr_in_registers_or<GelsInRegisters, T>(call, problem, [&] {
-        return in_tiles_or<GelsOnChip<T>>(call, problem,
-                                                         [&] { return gels_of_large<T>(call, problem); });
+        return in_tiles_or<GelsOnChip<T>>(call, problem, [&] { return gels_of_large<T>(call, problem); });
     });
 }
 

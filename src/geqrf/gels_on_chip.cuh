@@ -4,6 +4,7 @@
 // are made. In the other cases a warp takes each right-hand side afterwards.
 #pragma once
 
+#include "geqrf/geqrf_tuning.cuh"
 #include "geqrf/qr_problem.cuh"
 #include "geqrf/tile_qr.cuh"
 #include "trsv/tile_solve.cuh"
@@ -23,9 +24,10 @@ public:
         const bool is_carried = problem.m.bound >= problem.n.bound && !problem.is_adjoint;
         if (rows > most_tile_rows<T> || nrhs > (is_carried ? MAX_VARYING_SIZE : most_one_by_one))
             return no_tile;
-        return {                cta_header_bytes + std::max(TileQr<T>::shared_bytes(rows, columns + nrhs) +
+        return {cta_header_bytes + std::max(TileQr<T>::shared_bytes(rows, columns + nrhs) +
                                                 2 * sizeof(T) * static_cast<size_t>(columns),
-                                            careful_gels_bytes(rows, columns)), 1, nrhs / (2 * panel_width)};
+                                            careful_gels_bytes(rows, columns)),
+                tuning::fewest_gels_tiles<T>, warps_for_solving<T>(columns, nrhs)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -46,7 +48,8 @@ public:
             const Matrix<T> factors = qr.tile.view(a.rows, 0, a.columns);
             triangle_summary summary = summarise_triangle(whole_cta(), factors);
             summary.largest = first.doubts_right_side ? INT32_MAX : summary.largest;
-            if (is_solved || !factors_are_doubtful(whole_cta(), factors, summary, first.is_uneven, taus + a.columns)) {
+            if (is_solved ||
+                !factors_are_doubtful(whole_cta(), factors, summary, first.is_uneven, taus + a.columns)) {
                 if (thread_index() == 0 && !is_solved)
                     system.report_success();
                 return finish(system, qr.tile, taus, is_carried);
@@ -77,7 +80,8 @@ private:
             take_row(&extremes, tile.row_size(row, a.columns));
         doubted_fit on_chip = system.as_doubted();
         on_chip.b = tile.view(b.rows, a.columns, b.columns);
-        const Verdict verdict = {are_uneven(whole_cta(), extremes), has_own_doubtful_right_side(whole_cta(), &on_chip, 0)};
+        const Verdict verdict = {are_uneven(whole_cta(), extremes),
+                                 has_own_doubtful_right_side(whole_cta(), &on_chip, 0)};
         sync_cta();
         return verdict;
     }

@@ -82,7 +82,8 @@ PORTABLE triangle_summary summarise_triangle(block_team team, matrix_view factor
 }
 
 /* `is_uneven` is has_light_row of the block before it was factored. `probe` has room for a row of it. */
-PORTABLE bool factors_are_doubtful(block_team team, matrix_view factors, triangle_summary summary, bool is_uneven, scalar *probe) {
+PORTABLE bool factors_are_doubtful(block_team team, matrix_view factors, triangle_summary summary,
+                                   bool is_uneven, scalar *probe) {
     const int largest = team_max(team, summary.largest);
     if (is_extreme(largest))
         return true;

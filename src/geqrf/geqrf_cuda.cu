@@ -5,8 +5,8 @@ namespace shoal {
 
 template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
-        return in_tiles_or<GeqrfOnChip<T>>(
-            call, problem, [&] { return BlockedQr<T>::factor(call, problem); });
+        return in_tiles_or<GeqrfOnChip<T>>(call, problem,
+                                           [&] { return BlockedQr<T>::factor(call, problem); });
     });
 }
 

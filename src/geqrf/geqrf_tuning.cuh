@@ -78,8 +78,20 @@ constexpr int most_columns_solved_unrolled = 20;
 template <auto... Fields> struct OrmqrRow { static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}); };
 using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{8}>, OrmqrRow<UpTo{12}>>;
 
-// orgqr and ormqr keep the reflectors on chip too where a multiprocessor holds this many blocks.
-constexpr int fewest_reflecting_tiles = 3;
+// geqrf and gels keep a whole block on chip where a multiprocessor holds this many.
+template <class T>
+constexpr int fewest_geqrf_tiles = is_complex<T>  ? (is_single<T> ? 2 : 3)
+                                   : is_single<T> ? 6
+                                                  : 4;
+template <class T> constexpr int fewest_gels_tiles = is_single<T> ? 1 : is_complex<T> ? 2 : 3;
+
+// orgqr and ormqr keep the reflectors on chip too, for blocks of these shapes. Strips of real singles are
+// always faster, since they use the tensor cores.
+template <class T> constexpr bool has_reflecting_tiles = !std::is_same_v<T, float>;
+
+constexpr bool suits_reflecting_tile(int m, int columns) {
+    return columns <= 96 && m <= (2 * columns >= m ? 72 : 48);
+}
 
 // Larger blocks go through a blocked algorithm, since strips would read the reflectors too often.
 template <class T> constexpr int largest_qr_in_strips = is_complex<T> ? 160 : 512;

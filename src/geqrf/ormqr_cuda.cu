@@ -27,7 +27,7 @@ template <class T> shoal_status ormqr(const routine_call *call, const QrProblem 
                                     problem.m.bound > scaled_to_card(call, tuning::largest_qr_in_strips<T>) &&
                                     problem.k.bound >= tuning::qr_block_width / 2 &&
                                     problem.columns.bound >= tuning::fewest_columns_for_gemm;
-            return in_tiles_or<ReflectOnChip<T, false>>(call, problem, [&] {
+            return reflect_on_chip_or<T, false>(call, problem, [&] {
                 return suits_gemm ? ormqr_by_gemm<T>(call, problem) : ormqr_directly<T>(call, problem);
             });
         });

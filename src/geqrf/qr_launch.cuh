@@ -15,7 +15,6 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
     const auto run_fixed = [&](auto tuning) { return run(Kernel<T, decltype(tuning)>{}); };
     const int m = problem.m.bound, n = problem.n.bound, size = std::max(m, n);
-    if (size > knob("REGS", 99)) return larger(); // DEV
     if (problem.batch.list)
         return with_size_class(
             tuning::ListedQrClasses{}, size,

@@ -12,7 +12,9 @@ template <class T> struct GeqrfOnChip : TileKernel<T> {
 
     static TileNeeds needs(const Problem &problem) {
         const int m = problem.m.bound, n = problem.n.bound;
-        return m > most_tile_rows<T> ? no_tile : TileNeeds{TileQr<T>::shared_bytes(m, n), 1};
+        return m > most_tile_rows<T>
+                   ? no_tile
+                   : TileNeeds{TileQr<T>::shared_bytes(m, n), tuning::fewest_geqrf_tiles<T>};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -38,11 +40,11 @@ public:
     static TileNeeds needs(const Problem &problem) {
         const int m = problem.m.bound, count = std::min(m, problem.k.bound),
                   columns = FormsQ ? problem.n.bound : problem.columns.bound;
-        if (m > most_tile_rows<T>)
+        if (!tuning::suits_reflecting_tile(m, columns))
             return no_tile;
         const size_t bytes = sizeof(Mixer<T>) * static_cast<size_t>(divide_rounding_up(count, panel_width)) +
                              ColumnTile<T>::bytes(m, count) + ColumnTile<T>::bytes(m, columns);
-        return {bytes, tuning::fewest_reflecting_tiles, divide_rounding_up(columns, width)};
+        return {bytes, 1, columns <= 24 ? 1 : divide_rounding_up(columns, width)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -61,7 +63,8 @@ public:
         if constexpr (!FormsQ)
             tile.start_load(count, c);
         for (int j = thread_index(); j < count; j += cta_threads())
-            mixers[j / panel_width].entries[j % panel_width][j % panel_width] = conjugate_if(is_on_right, part.tau[j]);
+            mixers[j / panel_width].entries[j % panel_width][j % panel_width] =
+                conjugate_if(is_on_right, part.tau[j]);
         if constexpr (FormsQ)
             set_identity(tile, count);
         wait_for_copies();
@@ -117,5 +120,13 @@ private:
         sync_warp();
     }
 };
+
+template <class T, bool FormsQ, class Otherwise>
+shoal_status reflect_on_chip_or(const routine_call *call, const QrProblem &problem, Otherwise otherwise) {
+    if constexpr (tuning::has_reflecting_tiles<T>)
+        return in_tiles_or<ReflectOnChip<T, FormsQ>>(call, problem, otherwise);
+    else
+        return otherwise();
+}
 
 } // namespace shoal

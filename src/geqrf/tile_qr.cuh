@@ -32,7 +32,9 @@ template <class T> struct TileQr {
         SHOAL_NO_UNROLL
         for (int k = 0;; k += panel_width, share.pass_lead()) {
             const bool has_panel = k < steps, has_leader = has_panel && share.warps > 1;
-            const int stride = !has_leader ? share.warps * width : share.rank > 0 ? (share.warps - 1) * width : end;
+            const int stride = !has_leader      ? share.warps * width
+                               : share.rank > 0 ? (share.warps - 1) * width
+                                                : end;
             const int last = k - panel_width;
             SHOAL_NO_UNROLL
             for (int first = k + share.rank * width; k > 0 && first < end; first += stride)

@@ -99,7 +99,8 @@ private:
     SHOAL_DEVICE void take_step(int j, Mixer<T> &mixer) {
         // The step's column goes to the other lanes through its own place in the tile.
         T *const column = tile.at(k + top, k + j);
-        const T own_head = shuffle(select(j % 2 == 0, entries[0].entries[0], entries[0].entries[1]), j / 2, 4);
+        const T own_head =
+            shuffle(select(j % 2 == 0, entries[0].entries[0], entries[0].entries[1]), j / 2, 4);
         ColumnHead<T> head = {shuffle(own_head, 4 * j)};
         Pair<T> tail[Most];
         T overlap, weight, scaled_weight;
@@ -140,14 +141,21 @@ private:
 
     // Scales column j to a norm of about 1, at which its products are as safe as the reflector's own.
     SHOAL_DEVICE void rescale(int j, ColumnHead<T> &head) {
-        constexpr int most = Doubt<T>::bits_of_one / Doubt<T>::octave - 1, headroom = 4;
+        constexpr int most = Doubt<T>::bits_of_one / Doubt<T>::octave - 1;
+        const auto within_range = [](int exponent) { return larger(smaller(exponent, +most), -most); };
         int octaves = octaves_of(head.alpha);
         bool has_tail = false;
         for_own_entries(j, [&](T entry, bool is_below) {
             octaves = is_below ? larger(octaves, octaves_of(entry)) : octaves;
             has_tail |= is_below & (entry != T(0));
         });
-        const int exponent = smaller(warp_max(g == j ? octaves : -largest_int) + headroom, most);
+        const int largest = within_range(warp_max(g == j ? octaves : -most));
+        R square = 0;
+        for_own_entries(j, [&](T entry, bool is_below) {
+            square = add_square(square, is_below ? entry * two_to(-largest) : T(0));
+        });
+        square = add_square(shuffle(sum_over_lanes<4>(square), 4 * j), head.alpha * two_to(-largest));
+        const int exponent = within_range(largest + octaves_of(T(square)) / 2);
         if (!warp_any(g == j && has_tail) && imaginary_part(head.alpha) == 0) {
             head.rescale(0, true);
         } else {

@@ -34,11 +34,19 @@ template <class T> shoal_status gesv_at_once(const routine_call *call, const LuP
     });
 }
 
-// Lanes that hold rows take right-hand sides one by one, so getrs is given those where they are many.
+// getrs is better at many right-hand sides. Only its kernels by columns and in strips can leave a block out.
+template <class T> bool leaves_right_sides(const routine_call *call, const LuProblem &problem) {
+    const int n = problem.n.bound, nrhs = problem.nrhs.bound;
+    if (problem.batch.list || are_few(call, problem.batch, std::max(n, nrhs)))
+        return false;
+    return tuning::suits_getrs_by_columns<T>(n, nrhs) ||
+           (n > 0 && n <= scaled_to_card(call, tuning::largest_gesv_by_getrs) &&
+            nrhs >= std::max(tuning::fewest_right_sides_for_getrs, tuning::fewest_right_sides_for_strips(n)));
+}
+
 template <class T> shoal_status gesv(const routine_call *call, const LuProblem &problem) {
     const int n = problem.n.bound, own_pivots = problem.keeps_factors ? 0 : n;
-    if (problem.batch.list || !tuning::suits_getrs_by_columns<T>(n, problem.nrhs.bound) ||
-        are_few(call, problem.batch, std::max(n, problem.nrhs.bound)))
+    if (!leaves_right_sides<T>(call, problem))
         return gesv_at_once<T>(call, problem);
     return in_rounds(call, problem.batch.count, sizeof(int) * static_cast<size_t>(own_pivots + 1),
                      [&](void *scratch, int64_t first, int64_t count) {

@@ -32,7 +32,7 @@ typedef struct {
     matrix_operand b;
     block_set batch;
     pivot_report report;  /* the back end fills it in */
-    const int *is_solved; /* for gesv on a GPU, or NULL: small blocks that are to be left as they are */
+    const int *is_solved; /* for gesv on a GPU, or NULL: blocks that are to be left as they are */
 } getrs_problem;
 
 /* pivots.base and info may be NULL. A block whose nrhs is 0 is still factored; where that is the bound, b is

@@ -8,7 +8,7 @@ template <class T> shoal_status getrf(const routine_call *call, const LuProblem 
     if (std::max(problem.m.bound, problem.n.bound) <= 2 && !problem.batch.list)
         return launch_over_batch<GetrfInThread<T>>(call, problem);
     return lu_in_registers_or<T, LuJob::factor>(call, problem,
-                                                [&] { return in_tiles_or<LuOnChip<T, LuJob::factor>>(call, problem, [&] { return BlockedLu<T>(call, problem).run(); }); });
+                                                [&] { return BlockedLu<T>(call, problem).run(); });
 }
 
 template shoal_status getrf<scalar>(const routine_call *, const LuProblem &);

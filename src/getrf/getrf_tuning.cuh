@@ -49,8 +49,9 @@ using GetrfClasses = std::conditional_t<
                     LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>,
                     LuRow<UpTo{10}, Lanes{10}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}>, LuRow<UpTo{24}, Lanes{24}>,
-                    LuRow<UpTo{28}, Lanes{28}>, LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>>>;
+                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}>,
+                    LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{28}, Lanes{28}>,
+                    LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>>>;
 
 template <class T>
 using GesvClasses = std::conditional_t<
@@ -62,16 +63,20 @@ using GesvClasses = std::conditional_t<
                 LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
                 LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
                 LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-                LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}, ResidentWarps{24}>,
-                LuRow<UpTo{24}, Lanes{24}, ResidentWarps{20}>, LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>,
-                LuRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
+                LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>,
+                LuRow<UpTo{20}, Lanes{20}, ResidentWarps{24}>, LuRow<UpTo{24}, Lanes{24}, ResidentWarps{20}>,
+                LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>, LuRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
     GetrfClasses<T>>;
+
+template <class... Larger>
+using ComplexGeinvClassesWith = SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>,
+                                            LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, Larger...>;
 
 template <class T>
 using GeinvClasses = std::conditional_t<
     is_complex<T>,
-    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
-                LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
+    std::conditional_t<is_single<T>, ComplexGeinvClassesWith<LuRow<UpTo{24}, Lanes{24}>>,
+                       ComplexGeinvClassesWith<>>,
     std::conditional_t<
         is_single<T>,
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
@@ -87,8 +92,9 @@ using GeinvClasses = std::conditional_t<
             LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
             LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
             LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-            LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
-            LuRow<UpTo{24}, Lanes{24}, ResidentWarps{24}>, LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>>>>;
+            LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>,
+            LuRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>, LuRow<UpTo{24}, Lanes{24}, ResidentWarps{24}>,
+            LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>>>>;
 
 template <class T, LuJob Job>
 using LuClasses =
@@ -110,6 +116,14 @@ template <class T>
 using ListedGeinvClasses =
     std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
 
+// gesv keeps a whole block on chip where a multiprocessor holds this many. geinv does wherever one fits.
+constexpr int fewest_gesv_tiles(int nrhs) {
+    return nrhs > 16 ? 3 : 2;
+}
+
+// Up to this order, gesv leaves so many right-hand sides to getrs, since they would crowd out other blocks.
+constexpr int largest_gesv_by_getrs = 72, fewest_right_sides_for_getrs = 24;
+
 // getrf takes such a block as one wide strip, and so reads it once.
 template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 88;
 
@@ -127,12 +141,16 @@ using RealGetrsClassesWith =
 
 // A transposed block above 32 would need too much shared memory to cross in.
 template <class T, bool Transposed>
-using GetrsClasses = std::conditional_t<is_complex<T>,
+using GetrsClasses =
+    std::conditional_t<is_complex<T>,
                        SizeClasses<SubstitutionRow<UpTo{2}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                                    SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{10}, Lanes{10}>,
                                    SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
                                    SubstitutionRow<UpTo{32}, Lanes{32}>>,
-    std::conditional_t<Transposed, RealGetrsClassesWith<>, RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>, SubstitutionRow<UpTo{42}, Lanes{21}>, SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
+                       std::conditional_t<Transposed, RealGetrsClassesWith<>,
+                                          RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>,
+                                                               SubstitutionRow<UpTo{42}, Lanes{21}>,
+                                                               SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
 
 using ListedGetrsClasses =
     SizeClasses<SubstitutionRow<UpTo{4}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,

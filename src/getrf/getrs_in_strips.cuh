@@ -33,7 +33,7 @@ template <class T> struct GetrsInStrips : StripKernel<T> {
         Matrix<T> b = matrix_at<T>(getrs.b, block, n, extent_at(getrs.nrhs, block))
                           .from(0, static_cast<int>(part) * problem.shape.width);
         b.columns = smaller(b.columns, problem.shape.width);
-        if (n == 0 || b.columns == 0)
+        if (n == 0 || b.columns == 0 || (getrs.is_solved && load_input(getrs.is_solved + block) != 0))
             return;
         const Strip<T> strip = problem.shape.strip(n, b.columns);
         strip.template start_load<true>(0, strip.columns, b);

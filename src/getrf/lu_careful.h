@@ -168,7 +168,8 @@ PORTABLE void solve_lu_with_care(block_team team, const doubted_system *system, 
 
 #ifdef __cplusplus
 // For a whole CTA, out of line and between barriers.
-template <class System = doubted_system> static SHOAL_COLD void solve_lu_by_cta(System system, void *workspace) {
+template <class System = doubted_system>
+static SHOAL_COLD void solve_lu_by_cta(System system, void *workspace) {
     shoal::sync_cta();
     solve_lu_with_care(whole_cta(), &system, workspace);
     shoal::sync_cta();

@@ -15,7 +15,6 @@ template <class T, LuJob Job, class Larger>
 shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &problem, Larger larger) {
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
     const int size = std::max(problem.m.bound, problem.n.bound);
-    if (size > knob("REGS", 99)) return larger(); // DEV
     if (problem.batch.list)
         return with_size_class(
             std::conditional_t<Job == LuJob::invert, tuning::ListedGeinvClasses<T>,
@@ -40,7 +39,8 @@ shoal_status solve_by_cta_or(const routine_call *call, const LuProblem &problem,
     return in_tiles_or<LuOnChip<T, Job>>(call, problem, [&] {
         using InStrips = SolveInStrips<T, Job>;
         const StripPlan<T> strips = InStrips::plan(call, problem);
-        const bool suits = problem.batch.list || problem.n.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>);
+        const bool suits =
+            problem.batch.list || problem.n.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>);
         return strips.fits() && suits ? InStrips::enqueue(call, strips, problem) : larger();
     });
 }

@@ -1,4 +1,4 @@
-// getrf, gesv and geinv of a block that one CTA holds whole, and so reads once and writes once.
+// gesv and geinv of a block that one CTA holds whole, and so reads once and writes once.
 #pragma once
 
 #include "getrf/getrf_tuning.cuh"
@@ -8,17 +8,20 @@
 namespace shoal {
 
 template <class T, LuJob Job> class LuOnChip : public TileKernel<T> {
+    static constexpr bool inverts = Job == LuJob::invert;
+    using Lu = TileLu<T, inverts>;
+
 public:
     using Problem = LuProblem;
 
     // The careful path borrows the tile's memory.
     static TileNeeds needs(const Problem &problem) {
-        const int m = problem.m.bound, n = problem.n.bound;
-        if (m > most_tile_rows<T> || std::max(n, problem.nrhs.bound) > MAX_VARYING_SIZE)
+        const int n = problem.n.bound, nrhs = problem.is_solved ? 0 : problem.nrhs.bound;
+        if (n > most_tile_rows<T> || nrhs > MAX_VARYING_SIZE)
             return no_tile;
-        const int columns = n + problem.nrhs.bound;
-        return {std::max(TileLu<T, Job>::shared_bytes(m, columns),
-                                      Job == LuJob::factor ? 0 : cta_header_bytes + careful_lu_bytes(n)), 1, problem.nrhs.bound / (2 * panel_width)};
+        return {std::max(Lu::shared_bytes(n, nrhs), cta_header_bytes + careful_lu_bytes(n)),
+                inverts || problem.is_solved ? 1 : tuning::fewest_gesv_tiles(nrhs),
+                warps_for_solving<T>(n, nrhs)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -28,42 +31,44 @@ public:
         // copying the loop.
         SHOAL_NO_UNROLL
         for (bool is_solved = false;; is_solved = warp_any(true)) {
-            const Matrix<T> b = result_of(problem, block, is_solved);
+            const int n = extent_at(problem.n, block);
+            const Matrix<T> b =
+                matrix_at<T>(problem.b, block, n, inverts ? n : extent_at(problem.nrhs, block));
             const LuPart<T> part(problem, block);
-            const TileLu<T, Job> lu(part.a.rows, part.a.columns, inverts ? 0 : b.columns);
-            const bool has_doubts = lu.factor(part.a, b, problem.is_pivoted);
-            if (Job == LuJob::factor || !sync_cta_any(has_doubts && !is_solved))
-                return finish(problem, part, b, lu, is_solved);
-            solve_lu_by_cta({part.a, b, part.info, first_zero_in_tile(), inverts}, shared_memory<char>() + cta_header_bytes);
+            Matrix<T> carried = b;
+            carried.columns = inverts || is_solved || problem.is_solved ? 0 : b.columns;
+            const Lu lu(n, carried.columns);
+            if (!sync_cta_any(lu.factor(part.a, carried) && !is_solved)) {
+                report(problem, block, part, is_solved);
+                if constexpr (inverts)
+                    lu.store_inverse(b);
+                else
+                    store_and_solve(lu, part, problem.keeps_factors, carried);
+                return;
+            }
+            solve_lu_by_cta({part.a, b, part.info, first_zero_in_tile(), inverts},
+                            shared_memory<char>() + cta_header_bytes);
             if (inverts || !problem.keeps_factors)
                 return;
         }
     }
 
 private:
-    static constexpr bool inverts = Job == LuJob::invert;
-
-    static SHOAL_DEVICE Matrix<T> result_of(const Problem &problem, int64_t block, bool is_solved) {
-        if (Job == LuJob::factor)
-            return {};
-        const int n = extent_at(problem.n, block);
-        return matrix_at<T>(problem.b, block, n, inverts ? n : is_solved ? 0 : extent_at(problem.nrhs, block));
+    static SHOAL_DEVICE void report(const Problem &problem, int64_t block, const LuPart<T> &part,
+                                    bool is_solved) {
+        if (thread_index() == 0 && !is_solved)
+            part.report(0);
+        if (thread_index() == 0 && !inverts && problem.is_solved)
+            problem.is_solved[block] = is_solved;
     }
 
-    static SHOAL_DEVICE void finish(const Problem &problem, const LuPart<T> &part, const Matrix<T> &b,
-                                    const TileLu<T, Job> &lu, bool is_solved) {
-        if (thread_index() == 0 && !is_solved)
-            part.report(first_zero_in_tile());
-        if (inverts)
-            return lu.store_inverse(b);
+    static SHOAL_DEVICE void store_and_solve(const Lu &lu, const LuPart<T> &part, bool keeps_factors,
+                                             const Matrix<T> &b) {
         if (part.pivots)
             lu.store_pivots(part.pivots);
         Matrix<T> factors = part.a;
-        factors.columns = problem.keeps_factors ? factors.columns : 0;
-        if constexpr (Job == LuJob::factor)
-            lu.store_factors(factors);
-        else
-            lu.store_factors_and_solve(factors, b);
+        factors.columns = keeps_factors ? factors.columns : 0;
+        lu.store_factors_and_solve(factors, b);
     }
 };
 

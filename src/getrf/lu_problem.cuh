@@ -18,8 +18,7 @@ struct LuProblem {
     int *info;
     block_set batch;
     bool is_pivoted, keeps_factors;
-    int *is_solved; // Unless NULL, gesv in registers solves only the blocks that it doubts, and says here
-                    // which.
+    int *is_solved; // Unless NULL, gesv solves only the blocks that it doubts, and says here which.
 };
 
 // All that getrf has. gesv and geinv add their `b` to it.

@@ -1,4 +1,4 @@
-// LU of a block that one CTA holds whole, with any right-hand sides as further columns.
+// LU of a square block that one CTA holds whole, with any right-hand sides as further columns.
 //
 // In each turn one warp factors a panel, while the others apply the panel before it to the rest of the block.
 // Then all of them apply the new panel to the next. To invert, the steps clear the rows above the pivots too
@@ -11,57 +11,46 @@
 
 namespace shoal {
 
-template <class T, LuJob Job> class TileLu {
+template <class T, bool Inverts> class TileLu {
 public:
     // Two more panels of columns take turns to hold W.
-    static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int m, int columns) {
-        return cta_header_bytes + LuTables<T>::bytes(m) + ColumnTile<T>::bytes(m, columns) +
-               ColumnTile<T>::bytes(m, 2 * panel_width);
+    static SHOAL_HOST_DEVICE constexpr size_t shared_bytes(int order, int nrhs) {
+        return cta_header_bytes + LuTables<T>::bytes(order) +
+               ColumnTile<T>::bytes(order, order + nrhs + 2 * panel_width);
     }
 
-    SHOAL_DEVICE TileLu(int rows, int columns, int nrhs)
-        : m(rows), n(columns), tables(shared_memory<char>() + cta_header_bytes, rows),
-          tile(tables.pivots + whole_panels(rows), rows, columns + nrhs) {}
+    SHOAL_DEVICE TileLu(int order, int nrhs)
+        : n(order), tables(shared_memory<char>() + cta_header_bytes, order),
+          tile(tables.pivots + whole_panels(order), order, order + nrhs) {}
 
     // Returns whether the calling thread has doubts. It ends with a barrier.
-    SHOAL_DEVICE bool factor(const Matrix<T> &a, const Matrix<T> &b, bool is_pivoted) const {
-        bool has_doubts = load(a, b);
-        const int steps = smaller(m, n);
+    SHOAL_DEVICE bool factor(const Matrix<T> &a, const Matrix<T> &b) const {
+        load(a, b);
+        bool has_doubts = measure_rows();
         WarpShare share = WarpShare::of_cta();
         const WarpShare::Run own_pieces = share.run_of(tile.rows / panel_width);
         SHOAL_NO_UNROLL
-        for (int k = 0; steps > 0; k += panel_width, share.pass_lead()) {
-            const bool has_panel = k < steps;
+        for (int k = 0;; k += panel_width, share.pass_lead()) {
+            const bool has_panel = k < n;
             if (has_panel && share.rank == 0)
-                has_doubts |= factor_panel(k, smaller(steps - k, panel_width), is_pivoted ? m : 1);
+                has_doubts |= factor_panel(k);
             const int leaders = has_panel && share.warps > 1;
             if (k > 0 && share.rank >= leaders)
                 update_rest(k - panel_width, has_panel ? k + panel_width : k,
                             {share.rank - leaders, share.warps - leaders});
             sync_cta();
             if (!has_panel)
-                break;
-            if (k + panel_width < steps) {
+                return has_doubts;
+            if (k + panel_width < n) {
                 update_next(k, own_pieces);
                 sync_cta();
             }
         }
-        // A tall block has rows that were never pivots.
-        if (Job == LuJob::factor && m > n) {
-            for (int row = thread_index(); row < m; row += cta_threads())
-                tables.order[tables.places[row]] = row;
-            sync_cta();
-        }
-        return has_doubts;
     }
 
     SHOAL_DEVICE void store_pivots(int *pivots) const {
-        for (int k = thread_index(); k < smaller(m, n); k += cta_threads())
+        for (int k = thread_index(); k < n; k += cta_threads())
             pivots[k] = tables.pivots[k] + 1;
-    }
-
-    SHOAL_DEVICE void store_factors(const Matrix<T> &a) const {
-        tile.store(0, a, WarpShare::of_cta(), order());
     }
 
     SHOAL_DEVICE void store_factors_and_solve(const Matrix<T> &a, const Matrix<T> &b) const {
@@ -86,8 +75,6 @@ public:
     }
 
 private:
-    static constexpr bool inverts = Job == LuJob::invert, doubts = Job != LuJob::factor;
-
     struct Order {
         static constexpr bool is_shuffled = true;
         const int *rows, *places;
@@ -98,51 +85,51 @@ private:
 
     SHOAL_DEVICE Order order() const { return {tables.order, tables.places}; }
 
+    SHOAL_DEVICE int steps_at(int k) const { return smaller(n - k, panel_width); }
     SHOAL_DEVICE T *w_of(int k) const { return tile.at(0, tile.columns + (k & panel_width)); }
 
-    SHOAL_DEVICE bool load(const Matrix<T> &a, const Matrix<T> &b) const {
+    SHOAL_DEVICE void load(const Matrix<T> &a, const Matrix<T> &b) const {
         tile.start_load(0, a);
-        if constexpr (Job == LuJob::solve)
+        if constexpr (!Inverts)
             tile.start_load(n, b);
         for (int row = thread_index(); row < tile.rows; row += cta_threads())
-            tables.places[row] = row < m ? row : -1;
+            tables.places[row] = row < n ? row : -1;
         if (thread_index() == 0)
             first_zero_in_tile() = 0;
         wait_for_copies();
         sync_cta();
-        return doubts && measure_rows();
     }
 
     SHOAL_DEVICE bool measure_rows() const {
-        for (int row = thread_index(); row < m; row += cta_threads())
+        for (int row = thread_index(); row < n; row += cta_threads())
             tables.scales[row] = tile.row_size(row, n);
         sync_cta();
         bool has_doubts = false;
-        for (int row = thread_index(); row < m; row += cta_threads())
+        for (int row = thread_index(); row < n; row += cta_threads())
             has_doubts |= Doubt<T>::is_extreme(tables.scales[row]) ||
                           Doubt<T>::are_far_apart(tables.scales[row], tables.scales[0]);
         return has_doubts;
     }
 
-    template <int R = 1> SHOAL_DEVICE bool factor_panel(int k, int steps, int reach) const {
+    template <int R = 1> SHOAL_DEVICE bool factor_panel(int k) const {
         if constexpr (R * warp_size < most_tile_rows<T>) {
             if (tile.rows > R * warp_size)
-                return factor_panel<R + 1>(k, steps, reach);
+                return factor_panel<R + 1>(k);
         }
-        return TileLuPanel<T, Job, R>(tile, tables, reach)
-            .factor(k, steps, k == 0 ? tile.entries : w_of(k), w_of(k), m);
+        return TileLuPanel<T, Inverts, R>(tile, tables)
+            .factor(k, steps_at(k), k == 0 ? tile.entries : w_of(k), w_of(k), n);
     }
 
     template <int Panels>
     SHOAL_DEVICE void apply_panel(int k, const PanelPair<T, Panels> &pair, WarpShare::Run pieces,
                                   int shift = 0) const {
-        const int steps = smaller(smaller(m, n) - k, panel_width);
         pair.add_product({w_of(k), tile.ld, panel_width},
-                         pair.template rows<1>([&](int j) { return tables.order[k + j]; }, steps),
+                         pair.template rows<1>([&](int j) { return tables.order[k + j]; }, steps_at(k)),
                          pieces.first * panel_width, pieces.count, Unmasked{}, shift);
     }
 
-    // The warps share out the rows. The result goes where the next W will, since they all read the pivot rows.
+    // The warps share out the rows. The result goes where the next W will, since they all read the pivot
+    // rows.
     SHOAL_DEVICE void update_next(int k, WarpShare::Run pieces) const {
         const int next = k + panel_width;
         apply_panel(k, PanelPair<T, 1>(tile, next, next, tile.columns), pieces,
@@ -151,7 +138,7 @@ private:
 
     // Applies panel k to the columns from `first` on, and to invert, to those before the panel.
     SHOAL_DEVICE void update_rest(int k, int first, const WarpShare &share) const {
-        const int before = inverts ? k : 0;
+        const int before = Inverts ? k : 0;
         const auto column_at = [&](int index) { return index < before ? index : index - before + first; };
         SHOAL_NO_UNROLL
         for (int index = share.rank * 2 * panel_width; column_at(index) < tile.columns;
@@ -160,7 +147,7 @@ private:
                         {0, tile.rows / panel_width});
     }
 
-    int m, n;
+    int n;
     LuTables<T> tables;
     ColumnTile<T> tile;
 };

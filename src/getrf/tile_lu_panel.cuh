@@ -1,9 +1,10 @@
 // Eight steps of elimination in a ColumnTile, by one warp that holds the panel in its registers.
 //
-// Rows never move: each remembers its position. The panel also leaves W, which sums up its row operations. Any
-// other column then only gains W times its entries in the pivot rows, with no interchange and no triangular
-// solve. Each step frees a column's registers for a column of W, and all eight move down by one, so the steps
-// can be a loop. A lone warp issues an instruction every two or three cycles, and that sets their speed.
+// Rows never move: each remembers its position. The panel also leaves W, which sums up its row operations.
+// Any other column then only gains W times its entries in the pivot rows, with no interchange and no
+// triangular solve. Each step frees a column's registers for a column of W, and all eight move down by one,
+// so the steps can be a loop. A lone warp issues an instruction every two or three cycles, and that sets
+// their speed.
 #pragma once
 
 #include "cuda/column_tile.cuh"
@@ -14,11 +15,11 @@ namespace shoal {
 
 // What an elimination keeps in shared memory beside its tile, with an entry for each row or step.
 template <class T> struct LuTables {
-    T *inverses;   // of the pivots, for an inverse
-    int *order;    // the row at each position
-    int *places;   // the position of each row, or -1 for padding
-    int *scales;   // the size_bits of each row's largest entry
-    int *pivots;   // LAPACK's, counted from 0
+    T *inverses; // of the pivots, for an inverse
+    int *order;  // the row at each position
+    int *places; // the position of each row, or -1 for padding
+    int *scales; // the size_bits of each row's largest entry
+    int *pivots; // LAPACK's, counted from 0
 
     static SHOAL_HOST_DEVICE constexpr size_t bytes(int rows) {
         return (sizeof(T) + 4 * sizeof(int)) * static_cast<size_t>(whole_panels(rows));
@@ -36,11 +37,10 @@ SHOAL_DEVICE int &first_zero_in_tile() {
 }
 
 // A lane holds R rows, a warp apart.
-template <class T, LuJob Job, int R> class TileLuPanel {
+template <class T, bool Inverts, int R> class TileLuPanel {
 public:
-    // The pivot is among the `pivot_reach` positions from the step's own.
-    SHOAL_DEVICE TileLuPanel(const ColumnTile<T> &block, const LuTables<T> &lu_tables, int pivot_reach)
-        : tile(block), tables(lu_tables), reach(pivot_reach), lane(opaque_lane_index()),
+    SHOAL_DEVICE TileLuPanel(const ColumnTile<T> &block, const LuTables<T> &lu_tables)
+        : tile(block), tables(lu_tables), lane(opaque_lane_index()),
           has_last(lane + (R - 1) * warp_size < block.rows) {}
 
     // Takes `steps` steps from k, on columns whose entries are at `source`, and leaves W at `w`. Returns
@@ -71,7 +71,6 @@ public:
 
 private:
     using Key = PivotKey<R>;
-    static constexpr bool inverts = Job == LuJob::invert, doubts = Job != LuJob::factor;
 
     // Each lane inverts its own best entry while the warp finds out whose is the pivot.
     struct Choice {
@@ -95,8 +94,7 @@ private:
         T entry = T(1);
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
-            const bool may_be_pivot = doubts ? positions[r] >= step : is_within(positions[r] - step, reach);
-            const int key = choice.keys[r] = may_be_pivot ? Key::of(slots[r][0], r, lane) : -1;
+            const int key = choice.keys[r] = positions[r] >= step ? Key::of(slots[r][0], r, lane) : -1;
             entry = r == 0 ? slots[r][0] : select(key > best, slots[r][0], entry);
             best = r == 0 ? key : larger(best, key);
         }
@@ -148,22 +146,21 @@ private:
         const int pivot_row = choice.top & (Key::holders - 1);
         if (lane == 0) {
             tables.order[step] = pivot_row;
-            if constexpr (inverts)
+            if constexpr (Inverts)
                 tables.inverses[step] = inverse;
             else
                 tables.pivots[step] = pivot_position;
         }
-        if constexpr (doubts)
-            watch_step(choice, tables.scales[pivot_row]);
+        watch_step(choice, tables.scales[pivot_row]);
         T *const column = tile.at(0, step);
         for_own_rows([&](int r, int row, bool exists) {
             const bool is_pivot = choice.keys[r] == choice.top;
             positions[r] = is_pivot ? step : positions[r] == step ? pivot_position : positions[r];
-            const bool is_cleared = inverts ? !is_pivot : positions[r] > step;
+            const bool is_cleared = Inverts ? !is_pivot : positions[r] > step;
             T entry = slots[r][0];
-            if (inverts || is_cleared)
+            if (Inverts || is_cleared)
                 entry = entry * inverse;
-            if (!inverts && exists)
+            if (!Inverts && exists)
                 column[row] = entry;
             const T multiplier = select(is_cleared, entry, T(0));
             SHOAL_UNROLL
@@ -197,7 +194,7 @@ private:
 
     // Inverting leaves the row operations where it cleared: W, with ones added in the pivot rows.
     SHOAL_DEVICE bool finish(int k, int steps, T *w, int order) const {
-        bool has_doubts = doubts && least_share < Doubt<T>::least_sure_pivot_bits(order);
+        bool has_doubts = least_share < Doubt<T>::least_sure_pivot_bits(order);
         const auto store_column = [&](T *column, int j) {
             for_own_rows([&](int r, int row, bool exists) {
                 if (exists)
@@ -207,18 +204,17 @@ private:
         SHOAL_UNROLL
         for (int j = 0; j < panel_width; j++) {
             store_column(w + j * tile.ld, j);
-            if (inverts && j < steps)
+            if (Inverts && j < steps)
                 store_column(tile.at(0, k + j), j);
         }
         for_own_rows([&](int r, int row, bool exists) {
             if (exists)
                 tables.places[row] = positions[r];
-            if constexpr (doubts)
-                has_doubts |= (positions[r] >= 0) &
-                              (needed_scales[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave >
-                               tables.scales[positions[r] >= 0 ? row : 0]);
+            has_doubts |= (positions[r] >= 0) &
+                          (needed_scales[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave >
+                           tables.scales[positions[r] >= 0 ? row : 0]);
         });
-        if constexpr (inverts) {
+        if constexpr (Inverts) {
             sync_warp();
             if (lane < steps)
                 *tile.at(tables.order[k + lane], k + lane) += T(1);
@@ -228,7 +224,7 @@ private:
 
     const ColumnTile<T> &tile;
     const LuTables<T> &tables;
-    int reach, lane;
+    int lane;
     bool has_last; // whether the tile has the lane's last row
     T slots[R][panel_width];
     int positions[R];

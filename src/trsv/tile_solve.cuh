@@ -73,7 +73,8 @@ private:
         }
     }
 
-    // 8 unknowns at a time: a lane for each column finds them, and a product takes them out of the rows above.
+    // 8 unknowns at a time: a lane for each column finds them, and a product takes them out of the rows
+    // above.
     SHOAL_DEVICE void solve_panels(int first, int end) const {
         const PanelPair<T> pair(tile, first, first + panel_width, end);
         SHOAL_NO_UNROLL

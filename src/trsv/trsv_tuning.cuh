@@ -6,15 +6,18 @@
 namespace shoal::tuning {
 
 template <class... Larger>
-using TrsvClassesWith = SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
-                                SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
-                                SubstitutionRow<UpTo{12}, Lanes{6}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
-                                SubstitutionRow<UpTo{18}, Lanes{9}>, SubstitutionRow<UpTo{20}, Lanes{20}>,
-                                SubstitutionRow<UpTo{24}, Lanes{24}>, SubstitutionRow<UpTo{28}, Lanes{28}>,
-                                SubstitutionRow<UpTo{32}, Lanes{32}>, Larger...>;
+using TrsvClassesWith =
+    SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
+                SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
+                SubstitutionRow<UpTo{12}, Lanes{6}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
+                SubstitutionRow<UpTo{18}, Lanes{9}>, SubstitutionRow<UpTo{20}, Lanes{20}>,
+                SubstitutionRow<UpTo{24}, Lanes{24}>, SubstitutionRow<UpTo{28}, Lanes{28}>,
+                SubstitutionRow<UpTo{32}, Lanes{32}>, Larger...>;
 
 template <class T>
-using TrsvClasses = std::conditional_t<is_complex<T>, TrsvClassesWith<>, TrsvClassesWith<SubstitutionRow<UpTo{36}, Lanes{16}>, SubstitutionRow<UpTo{42}, Lanes{16}>>>;
+using TrsvClasses = std::conditional_t<
+    is_complex<T>, TrsvClassesWith<>,
+    TrsvClassesWith<SubstitutionRow<UpTo{36}, Lanes{16}>, SubstitutionRow<UpTo{42}, Lanes{16}>>>;
 
 template <class T>
 using TransposedTrsvClasses =

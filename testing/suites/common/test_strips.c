@@ -1,5 +1,5 @@
-/* The shapes at which a GPU narrows its strips or gives them up for a blocked algorithm, and blocks whose
- * elimination grows. */
+/* The shapes at which a GPU goes from whole tiles to strips, narrows those or gives them up for a blocked
+ * algorithm, and blocks whose elimination grows. */
 #include "support/trial.h"
 
 #include <tgmath.h>
@@ -25,6 +25,60 @@ static void check_shape(const routine_description *routine, int turn, int m, int
     if (routine == &ROUTINE(gels))
         fill_gels_right_sides(is.trans, &t.a, &t.x);
     run_and_check(t);
+}
+
+/* A tile's kernels change with every 8 or 32 rows, and each precision and routine leaves them at its own
+ * size. */
+TEST(every_height_of_a_tile) {
+    const int right_sides[] = {1, 2, 3, 17};
+    for (int n = 17, turn = 0; n <= 165; n += runs_all_cases() ? 1 : 23, turn++) {
+        const int nrhs = right_sides[turn % COUNT_OF(right_sides)], thin = 9 + turn % 12;
+        check_shape(&ROUTINE(gesv), turn, n, n, nrhs);
+        check_shape(&ROUTINE(geinv), turn, n, n, 0);
+        check_shape(&ROUTINE(geqrf), turn, n, thin, 0);
+        check_shape(&ROUTINE(geqrf), turn, thin + 24, n, 0);
+        check_shape(&ROUTINE(gels), turn, n, thin, nrhs);
+        if (n > 80)
+            continue;
+        check_shape(&ROUTINE(gels), turn, thin, n, nrhs);
+        check_shape(&ROUTINE(orgqr), turn, n, n - turn % 9, 0);
+        check_shape(&ROUTINE(ormqr), turn % 6, n, n - turn % 9, 0);
+    }
+}
+
+/* Scaling a column by a power of two scales that column of R and nothing else, even where its products with
+ * its neighbours are out of range. */
+TEST(neighbouring_columns_of_any_scale) {
+    enum { COLUMNS = 19, SCALES = 7 };
+    const int most = sizeof(real) == sizeof(float) ? 100 : 990, heights[] = {40, 90, 150, 200};
+    const int exponents[SCALES] = {-most / 3, most, most / 7, -most, 0, most / 3, -most / 7};
+    for (int h = 0; h < COUNT_OF(heights); h++) {
+        const int m = heights[h];
+        trial f = begin_trial(&ROUTINE(geqrf), (routine_call){.m = m, .n = COLUMNS}, some_layout(h), 2);
+        const scalar *plain = given_block(&f.a, 0);
+        for (int e = 0; e < m * COLUMNS; e++)
+            given_block(&f.a, 1)[e] = plain[e] * (real)ldexp(1.0, exponents[(e / m + h) % SCALES]);
+        run_trial(&f);
+        double worst = 0;
+        for (int e = 0; e < m * COLUMNS; e++) {
+            const double undo = e % m <= e / m ? ldexp(1.0, -exponents[(e / m + h) % SCALES]) : 1;
+            const double error = fabs(result_block(&f.a, 1)[e] * (real)undo - result_block(&f.a, 0)[e]);
+            worst = error <= worst || isnan(worst) ? worst : error;
+        }
+        EXPECT_RATIO(worst / (m * ROUNDOFF), LAPACK_THRESHOLD, 1);
+    }
+}
+
+/* The first reflector all but negates the first row. */
+TEST(an_entry_near_overflow_beside_a_short_tail) {
+    const real huge = REAL_LIMIT(MAX) / 4;
+    for (int m = 40; m <= 200; m += 80) {
+        trial f = begin_trial(&ROUTINE(geqrf), (routine_call){.m = m, .n = 19}, some_layout(m), 1);
+        for (int i = 0; i < m; i++)
+            f.a.given[i] = i == 0 ? 1 : i == 1 ? 0x1p-30F : 0, f.a.given[m + i] = i == 0 ? huge : 0;
+        run_trial(&f);
+        EXPECT_RATIO(fabs(f.a.result[m] / huge + 1) / ROUNDOFF, LAPACK_THRESHOLD, 0);
+    }
 }
 
 TEST(factorisations_beyond_strips) {
