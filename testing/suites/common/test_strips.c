@@ -65,7 +65,7 @@ TEST(neighbouring_columns_of_any_scale) {
             const double error = fabs(result_block(&f.a, 1)[e] * (real)undo - result_block(&f.a, 0)[e]);
             worst = error <= worst || isnan(worst) ? worst : error;
         }
-        EXPECT_RATIO(worst / (m * ROUNDOFF), LAPACK_THRESHOLD, 1);
+        EXPECT_RATIO(worst / m / ROUNDOFF, LAPACK_THRESHOLD, 1);
     }
 }
 
@@ -74,8 +74,9 @@ TEST(an_entry_near_overflow_beside_a_short_tail) {
     const real huge = REAL_LIMIT(MAX) / 4;
     for (int m = 40; m <= 200; m += 80) {
         trial f = begin_trial(&ROUTINE(geqrf), (routine_call){.m = m, .n = 19}, some_layout(m), 1);
-        for (int i = 0; i < m; i++)
-            f.a.given[i] = i == 0 ? 1 : i == 1 ? 0x1p-30F : 0, f.a.given[m + i] = i == 0 ? huge : 0;
+        for (int e = 0; e < 2 * m; e++)
+            f.a.given[e] = 0;
+        f.a.given[0] = 1, f.a.given[1] = 0x1p-30F, f.a.given[m] = huge;
         run_trial(&f);
         EXPECT_RATIO(fabs(f.a.result[m] / huge + 1) / ROUNDOFF, LAPACK_THRESHOLD, 0);
     }
