@@ -68,7 +68,7 @@ PORTABLE double modulus_of(scalar value) {
 }
 
 /* Whether a block is singular to rounding, given the v of seek_null_vector and a w with A^H w = v. Their
- * entries are in the orders `row_at` and `column_at`; NULL is the block's own.
+ * entries are in the orders `row_at` and `column_at`.
  *
  * Near a singular block, |w|^T |A| |v| / |v|^2 is the reciprocal of the least relative change of the entries
  * that makes it singular. No scaling of rows or columns alters that, and no scaling has a lower condition
@@ -81,8 +81,7 @@ PORTABLE bool is_singular_to_rounding(block_team team, matrix_view a, const bloc
         const double size = modulus_of(v[j]);
         square += size * size;
         FOR_OWN (team, i, 0, a.rows)
-            sensitivity +=
-                modulus_of(balanced_entry(a, balance, row_at[i], column_at ? column_at[j] : j) * w[i]) * size;
+            sensitivity += modulus_of(balanced_entry(a, balance, row_at[i], column_at[j]) * w[i]) * size;
     }
     return !(team_sum(team, sensitivity) < square * (0.025 / REAL_EPSILON) * sqrt((real)a.columns));
 }

@@ -33,12 +33,14 @@ public:
         T entries[Panels][terms];
     };
 
-    // The panels start at those columns, and are cut off before `end`.
+    // The panels start at those columns, and are cut off before `end`. Lanes beyond that read a column of the
+    // pair, since another warp may be writing any other.
     SHOAL_DEVICE PanelPair(const ColumnTile<T> &tile, int first, int second, int end) {
         SHOAL_UNROLL
         for (int p = 0; p < Panels; p++) {
-            const int column = (p == 0 ? first : second) + own_row<T>();
-            exists[p] = column < end, columns[p] = tile.at(0, smaller(column, end - 1));
+            const int start = p == 0 ? first : second, column = start + own_row<T>();
+            exists[p] = column<end, columns[p] = p> 0 && start >= end ? columns[0]
+                                                                      : tile.at(0, smaller(column, end - 1));
         }
     }
 

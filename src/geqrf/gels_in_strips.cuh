@@ -52,7 +52,7 @@ public:
             int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
             triangle_summary summary = empty_summary();
             StripQr<T>::factor(
-                problem.shape, a, a, taus,
+                problem.shape, a, taus,
                 [&](const Strip<T> &strip, int first) { measure_and_copy(strip, sizes, first, fit.tall); },
                 [&](const Strip<T> &strip, int first) {
                     if (lane_index() < smaller(strip.columns, a.columns - first))

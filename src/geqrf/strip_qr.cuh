@@ -33,11 +33,11 @@ template <class T> struct StripQr {
                         shape.bytes_of_rows(parts_for(threads) * panel_width) + Panel::shared_bytes(threads));
     }
 
-    // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was, and
+    // Every thread calls inspect(strip, first column) on each strip as it was, and
     // review on it once it is factored. It ends with a barrier.
     template <class Inspect, class Review>
-    static SHOAL_DEVICE void factor(const StripShape<T> &shape, const Matrix<T> &a, const Matrix<T> &factors,
-                                    T *taus, Inspect inspect, Review review) {
+    static SHOAL_DEVICE void factor(const StripShape<T> &shape, const Matrix<T> &a, T *taus, Inspect inspect,
+                                    Review review) {
         const int steps = smaller(a.rows, a.columns), parts = parts_for(cta_threads());
         const CallersRoom room = {shape.template beyond<char>(shape.bytes_of_rows(parts * panel_width))};
         SHOAL_NO_UNROLL
@@ -47,13 +47,13 @@ template <class T> struct StripQr {
             wait_for_copies();
             sync_cta();
             inspect(strip, first);
-            StripReflector<T>(shape, strip).apply({factors, taus, smaller(first, steps), false}, true);
+            StripReflector<T>(shape, strip).apply({a, taus, smaller(first, steps), false}, true);
             sync_cta();
             const int rows = a.rows - first, count = smaller(steps - first, shape.width);
             const PanelTile<T> rest = strip.from_row(first);
             factor_qr_in_tile<most_per_lane>(rest, parts, rows, count, rest.columns, taus + first, room);
             review(strip, first);
-            Matrix<T> target = factors.from(0, first);
+            Matrix<T> target = a.from(0, first);
             target.columns = smaller(target.columns, shape.width);
             strip.drain(target);
             sync_cta();

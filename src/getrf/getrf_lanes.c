@@ -94,22 +94,25 @@ static lane_set factor_to_solve(const lane_view *a, integers *pivots, const lane
         heaviest = either(scale > heaviest, scale, heaviest);
     }
     const lane_set unsafe = factor(a, pivots, homes);
-    const real harmless = (real)(1 << harmless_octaves(n)), least_share = least_sure_pivot(n);
+    const real harmless = (real)(1 << harmless_octaves(n)), least_share = least_sure_pivot(n),
+               most_share = (real)(1 << SHOAL_GROWTH_OCTAVES(n));
     const integers is_ordinary =
         (lightest >= either(heaviest > 1, heaviest, broadcast(1)) / LARGEST_ORDINARY) &
         (heaviest <= LARGEST_ORDINARY);
     /* Rows of about one scale need not be followed through the interchanges. */
     integers is_sure = is_ordinary & (heaviest <= harmless * lightest);
-    for (int k = 0; k < n; k++)
-        is_sure &= magnitudes(*lane_entry(*a, k, k)) >= least_share * heaviest;
+    for (int k = 0; k < n; k++) {
+        const vector pivot = magnitudes(*lane_entry(*a, k, k));
+        is_sure &= (pivot >= least_share * heaviest) & (pivot <= most_share * lightest);
+    }
     if (!lanes_where(~is_sure))
         return unsafe;
     for (int k = 0; k < n; k++)
         swap_rows(&(const lane_view){scales, n, 1, 1, n}, k, &pivots[k]);
     is_sure = is_ordinary;
     for (int k = 0; k < n; k++) {
-        const vector scale = real_parts(scales[k]);
-        is_sure &= magnitudes(*lane_entry(*a, k, k)) >= least_share * scale;
+        const vector scale = real_parts(scales[k]), pivot = magnitudes(*lane_entry(*a, k, k));
+        is_sure &= (pivot >= least_share * scale) & (pivot <= most_share * scale);
         for (int i = k + 1; i < n; i++)
             is_sure &= magnitudes(*lane_entry(*a, i, k)) * scale <=
                        (IS_COMPLEX ? 2 : 1) * harmless * real_parts(scales[i]);

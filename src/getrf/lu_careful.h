@@ -18,12 +18,34 @@ PORTABLE_SIZE careful_lu_bytes(int n) {
     return (sizeof(scalar) * (size_t)n * ((size_t)n + 2) + balance_bytes(n, n) + 15) / 16 * 16;
 }
 
-/* Row k of the factors is row row_of[k] of the balanced block. */
+/* Row k of the factors is row row_of[k] of the balanced block, and their column k is its column column_at[k].
+ */
 typedef struct {
     matrix_view factors;
     scalar *x, *y;
     block_balance balance;
+    int *column_at;
 } balanced_lu;
+
+/* Partial pivoting can let a column double at every step. One that has grown by the row before step k goes
+ * next, which ends that. Its matched row goes with it. */
+PORTABLE void bring_up_grown_column(block_team team, const balanced_lu *lu, int k) {
+    enum { GROWN = 32 };
+    const matrix_view a = lu->factors;
+    team_bid widest = bid_of(GROWN, k);
+    FOR_OWN (team, j, k, k > 0 ? a.rows : 0)
+        widest = better_bid(bid_of(larger_part(*entry(a, k - 1, j)), j), widest);
+    if (!team_any(team, widest.index != k))
+        return;
+    widest = team_best(team, widest);
+    team_sync(team);
+    FOR_ALL (side, 0, 2) {
+        swap_rows_by_team(team, side ? transposed(a) : a, k, widest.index);
+        if (team.rank == 0)
+            swap_numbers(side ? lu->column_at : lu->balance.row_of, k, widest.index);
+        team_sync(team);
+    }
+}
 
 /* Returns false if it meets a zero pivot, which it replaces by a rounding error.
  *
@@ -34,6 +56,7 @@ PORTABLE bool eliminate_balanced(block_team team, const balanced_lu *lu) {
     bool is_regular = true;
     FOR_ALL (k, 0, a.rows) {
         team_sync(team);
+        bring_up_grown_column(team, lu, k);
         team_bid best = bid_of(0, k);
         FOR_OWN (team, i, k, a.rows)
             best = better_bid(bid_of((double)magnitude(*entry(a, i, k)) * (i == k ? 4 : 1), i), best);
@@ -66,8 +89,8 @@ PORTABLE bool eliminate_balanced(block_team team, const balanced_lu *lu) {
 PORTABLE bool factor_and_judge(block_team team, matrix_view a, const balanced_lu *lu) {
     const int n = a.rows;
     const bool is_matched = match_columns(team, a, &lu->balance);
-    FOR_OWN (team, i, 0, is_matched ? 0 : n)
-        lu->balance.row_of[i] = i;
+    FOR_OWN (team, i, 0, n)
+        lu->column_at[i] = i, lu->balance.row_of[i] = is_matched ? lu->balance.row_of[i] : i;
     team_sync(team);
     FOR_OWN (across_columns(team), j, 0, n)
         FOR_OWN (across_rows(team), i, 0, n)
@@ -79,7 +102,7 @@ PORTABLE bool factor_and_judge(block_team team, matrix_view a, const balanced_lu
         lu->y[i] = conjugate_if(true, lu->x[i]);
     FOR_ALL (pass, 0, 2)
         substitute_by_team(team, transposed(lu->factors), n, pass == 0, pass == 1, lu->y);
-    return !is_singular_to_rounding(team, a, &lu->balance, lu->balance.row_of, NULL, lu->y, lu->x);
+    return !is_singular_to_rounding(team, a, &lu->balance, lu->balance.row_of, lu->column_at, lu->y, lu->x);
 }
 
 /* Leaves the balanced residual of x in y. Returns the largest relative change of an entry that it amounts to.
@@ -92,7 +115,7 @@ PORTABLE double find_residual(block_team team, matrix_view a, const balanced_lu 
         scalar rest = times_two_to(b[row], -lu->balance.rows[row] - shift);
         real terms = magnitude(rest);
         FOR_ALL (j, 0, a.rows) {
-            const scalar term = balanced_entry(a, &lu->balance, row, j) * lu->x[j];
+            const scalar term = balanced_entry(a, &lu->balance, row, lu->column_at[j]) * lu->x[j];
             rest = rest + -term, terms += magnitude(term);
         }
         lu->y[i] = rest;
@@ -125,17 +148,18 @@ PORTABLE void solve_and_refine(block_team team, matrix_view a, const balanced_lu
     }
     team_sync(team);
     FOR_OWN (team, i, 0, n)
-        b[i] = times_two_to(lu->x[i], shift - lu->balance.columns[i]);
+        b[lu->column_at[i]] = times_two_to(lu->x[i], shift - lu->balance.columns[lu->column_at[i]]);
 }
 
 /* A thread solves x L U = e for a row of the inverse, which keeps I - X A small as LAPACK does. */
 PORTABLE void write_inverse(block_team team, const balanced_lu *lu, matrix_view inverse) {
     const int n = inverse.rows, *place = lu->balance.row_of;
-    FOR_OWN (team, i, 0, n) {
+    FOR_OWN (team, k, 0, n) {
+        const int i = lu->column_at[k];
         FOR_ALL (step, 0, 2 * n) {
             const bool is_upper = step < n;
             const int j = is_upper ? step : 2 * n - 1 - step;
-            scalar rest = is_upper ? scalar_of(i == j, 0) : *entry(inverse, i, place[j]);
+            scalar rest = is_upper ? scalar_of(k == j, 0) : *entry(inverse, i, place[j]);
             FOR_ALL (l, is_upper ? 0 : j + 1, is_upper ? j : n)
                 rest = rest + -(*entry(inverse, i, place[l]) * *entry(lu->factors, l, j));
             *entry(inverse, i, place[j]) = is_upper ? divided(rest, *entry(lu->factors, j, j)) : rest;
@@ -153,7 +177,7 @@ PORTABLE void solve_lu_with_care(block_team team, const doubted_system *system, 
     balanced_lu lu;
     lu.factors = packed_matrix((scalar *)workspace, n, n);
     lu.x = entry(lu.factors, 0, n), lu.y = lu.x + n;
-    lu.balance = balance_in(lu.y + n, n, n);
+    lu.balance = balance_in(lu.y + n, n, n), lu.column_at = lu.balance.column_of;
     const bool is_finite_block = equilibrate(team, system->a, &lu.balance);
     const bool is_regular = is_finite_block && factor_and_judge(team, system->a, &lu);
     if (!report_verdict(team, is_finite_block, is_regular, system->first_zero, n, system->info,

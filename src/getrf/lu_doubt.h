@@ -12,15 +12,16 @@ PORTABLE void interchange_scales(block_team team, int n, const int *pivots, int 
 }
 
 /* Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
- * was tiny for its row, and no multiplier large for its two rows. `scales` has the size_bits of the largest
- * entry in each row of A, in the order of the factors. */
+ * was tiny or huge for its row, and no multiplier large for its two rows. `scales` has the size_bits of the
+ * largest entry in each row of A, in the order of the factors. */
 PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *scales) {
     const int n = factors.rows, harmless = harmless_octaves(n) * OCTAVE;
     bool is_doubtful = false;
     int least = INT32_MAX;
     FOR_OWN (team, k, 0, n) {
-        is_doubtful |=
-            is_extreme(scales[k]) || size_bits(*entry(factors, k, k)) - scales[k] < least_sure_pivot_bits(n);
+        const int share = size_bits(*entry(factors, k, k)) - scales[k];
+        is_doubtful |= is_extreme(scales[k]) || share < least_sure_pivot_bits(n) ||
+                       share > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
         least = smaller(least, scales[k]);
     }
     if (team_any(team, is_doubtful))

@@ -71,6 +71,7 @@ public:
 
 private:
     using Key = PivotKey<R>;
+    static constexpr int most_rows = R * warp_size;
 
     // Each lane inverts its own best entry while the warp finds out whose is the pivot.
     struct Choice {
@@ -172,12 +173,11 @@ private:
 
     // As LuRows does. A sum that wraps comes from a block that is doubted anyway.
     SHOAL_DEVICE void watch_step(const Choice &choice, int pivot_scale) {
-        const int share = choice.top - pivot_scale;
-        least_share = smaller(least_share, share);
+        const unsigned headroom = Doubt<T>::headroom(choice.top, pivot_scale, most_rows);
+        most_headroom = larger(most_headroom, headroom);
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            needed_scales[r] =
-                larger(needed_scales[r], static_cast<int>(static_cast<unsigned>(choice.keys[r]) - share));
+            needed_scales[r] = larger(needed_scales[r], static_cast<int>(choice.keys[r] + headroom));
     }
 
     // For a column that has no step.
@@ -194,7 +194,9 @@ private:
 
     // Inverting leaves the row operations where it cleared: W, with ones added in the pivot rows.
     SHOAL_DEVICE bool finish(int k, int steps, T *w, int order) const {
-        bool has_doubts = least_share < Doubt<T>::least_sure_pivot_bits(order);
+        bool has_doubts = Doubt<T>::is_doubtful_pivot(most_headroom, order, most_rows);
+        const int allowance =
+            Doubt<T>::growth_bits(most_rows) + Doubt<T>::harmless_octaves(order) * Doubt<T>::octave;
         const auto store_column = [&](T *column, int j) {
             for_own_rows([&](int r, int row, bool exists) {
                 if (exists)
@@ -211,8 +213,7 @@ private:
             if (exists)
                 tables.places[row] = positions[r];
             has_doubts |= (positions[r] >= 0) &
-                          (needed_scales[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave >
-                           tables.scales[positions[r] >= 0 ? row : 0]);
+                          (needed_scales[r] - allowance > tables.scales[positions[r] >= 0 ? row : 0]);
         });
         if constexpr (Inverts) {
             sync_warp();
@@ -228,7 +229,8 @@ private:
     bool has_last; // whether the tile has the lane's last row
     T slots[R][panel_width];
     int positions[R];
-    int needed_scales[R], least_share = 0;
+    int needed_scales[R];
+    unsigned most_headroom = 0;
 };
 
 } // namespace shoal

@@ -169,6 +169,25 @@ TEST(scaled_rows_or_columns_cost_no_digits) {
                     check_scaled(routine, turn, sizes[i], sizes[i], kind % 2 ? COLUMNS : ROWS, kind / 2);
 }
 
+/* Wilkinson's matrix, with one or three last columns that double at every step and are rounded. It is
+ * well-conditioned, but LAPACK's factors lose a digit every three rows, and in single precision they
+ * overflow. */
+TEST(growth_costs_no_digits) {
+    const int orders[] = {12, 16, 24, 32, 48, 100, 128, 170};
+    for (int turn = 0; turn < 3 * COUNT_OF(orders); turn++) {
+        const int n = orders[turn / 3], growing = turn % 2 ? 3 : 1;
+        trial t = begin_hard("growth", (solver)(turn % 3), turn, n, n);
+        scalar *a = given_block(&t.a, HARD);
+        for (int j = 0; j < n; j++)
+            for (int i = 0; i < n; i++)
+                a[packed_index(n, i, j)] = j < n - growing ? (real)(i == j) - (real)(i > j)
+                                                           : (real)(i == j) + (1 + random_scalar() / 2) / 2;
+        expect_info(run(&t), 0, HARD);
+        t.is.has_pivots = false; /* The factors that gesv keeps are LAPACK's, and no better. */
+        expect_block(&t, HARD);
+    }
+}
+
 static const int oblongs[][2] = {{3, 2}, {7, 5}, {20, 4}, {30, 12}, {64, 10}, {90, 40}, {1100, 9}};
 
 TEST(heavy_rows_in_least_squares) {

@@ -1,8 +1,8 @@
 // When a solve or an inverse doubts its block.
 //
 // Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
-// was tiny for its row, and no multiplier large for its two rows. These tests are generous, and they may
-// depend on the block's scales. Sizes are compared by their leading bits.
+// was tiny or huge for its row, and no multiplier large for its two rows. These tests are generous, and they
+// may depend on the block's scales. Sizes are compared by their leading bits.
 #pragma once
 
 #include <shoal/device/detail/scalar.cuh>
@@ -30,10 +30,18 @@ template <class T> struct Doubt {
 
     static SHOAL_DEVICE int harmless_octaves(int steps) { return SHOAL_HARMLESS_OCTAVES(steps); }
 
-    // As a difference of leading bits from its row's.
-    static SHOAL_DEVICE int least_sure_pivot_bits(int steps) {
+    static SHOAL_DEVICE int growth_bits(int steps) { return SHOAL_GROWTH_OCTAVES(steps) * octave; }
+
+    // How far a pivot is below the most that it may grow to in a row of that scale. One that is above wraps
+    // around, so the greatest headroom shows both faults.
+    static SHOAL_DEVICE unsigned headroom(int pivot, int scale, int most_steps) {
+        return static_cast<unsigned>(scale) + growth_bits(most_steps) - pivot;
+    }
+
+    static SHOAL_DEVICE bool is_doubtful_pivot(unsigned headroom, int steps, int most_steps) {
         const R share = R(steps) * R(SHOAL_SURE_SHARE_PER_STEP(is_single<T>));
-        return bits_of(smaller(R(SHOAL_ALWAYS_SURE_SHARE), share)) - bits_of_one;
+        const int least_sure = bits_of(smaller(R(SHOAL_ALWAYS_SURE_SHARE), share)) - bits_of_one;
+        return headroom > static_cast<unsigned>(growth_bits(most_steps) - least_sure);
     }
 
 private:

@@ -39,13 +39,13 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
 
     // For the lane's own rows, after the steps of a block of that order.
     SHOAL_DEVICE bool has_doubts(int order) const {
-        bool is_doubtful = least_pivot < Doubt<T>::least_sure_pivot_bits(order);
+        bool is_doubtful = Doubt<T>::is_doubtful_pivot(most_headroom, order, N);
+        const int allowance = Doubt<T>::growth_bits(N) + Doubt<T>::harmless_octaves(order) * Doubt<T>::octave;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            is_doubtful |=
-                (position[r] >= 0) &
-                (Doubt<T>::is_extreme(scale[r]) | Doubt<T>::are_far_apart(scale[r], last_scale) |
-                 (needed_scale[r] - Doubt<T>::harmless_octaves(order) * Doubt<T>::octave > scale[r]));
+            is_doubtful |= (position[r] >= 0) &
+                           (Doubt<T>::is_extreme(scale[r]) | Doubt<T>::are_far_apart(scale[r], last_scale) |
+                            (needed_scale[r] - allowance > scale[r]));
         return is_doubtful;
     }
 
@@ -165,9 +165,9 @@ private:
     static constexpr bool doubts = Job != LuJob::factor;
 
     // In leading bits: each row's largest entry, what that would have to be for no multiplier between
-    // equilibrated rows to exceed 1, and the least share that a pivot has had of its row.
+    // equilibrated rows to exceed 1, plus growth_bits, and the most headroom that a pivot has had.
     int scale[R], needed_scale[R];
-    int least_pivot = 0;
+    unsigned most_headroom = 0;
     int last_scale = 0; // of the latest pivot row
     T inverse_pivot[R] = {};
 
@@ -181,14 +181,13 @@ private:
     }
 
     SHOAL_DEVICE void watch_step(const int (&keys)[R], int pivot, int pivot_scale) {
-        const int pivot_share = pivot - pivot_scale;
+        const unsigned headroom = Doubt<T>::headroom(pivot, pivot_scale, N);
         last_scale = pivot_scale;
-        least_pivot = smaller(least_pivot, pivot_share);
+        most_headroom = larger(most_headroom, headroom);
         // A sum that wraps comes from a block that is doubted anyway.
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            needed_scale[r] =
-                larger(needed_scale[r], static_cast<int>(static_cast<unsigned>(keys[r]) - pivot_share));
+            needed_scale[r] = larger(needed_scale[r], static_cast<int>(keys[r] + headroom));
     }
 
     template <class Field> static SHOAL_DEVICE auto of_pivot_row(int top, Field field) {

@@ -174,8 +174,10 @@ private:
                needed_scale >
                    static_cast<unsigned>(scales[row]) +
                        (Doubt<T>::bits_of_one + Doubt<T>::harmless_octaves(rows) * Doubt<T>::octave) ||
-               (row < k + panel_width && Doubt<T>::size_bits(result.head[row - k][row - k]) - scales[row] <
-                                             Doubt<T>::least_sure_pivot_bits(rows));
+               (row < k + panel_width &&
+                Doubt<T>::is_doubtful_pivot(
+                    Doubt<T>::headroom(Doubt<T>::size_bits(result.head[row - k][row - k]), scales[row], rows),
+                    rows, rows));
     }
 
     SHOAL_DEVICE bool take_turn(int k, int steps, const Pivoting &pivoting) const {
