@@ -95,7 +95,7 @@ private:
         for (int i = 0; i < 8; i += 2) {
             const int half = i / 4, offset = i / 2 % 2 * panel_width;
             LineWalk<Memory::global, const T> line(
-                settled(corner + int64_t{half * panel_width} * matrix.row_step) +
+                settled(corner + int64_t{half} * panel_width * matrix.row_step) +
                     int64_t{offset} * matrix.column_step,
                 matrix.column_step);
             SHOAL_UNROLL

@@ -93,7 +93,7 @@ StripPlan<T> plan_strips(const routine_call *call, const StripNeeds &needs, Extr
         const int shared_out =
             warps_for_strips(divide_rounding_up(ctas, gpu.multiprocessors), most_resident, most_warps);
         const int wanted =
-            std::max(std::min(shared_out, divide_rounding_up(rows, 2 * square_size)), fewest_warps);
+            std::max(std::min(shared_out, divide_rounding_up(rows, int64_t{2} * square_size)), fewest_warps);
         for (const int warps : {wanted, fewest_warps})
             if (const int resident = resident_by_bytes(call, bytes_with(warps)); resident > 0)
                 return {shape, warps * warp_size, bytes_with(warps), std::min(resident, most_warps / warps)};

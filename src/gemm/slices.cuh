@@ -23,6 +23,7 @@ public:
     using Slice = StagedSlice<T, Rows, Depth>;
     static constexpr int ld_by_columns = Slice::ld_by_columns, ld_by_rows = Slice::ld_by_rows;
 
+    // NOLINTBEGIN(bugprone-branch-clone): both ways are alike in a square slice
     SHOAL_DEVICE explicit SliceFetcher(const Matrix<const T> &source)
         : by_columns(Known == Orientation::either ? source.row_step == 1 : Known == Orientation::by_columns),
           rows(source.rows), source_ld(by_columns ? source.column_step : source.row_step),
@@ -41,6 +42,7 @@ public:
     // Starts on the next slice, where `terms` are left. What the operand lacks becomes zeros.
     SHOAL_DEVICE void start_next(Slice &slice, int terms) {
         const int at_once = by_columns ? Threads / (Rows / packet) : Threads / (Depth / packet);
+        // NOLINTEND(bugprone-branch-clone)
         const int ld = by_columns ? ld_by_columns : ld_by_rows;
         const int64_t step = int64_t{at_once} * source_ld;
         const auto for_each_packet = [&](auto copy) {

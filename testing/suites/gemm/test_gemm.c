@@ -66,7 +66,7 @@ TEST(thin_and_odd_tiles) {
     const int shapes[][4] = {{75, 78, 41}, {60, 13, 95}, {14, 61, 70}, {58, 29, 60}, {29, 26, 158}};
     for (int i = 0; i < (runs_all_cases() ? 9 : 4) * COUNT_OF(shapes); i++)
         check_shape(shapes[i % COUNT_OF(shapes)], i / COUNT_OF(shapes),
-                    (i % 5 < 4 ? 6 : 2) * multiprocessors());
+                    (int64_t)(i % 5 < 4 ? 6 : 2) * multiprocessors());
 }
 
 /* These tiles have a loop for each pair of transposes. Every other padded block is aligned. */
