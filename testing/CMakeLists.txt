@@ -42,11 +42,15 @@ function(shoal_add_suite name source)
   target_link_libraries(suite_${name} PUBLIC ${ARGN} shoal_suite)
   add_executable(test_${name})
   target_link_libraries(test_${name} PRIVATE suite_${name} ${ARGN} shoal_suite shoal)
+  shoal_add_test(${name} host COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=host)
+  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_TEST_ALL_CASES=1)
+  # Only the kernels in double precision have sanitizers.
+  if(SHOAL_SANITIZE AND name MATCHES "^[scz]")
+    return()
+  endif()
   add_executable(simt_${name})
   target_link_libraries(simt_${name} PRIVATE suite_${name} ${ARGN} shoal_suite shoal_simt)
-  shoal_add_test(${name} host COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=host)
   shoal_add_test(${name} simt COMMAND simt_${name} ENVIRONMENT SHOAL_BACKEND=cuda)
-  shoal_add_test(${name} gpu COMMAND test_${name} ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_TEST_ALL_CASES=1)
 endfunction()
 
 # A dense family's suites are found by their names, so a new one needs no line here.
@@ -76,8 +80,10 @@ endforeach()
 # A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
 foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels
     sstrips dstrips cstrips zstrips dtridiag dhard_tridiag)
-  shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
-    ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
+  if(TARGET simt_${suite})
+    shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
+      ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)
+  endif()
 endforeach()
 
 foreach(suite matrix_market elasticity)
@@ -132,7 +138,10 @@ include(programs.cmake)
 include(bench/tests.cmake)
 include(bench/sparse/tests.cmake)
 add_subdirectory(petsc)
-add_subdirectory(faults)
+# Planted faults try the suites, which sanitizers do not change.
+if(NOT SHOAL_SANITIZE)
+  add_subdirectory(faults)
+endif()
 add_subdirectory(fuzz)
 add_subdirectory(netlib)
 add_subdirectory(stress)

@@ -1,10 +1,7 @@
 # The device interface. These tests use its headers alone, and link no Shoal library.
 
 set(misuses wrong_cta global_workspace local_operand)
-set_source_files_properties(kernels_simt.cpp PROPERTIES COMPILE_OPTIONS -O1)
-if(SHOAL_SANITIZE)
-  set_property(SOURCE kernels_simt.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
-endif()
+set_source_files_properties(kernels_simt.cpp PROPERTIES COMPILE_OPTIONS "${SHOAL_SIMT_OPTIONS}")
 
 function(shoal_add_device_suite program label precision kernels)
   add_executable(${program} test_device.c ${kernels})

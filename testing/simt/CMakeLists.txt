@@ -16,17 +16,21 @@ target_link_libraries(shoal_simt_internals INTERFACE shoal_simt_runner shoal_int
 # More optimisation costs more time in compiling than it saves in running.
 set(options -O1)
 # Kernels form addresses outside a block for accesses that they then skip, and an empty block may be NULL.
+# The other checks left out double the time to compile, and ASan finds null pointers and overruns anyway.
 if(SHOAL_SANITIZE)
-  list(APPEND options -fno-sanitize=pointer-overflow)
+  list(APPEND options -fno-sanitize=pointer-overflow,null,vptr,object-size -fno-sanitize-address-use-after-scope)
 endif()
-set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "${options}")
+set(SHOAL_SIMT_OPTIONS ${options} PARENT_SCOPE)
+set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
 add_library(shoal_simt STATIC gpu_simt.cpp ${SHOAL_CORE_SOURCES})
 shoal_add_typed_sources(shoal_simt ${SHOAL_TYPED_SOURCES} USING shoal_simt_internals)
 target_link_libraries(shoal_simt PRIVATE shoal_simt_internals Threads::Threads m)
-# Sanitizers make the kernels three times as slow to build. They check one real precision and one complex one, which
-# share their source with the other two.
-if(SHOAL_SANITIZE)
-  foreach(precision s z)
-    target_compile_options(shoal_simt_${precision} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=all>)
-  endforeach()
-endif()
+# Sanitizers make the kernels three times as slow to build. They check double precision, which shares its source
+# with the others. Those are linked only for the few tests that take every precision, so they are not optimised.
+foreach(precision ${SHOAL_PRECISIONS})
+  set(kernel_options ${options})
+  if(SHOAL_SANITIZE AND NOT precision STREQUAL d)
+    set(kernel_options -fno-sanitize=all -O0 -g0)
+  endif()
+  target_compile_options(shoal_simt_${precision} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${kernel_options}>")
+endforeach()

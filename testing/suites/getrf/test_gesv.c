@@ -54,8 +54,9 @@ TEST(any_number_of_right_sides) {
 /* A GPU solves these in a second kernel, which must pass over the blocks that the first has doubted. */
 TEST(many_right_sides_in_a_long_batch) {
     const int sizes[] = {3, 5, 8, 13, 22, 32, 37, 72};
+    const bool fills_a_card = runs_all_cases() && queue_is_cuda();
     for (int i = 0; i < COUNT_OF(sizes) - !runs_all_cases(); i++)
-        check_hard_matrices(some_layout(i), sizes[i], sizes[i] + 4, runs_all_cases() ? 80000 / sizes[i] : 35,
+        check_hard_matrices(some_layout(i), sizes[i], sizes[i] + 4, fills_a_card ? 80000 / sizes[i] : 35,
                             i % 2);
 }
 
