@@ -25,7 +25,10 @@ template <Body Run>
 bool launch(device_task *tasks, int count, unsigned ctas, CtaShape shape, size_t shared_bytes) {
     const size_t bytes = sizeof *tasks * count;
     device_task *there = nullptr;
-    if (cudaMalloc(&there, bytes) || cudaMemcpy(there, tasks, bytes, cudaMemcpyHostToDevice))
+    // A complex double block with its workspace passes the 48 KiB that a kernel gets unasked.
+    if (cudaFuncSetAttribute(entry<Run>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(shared_bytes)) ||
+        cudaMalloc(&there, bytes) || cudaMemcpy(there, tasks, bytes, cudaMemcpyHostToDevice))
         return false;
     entry<Run><<<ctas, dim3(shape.x, shape.y, shape.z), shared_bytes>>>(there, count);
     return !cudaGetLastError() && !cudaMemcpy(tasks, there, bytes, cudaMemcpyDeviceToHost) &&
