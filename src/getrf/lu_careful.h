@@ -35,9 +35,9 @@ PORTABLE void bring_up_grown_column(block_team team, const balanced_lu *lu, int 
     team_bid widest = bid_of(GROWN, k);
     FOR_OWN (team, j, k, k > 0 ? a.rows : 0)
         widest = better_bid(bid_of(larger_part(*entry(a, k - 1, j)), j), widest);
-    if (!team_any(team, widest.index != k))
-        return;
     widest = team_best(team, widest);
+    if (widest.index == k)
+        return;
     team_sync(team);
     FOR_ALL (side, 0, 2) {
         swap_rows_by_team(team, side ? transposed(a) : a, k, widest.index);
