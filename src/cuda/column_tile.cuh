@@ -7,6 +7,12 @@
 
 namespace shoal {
 
+// For a panel's loop of steps, in which the compiler would otherwise read the special register again each
+// time.
+SHOAL_DEVICE int opaque_lane_index() {
+    return shuffle(lane_index(), lane_index());
+}
+
 // One of the warps that share a piece of work.
 struct WarpShare {
     int rank, warps;

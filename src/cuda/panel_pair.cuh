@@ -39,8 +39,8 @@ public:
         SHOAL_UNROLL
         for (int p = 0; p < Panels; p++) {
             const int start = p == 0 ? first : second, column = start + own_row<T>();
-            exists[p] = column<end, columns[p] = p> 0 && start >= end ? columns[0]
-                                                                      : tile.at(0, smaller(column, end - 1));
+            exists[p] = column < end;
+            columns[p] = p > 0 && start >= end ? columns[0] : tile.at(0, smaller(column, end - 1));
         }
     }
 

@@ -15,9 +15,8 @@ template <class T, int Fewest, int Most> class TileQrPanel {
 public:
     // It starts at (k, k), and has the columns before `end`.
     SHOAL_DEVICE TileQrPanel(const ColumnTile<T> &block, int first, int end)
-        : tile(block), k(first), pieces((block.rows - first) / panel_width),
-          lane(shuffle(lane_index(), lane_index())), g(lane / 4), top(lane % 4 * 2),
-          has_column(first + g < end) {}
+        : tile(block), k(first), pieces((block.rows - first) / panel_width), lane(opaque_lane_index()),
+          g(lane / 4), top(lane % 4 * 2), has_column(first + g < end) {}
 
     // Leaves the mixer of the reflectors.
     SHOAL_DEVICE void factor(int steps, Mixer<T> &mixer) {
@@ -167,7 +166,7 @@ private:
 
     const ColumnTile<T> &tile;
     int k, pieces;
-    int lane, g, top; // the last is the lane's first row. The shuffle keeps them out of the special register.
+    int lane, g, top; // the last is the lane's first row
     bool has_column;
     Pair<T> entries[Most];
     T tail_factor = T(1); // turns the tail of the lane's column into that of v

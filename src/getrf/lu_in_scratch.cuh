@@ -36,8 +36,7 @@ public:
         problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *workspace) {
             const LuPart<T> part(problem.lu, block);
             const int n = part.a.rows;
-            const Matrix<T> b =
-                matrix_at<T>(problem.lu.b, block, n, inverts ? n : extent_at(problem.lu.nrhs, block));
+            const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
             const Tile work(n, n, inverts ? 0 : b.columns, workspace);
             const bool keeps = !inverts && problem.lu.keeps_factors;
             // The factors are made again once the careful path has read A. The vote keeps the compiler from

@@ -32,8 +32,7 @@ public:
         SHOAL_NO_UNROLL
         for (bool is_solved = false;; is_solved = warp_any(true)) {
             const int n = extent_at(problem.n, block);
-            const Matrix<T> b =
-                matrix_at<T>(problem.b, block, n, inverts ? n : extent_at(problem.nrhs, block));
+            const Matrix<T> b = result_at<T>(problem, block, n, inverts);
             const LuPart<T> part(problem, block);
             Matrix<T> carried = b;
             carried.columns = inverts || is_solved || problem.is_solved ? 0 : b.columns;

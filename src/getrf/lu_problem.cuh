@@ -55,4 +55,9 @@ template <class T> struct LuPart {
     }
 };
 
+// The right-hand sides of a block of order n, or the room for its inverse.
+template <class T> SHOAL_DEVICE Matrix<T> result_at(const LuProblem &lu, int64_t block, int n, bool inverts) {
+    return matrix_at<T>(lu.b, block, n, inverts ? n : extent_at(lu.nrhs, block));
+}
+
 } // namespace shoal

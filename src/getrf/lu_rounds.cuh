@@ -76,10 +76,9 @@ template <class T> struct ReviewLuRound : SlotKernel {
             int *const scales = round.scales + block * lu.n.bound;
             interchange_scales(whole_cta(), n, pivots_at(lu.pivots, block), scales);
             if (lu_is_doubtful(whole_cta(), matrix_at<T>(round.factors(), block, n, n), scales)) {
-                const doubted_system system = {
-                    matrix_at<T>(round.original(), block, n, n),
-                    matrix_at<T>(lu.b, block, n, round.inverts ? n : extent_at(lu.nrhs, block)), info,
-                    round.first_zeros[block], round.inverts};
+                const doubted_system system = {matrix_at<T>(round.original(), block, n, n),
+                                               result_at<T>(lu, block, n, round.inverts), info,
+                                               round.first_zeros[block], round.inverts};
                 solve_lu_by_cta(system, workspace);
             } else if (thread_index() == 0) {
                 round.sure[atomic_add(round.sure_count, 1)] = static_cast<int>(block);

@@ -43,8 +43,7 @@ public:
         problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *memory) {
             const LuPart<T> part(problem.lu, block);
             const int n = part.a.rows;
-            const Matrix<T> b =
-                matrix_at<T>(problem.lu.b, block, n, inverts ? n : extent_at(problem.lu.nrhs, block));
+            const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
             const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
             const bool keeps = !inverts && problem.lu.keeps_factors;
             const Matrix<T> factors = keeps ? part.a : own;

@@ -80,9 +80,6 @@ private:
         bool is_delicate;
     };
 
-    // The compiler would otherwise read the special register again in every step.
-    static SHOAL_DEVICE int opaque_lane_index() { return shuffle(lane_index(), lane_index()); }
-
     template <class Visit> SHOAL_DEVICE void for_own_rows(Visit visit) const {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
