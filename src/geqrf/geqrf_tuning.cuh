@@ -76,7 +76,8 @@ constexpr int largest_gels_in_thread = 4;
 constexpr int most_columns_solved_unrolled = 20;
 
 template <auto... Fields> struct OrmqrRow { static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}); };
-using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{8}>, OrmqrRow<UpTo{12}>>;
+using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{6}>, OrmqrRow<UpTo{8}>,
+                                 OrmqrRow<UpTo{10}>, OrmqrRow<UpTo{12}>>;
 
 // geqrf and gels keep a whole block on chip where a multiprocessor holds this many.
 template <class T>

@@ -23,6 +23,10 @@ template <class T, class Tuning> struct OrmqrInThread : TakesLists, GroupKernel<
         SHOAL_UNROLL
         for (int row = 0; row < N; row++)
             x[row] = own.value_or_zero(row, 0);
+        // Each step would otherwise wait for its reflector to come from memory.
+        if (column < part.reflectors)
+            prefetch(part.tau + column), prefetch(part.a.address(c.rows - 1, static_cast<int>(column))),
+                prefetch(part.a.address(static_cast<int>(column), static_cast<int>(column)));
         const bool is_forwards = problem.is_adjoint != problem.is_on_right;
         SHOAL_NO_UNROLL
         for (int done = 0; done < part.reflectors; done++) {
