@@ -42,20 +42,25 @@ PORTABLE void fill_by_team(block_team team, matrix_view a, scalar value) {
             *entry(a, i, j) = value;
 }
 
+/* Scales the largest part of v to about 1. Returns the exponent that it had before. */
+PORTABLE int normalise_by_team(block_team team, int length, scalar *v) {
+    int largest = NO_EXPONENT;
+    FOR_OWN (team, i, 0, length)
+        largest = larger(largest, exponent_of(v[i]));
+    largest = team_max(team, largest);
+    FOR_OWN (team, i, 0, length)
+        v[i] = times_two_to(v[i], -largest);
+    team_sync(team);
+    return largest;
+}
+
 /* One step of inverse iteration with an upper triangle. If that is nearly singular, v becomes its null
- * vector. Its largest part is scaled to about 1. Returns the exponent that it had before. */
+ * vector. It is then normalised, and the exponent is returned. */
 PORTABLE int seek_null_vector(block_team team, matrix_view upper, scalar *v) {
     FOR_OWN (team, i, 0, upper.columns)
         v[i] = probe_entry(i);
     substitute_by_team(team, upper, upper.columns, false, false, v);
-    int largest = NO_EXPONENT;
-    FOR_OWN (team, i, 0, upper.columns)
-        largest = larger(largest, exponent_of(v[i]));
-    largest = team_max(team, largest);
-    FOR_OWN (team, i, 0, upper.columns)
-        v[i] = times_two_to(v[i], -largest);
-    team_sync(team);
-    return largest;
+    return normalise_by_team(team, upper.columns, v);
 }
 
 PORTABLE double squared_size(scalar value) {
@@ -65,6 +70,11 @@ PORTABLE double squared_size(scalar value) {
 
 PORTABLE double modulus_of(scalar value) {
     return IS_COMPLEX ? hypot(real_part(value), imaginary_part(value)) : fabs(real_part(value));
+}
+
+/* `sensitivity` and `square` are the two sums below. */
+PORTABLE bool is_too_sensitive(double sensitivity, double square, int columns) {
+    return !(sensitivity < square * (0.025 / REAL_EPSILON) * sqrt((real)columns));
 }
 
 /* Whether a block is singular to rounding, given the v of seek_null_vector and a w with A^H w = v. Their
@@ -83,7 +93,7 @@ PORTABLE bool is_singular_to_rounding(block_team team, matrix_view a, const bloc
         FOR_OWN (team, i, 0, a.rows)
             sensitivity += modulus_of(balanced_entry(a, balance, row_at[i], column_at[j]) * w[i]) * size;
     }
-    return !(team_sum(team, sensitivity) < square * (0.025 / REAL_EPSILON) * sqrt((real)a.columns));
+    return is_too_sensitive(team_sum(team, sensitivity), square, a.columns);
 }
 
 /* Gives the info of a block that has been judged, where the fast factorisation met its first zero pivot at

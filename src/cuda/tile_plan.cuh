@@ -34,10 +34,9 @@ struct TileNeeds {
 
 constexpr TileNeeds no_tile = {SIZE_MAX / 2, 1};
 
-// A warp takes 16 right-hand sides. In single precision a few ordinary blocks in a thousand are doubted, and
-// the batch waits for the last of them, so the careful path needs warps too.
-template <class T> constexpr int warps_for_solving(int n, int nrhs) {
-    return std::max(nrhs / (2 * panel_width), is_single<T> ? n / (is_complex<T> ? 32 : 24) : 1);
+// A warp takes 16 right-hand sides.
+constexpr int warps_for_solving(int nrhs) {
+    return nrhs / (2 * panel_width);
 }
 
 // Kernel with a CTA for each block, or otherwise() if the tile does not suit.

@@ -33,7 +33,7 @@ template <class T> struct ReviewGelsRound : SlotKernel {
                                  has_light_row(whole_cta(), fit.tall), reinterpret_cast<T *>(workspace));
             if (thread_index() == 0) {
                 round.is_doubted[block] = is_doubted;
-                system.report_success();
+                system.report(0);
             }
             if (is_doubted)
                 solve_gels_by_cta(fit, factors, workspace);

@@ -170,11 +170,16 @@ PORTABLE bool factor_pivoted(block_team team, const doubted_fit *fit, const pivo
     return is_regular;
 }
 
-PORTABLE bool has_full_rank(block_team team, const doubted_fit *fit, const pivoted_qr *qr) {
+/* The short vector becomes the v of seek_null_vector, and the long one the shortest w with (Q R)^H w = v. */
+PORTABLE void seek_dependence(block_team team, const pivoted_qr *qr) {
     seek_null_vector(team, qr->factors, qr->short_vector);
     FOR_OWN (team, i, 0, qr->factors.columns)
         qr->long_vector[i] = conjugate_if(true, qr->short_vector[i]);
     solve_for_least_norm(team, qr);
+}
+
+PORTABLE bool has_full_rank(block_team team, const doubted_fit *fit, const pivoted_qr *qr) {
+    seek_dependence(team, qr);
     return !is_singular_to_rounding(team, fit->tall, &qr->balance, qr->row_at, qr->column_at, qr->long_vector,
                                     qr->short_vector);
 }

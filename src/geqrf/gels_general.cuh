@@ -65,7 +65,7 @@ private:
 
     static SHOAL_DEVICE void solve(const LeastSquares<T> &system, const Factors<T> &factors) {
         if (thread_index() == 0)
-            system.report_success();
+            system.report(0);
         for (int64_t column = warp_index(); column < system.b.columns; column += threads / warp_size)
             solve_vector(LaneGroup<warp_size>(), factors, factors.count, system.is_overdetermined,
                          column_of(system.b, static_cast<int>(column)));

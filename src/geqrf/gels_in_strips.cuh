@@ -5,6 +5,7 @@
 
 #include "common/strip_backup.cuh"
 #include "cuda/slots.cuh"
+#include "geqrf/gels_second_look.cuh"
 #include "geqrf/qr_problem.cuh"
 #include "geqrf/strip_qr.cuh"
 #include "trsv/strip_solve.cuh"
@@ -60,10 +61,14 @@ public:
                                          first + lane_index(), a.columns, warp_index(),
                                          cta_threads() / warp_size);
                 });
-            if (gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe))
+            const bool is_doubted =
+                gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe);
+            T *const room = reinterpret_cast<T *>(shared_memory<char>() + cta_header_bytes);
+            const int verdict = is_doubted ? look_again_at_qr(fit, a, taus, room) : 0;
+            if (!settles(verdict, system.info))
                 return solve_gels_by_cta(fit, a, fit.tall.address(0, a.columns));
             if (thread_index() == 0)
-                system.report_success();
+                system.report(verdict);
             sync_cta();
             solve(problem.shape, system, taus);
         });

@@ -56,7 +56,7 @@ template <class T, int N> struct GelsInThread : GroupKernel<1, 1> {
             [&](int i, int j) { a.store_if_inside(i, j, factors.entries[j][i] = factors.finished(i, j)); });
         if (is_doubted)
             return;
-        system.report_success();
+        system.report(0);
         SHOAL_NO_UNROLL
         for (int column = 0; column < b.columns; column++) {
             solve(factors, n, x);

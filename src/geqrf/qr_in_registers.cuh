@@ -145,7 +145,7 @@ private:
             doubts_first_side |= group.may_store && row < system.equations() && system.b.columns > 0 &&
                                  is_doubtful_right_side(right_side(group)[row]);
         if (group.may_store && group.lane == 0)
-            system.report_success();
+            system.report(0);
         return doubts.settle(group, system.as_doubted(), doubts_first_side, is_uneven,
                              [&] { return probed_size(group, system, margin, steps); });
     }

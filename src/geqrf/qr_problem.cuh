@@ -78,9 +78,9 @@ template <class T> struct LeastSquares {
     SHOAL_DEVICE doubted_fit as_doubted() const { return {tall, b, info, 0, is_wide, is_overdetermined}; }
 
     // One thread calls this.
-    SHOAL_DEVICE void report_success() const {
+    SHOAL_DEVICE void report(int verdict) const {
         if (info)
-            *info = 0;
+            *info = verdict;
     }
 };
 

@@ -85,6 +85,15 @@ PORTABLE bool eliminate_balanced(block_team team, const balanced_lu *lu) {
     return is_regular;
 }
 
+/* The v of seek_null_vector, and the conjugate of the w with (L U)^H w = v. */
+PORTABLE void seek_null_vectors(block_team team, matrix_view factors, scalar *v, scalar *w) {
+    seek_null_vector(team, factors, v);
+    FOR_OWN (team, i, 0, factors.rows)
+        w[i] = conjugate_if(true, v[i]);
+    FOR_ALL (pass, 0, 2)
+        substitute_by_team(team, transposed(factors), factors.rows, pass == 0, pass == 1, w);
+}
+
 /* Returns whether the block is regular. */
 PORTABLE bool factor_and_judge(block_team team, matrix_view a, const balanced_lu *lu) {
     const int n = a.rows;
@@ -97,11 +106,7 @@ PORTABLE bool factor_and_judge(block_team team, matrix_view a, const balanced_lu
             *entry(lu->factors, i, j) = balanced_entry(a, &lu->balance, lu->balance.row_of[i], j);
     if (!eliminate_balanced(team, lu) || !is_matched)
         return false;
-    seek_null_vector(team, lu->factors, lu->x);
-    FOR_OWN (team, i, 0, n)
-        lu->y[i] = conjugate_if(true, lu->x[i]);
-    FOR_ALL (pass, 0, 2)
-        substitute_by_team(team, transposed(lu->factors), n, pass == 0, pass == 1, lu->y);
+    seek_null_vectors(team, lu->factors, lu->x, lu->y);
     return !is_singular_to_rounding(team, a, &lu->balance, lu->balance.row_of, lu->column_at, lu->y, lu->x);
 }
 

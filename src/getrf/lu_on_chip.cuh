@@ -20,8 +20,7 @@ public:
         if (n > most_tile_rows<T> || nrhs > MAX_VARYING_SIZE)
             return no_tile;
         return {std::max(Lu::shared_bytes(n, nrhs), cta_header_bytes + careful_lu_bytes(n)),
-                inverts || problem.is_solved ? 1 : tuning::fewest_gesv_tiles(nrhs),
-                warps_for_solving<T>(n, nrhs)};
+                inverts || problem.is_solved ? 1 : tuning::fewest_gesv_tiles(nrhs), warps_for_solving(nrhs)};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -37,15 +36,17 @@ public:
             Matrix<T> carried = b;
             carried.columns = inverts || is_solved || problem.is_solved ? 0 : b.columns;
             const Lu lu(n, carried.columns);
-            if (!sync_cta_any(lu.factor(part.a, carried) && !is_solved)) {
-                report(problem, block, part, is_solved);
+            const bool is_doubted = sync_cta_any(lu.factor(part.a, carried) && !is_solved);
+            const int first_zero = first_zero_in_tile(), verdict = is_doubted ? lu.look_again(part.a) : 0;
+            if (settles(verdict, part.info)) {
+                report(problem, block, part, verdict, is_solved);
                 if constexpr (inverts)
                     lu.store_inverse(b);
                 else
                     store_and_solve(lu, part, problem.keeps_factors, carried);
                 return;
             }
-            solve_lu_by_cta({part.a, b, part.info, first_zero_in_tile(), inverts},
+            solve_lu_by_cta({part.a, b, part.info, first_zero, inverts},
                             shared_memory<char>() + cta_header_bytes);
             if (inverts || !problem.keeps_factors)
                 return;
@@ -53,10 +54,10 @@ public:
     }
 
 private:
-    static SHOAL_DEVICE void report(const Problem &problem, int64_t block, const LuPart<T> &part,
+    static SHOAL_DEVICE void report(const Problem &problem, int64_t block, const LuPart<T> &part, int verdict,
                                     bool is_solved) {
         if (thread_index() == 0 && !is_solved)
-            part.report(0);
+            part.report(verdict);
         if (thread_index() == 0 && !inverts && problem.is_solved)
             problem.is_solved[block] = is_solved;
     }

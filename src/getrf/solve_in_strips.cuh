@@ -9,6 +9,7 @@
 #include "getrf/lu_careful.h"
 #include "getrf/lu_doubt.h"
 #include "getrf/lu_problem.cuh"
+#include "getrf/lu_second_look.cuh"
 #include "getrf/strip_lu.cuh"
 
 namespace shoal {
@@ -63,14 +64,17 @@ public:
                     part.pivots[k] = lu.pivots()[k];
                 if (is_solved)
                     return;
-                if (!is_doubtful(lu, factors, scales))
+                const int verdict =
+                    is_doubtful(lu, factors, scales) ? look_again(keeps ? own : part.a, factors, scales) : 0;
+                if (settles(verdict, part.info)) {
+                    if (thread_index() == 0)
+                        part.report(verdict);
                     break;
+                }
                 solve_with_care({part.a, b, part.info, first_zero, inverts}, keeps, own);
                 if (!keeps)
                     return;
             }
-            if (thread_index() == 0)
-                part.report(0);
             solve(problem.shape, lu.solver(), factors, {scales}, b);
         });
     }
@@ -90,6 +94,16 @@ private:
         const bool has_doubts = lu_is_doubtful(whole_cta(), factors, in_order);
         sync_cta();
         return has_doubts;
+    }
+
+    static SHOAL_DEVICE int look_again(const Matrix<T> &a, const Matrix<T> &factors, const int *places) {
+        if constexpr (takes_second_look<T>) {
+            int *const row_at = reinterpret_cast<int *>(shared_memory<char>() + cta_header_bytes);
+            FOR_OWN (whole_cta(), row, 0, a.rows)
+                row_at[places[row]] = row;
+            return look_again_at_lu(a, factors, row_at, reinterpret_cast<T *>(row_at + a.rows));
+        }
+        return still_in_doubt;
     }
 
     static SHOAL_COLD void solve_with_care(doubted_system system, bool restores, Matrix<T> own) {

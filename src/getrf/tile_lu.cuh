@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cuda/tile_plan.cuh"
+#include "getrf/lu_second_look.cuh"
 #include "getrf/tile_lu_panel.cuh"
 #include "trsv/tile_solve.cuh"
 
@@ -46,6 +47,16 @@ public:
                 sync_cta();
             }
         }
+    }
+
+    // After factor, for a doubted block: its info, or still_in_doubt.
+    SHOAL_DEVICE int look_again(const Matrix<T> &a) const {
+        if constexpr (!takes_second_look<T>)
+            return still_in_doubt;
+        else if constexpr (Inverts)
+            return look_again_at_inverse(a, tile, tables);
+        else
+            return look_again_at_tile(a, tile, tables);
     }
 
     SHOAL_DEVICE void store_pivots(int *pivots) const {

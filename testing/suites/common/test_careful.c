@@ -424,6 +424,31 @@ TEST(a_regular_block_passes_at_any_scale) {
     for_each_shape(check_regular);
 }
 
+/* The columns are orthonormal, until the last becomes `gap` times itself plus a combination of the others. */
+static void fill_nearly_dependent(int m, int n, real gap, scalar *a) {
+    const operand weights = matrices(STRIDED_TIGHT, n - 1, 1, 1);
+    fill_random(&weights), generate_with_condition(1, m, n, a);
+    oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, m, 1, n - 1, sqrt(2 / (real)n), a, weights.given, gap,
+                a + packed_index(m, 0, n - 1));
+}
+
+/* Such a block is doubted either way. In real single precision its fast factors then judge it. */
+TEST(a_dense_block_with_one_small_pivot) {
+    const int orders[] = {33, 40, 70, 170};
+    for (int turn = 0; turn < 2 * SOLVER_COUNT * COUNT_OF(orders); turn++) {
+        const solver routine = (solver)(turn % SOLVER_COUNT);
+        const bool is_singular = turn / SOLVER_COUNT % 2;
+        const int n = orders[turn / (2 * SOLVER_COUNT)], m = routine == GELS ? n + 7 : n;
+        if (n > 100 && PRECISION_INDEX != 0 && !runs_all_cases())
+            continue;
+        trial t = begin_hard("one small pivot", routine, turn, m, n);
+        fill_nearly_dependent(m, n, is_singular ? 0 : 1000 * REAL_LIMIT(EPSILON), given_block(&t.a, HARD));
+        const int info = run(&t);
+        EXPECT(is_singular == (info != 0), "info is %d", info);
+        expect_info(expect_block(&t, HARD), info, HARD);
+    }
+}
+
 static void check_infinite(solver routine, int turn, int m, int n, scaling how) {
     trial t = begin_hard("infinite", routine, turn, m, n);
     t.has_info = turn % 3 != 0;

@@ -1,0 +1,64 @@
+// The second look at a doubted block of gesv or geinv. second_look.cuh says what it is for.
+#pragma once
+
+#include "common/second_look.cuh"
+#include "getrf/lu_careful.h"
+#include "getrf/tile_lu_panel.cuh"
+
+namespace shoal {
+
+// Row k of the factors is row row_at[k] of `a`. `room` holds two columns.
+template <class T>
+static SHOAL_COLD int look_again_at_lu(Matrix<T> a, Matrix<T> factors, const int *row_at, T *room) {
+    T *const v = room, *const w = room + a.rows;
+    seek_null_vectors(whole_cta(), factors, v, w);
+    return judge_even_block(a, row_at, w, v, [&](int k) { return factors(k, k); });
+}
+
+// The tile's rows are moved into LAPACK's order for it, and its tables follow. The 16 columns beyond the tile
+// are overwritten.
+template <class T>
+static SHOAL_COLD int look_again_at_tile(Matrix<T> a, ColumnTile<T> tile, LuTables<T> tables) {
+    const block_team team = whole_cta(), lanes = across_rows(team);
+    T *const room = tile.at(0, tile.columns), *const spare = room + warp_index() * tile.ld;
+    FOR_OWN (across_columns(team), j, 0, tile.columns) {
+        FOR_OWN (lanes, i, 0, a.rows)
+            spare[i] = *tile.at(tables.order[i], j);
+        sync_warp();
+        FOR_OWN (lanes, i, 0, a.rows)
+            *tile.at(i, j) = spare[i];
+    }
+    sync_cta();
+    const int verdict = look_again_at_lu(a, tile.view(a.rows, 0, a.rows), tables.order, room);
+    FOR_OWN (team, i, 0, a.rows)
+        tables.order[i] = tables.places[i] = i;
+    sync_cta();
+    return verdict;
+}
+
+// The same for a tile that holds the inverse, as TileLu::store_inverse reads it.
+template <class T>
+static SHOAL_COLD int look_again_at_inverse(Matrix<T> a, ColumnTile<T> tile, LuTables<T> tables) {
+    const block_team team = whole_cta();
+    const auto inverse = [&](int i, int j) { return *tile.at(tables.order[i], j) * tables.inverses[i]; };
+    T *const v = tile.at(0, tile.columns), *const w = v + a.rows;
+    FOR_OWN (team, i, 0, a.rows) {
+        T sum = T(0);
+        FOR_ALL (j, 0, a.rows)
+            sum = multiply_add(inverse(i, j), probe_entry(j), sum);
+        v[i] = sum;
+    }
+    normalise_by_team(team, a.rows, v);
+    FOR_OWN (team, j, 0, a.rows) {
+        T sum = T(0);
+        FOR_ALL (i, 0, a.rows)
+            sum = multiply_add(inverse(i, j), v[i], sum);
+        w[j] = sum;
+    }
+    // A pivot that had no reciprocal left a 1.
+    return judge_even_block(a, tables.order, w, v, [&](int k) {
+        return tables.inverses[k] == T(1) ? T(0) : quotient(T(1), tables.inverses[k]);
+    });
+}
+
+} // namespace shoal
