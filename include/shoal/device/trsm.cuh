@@ -20,10 +20,8 @@ SHOAL_DEVICE void trsm(const Team &team, View<A, N, N, Conjugated> a, View<T, N,
     const typename Team::Group group;
     detail::begin(team, b.data);
     if constexpr (Team::is_cta) {
-        typename WarpRows<T, Memory::any>::Crossing unused;
         detail::for_each_column<Nrhs>(team, [&](int column) {
-            substitute_by_warp<false, Memory::any>(group, lower, Conjugated, is_unit, column_of(x, column),
-                                                   unused);
+            substitute_down_columns<Memory::any>(group, lower, Conjugated, is_unit, column_of(x, column));
         });
     } else {
         detail::require_room_in_registers<Team, N>();

@@ -85,6 +85,15 @@ template <class T, int N, int Lanes, Memory Where = Memory::global> struct Trian
         }
     }
 
+    // For a whole warp with a row in each lane: `rest` less that row times the vector of the lanes' `x`.
+    SHOAL_DEVICE T less_product(T rest, T x) const {
+        static_assert(R == 1 && Lanes == warp_size);
+        SHOAL_UNROLL
+        for (int j = 0; j < N; j++)
+            rest = multiply_add(-entries[0][j], shuffle(x, j), rest);
+        return rest;
+    }
+
     // Solves with the lower triangle. Without `Divides` its diagonal is taken as 1. `rows` is the same
     // in the whole warp, and spares it most of the steps beyond them.
     template <bool Divides> SHOAL_DEVICE void forwards(const Group &group, T (&x)[R], int rows = N) const {
@@ -137,13 +146,44 @@ private:
 template <class T, Memory Where = Memory::global>
 using WarpRows = TriangularRows<T, warp_size, warp_size, Where>;
 
-// Solves with a lower triangle of any size, by one warp, 32 rows at a time: take out the unknowns found so
-// far, then substitute within the square on the diagonal. `Across` is for contiguous rows.
-template <bool Across, Memory Where = Memory::global, class T>
-SHOAL_DEVICE void substitute_by_warp(const LaneTeam<warp_size> &warp, const Matrix<const T> &a,
-                                     bool conjugated, bool is_unit, const Vector<T> &x,
-                                     typename WarpRows<T, Where>::Crossing &crossing) {
+// The next two solve with a lower triangle of any size, by one warp, in squares of 32. They take the squares
+// in the order of memory, so that two which share a sector are read one after the other.
+
+// For contiguous columns: substitute within the square on the diagonal, then take its unknowns out of the
+// rows below.
+template <Memory Where = Memory::global, class T>
+SHOAL_DEVICE void substitute_down_columns(const LaneTeam<warp_size> &warp, const Matrix<const T> &a,
+                                          bool conjugated, bool is_unit, const Vector<T> &x) {
     WarpRows<T, Where> rows;
+    const auto own_entry = [&](int first) {
+        return warp.lane < a.rows - first ? conjugate_if(conjugated, x[first + warp.lane]) : T(0);
+    };
+    const auto set_own_entry = [&](int first, T value) {
+        if (warp.lane < a.rows - first)
+            x[first + warp.lane] = conjugate_if(conjugated, value);
+    };
+    for (int column = 0; column < a.rows; column += warp_size) {
+        T solved[1] = {own_entry(column)};
+        rows.template load<Part::below_diagonal>(warp, a.from(column, column));
+        rows.load_diagonal(warp, a.from(column, column), is_unit);
+        rows.template forwards<true>(warp, solved, a.rows - column);
+        set_own_entry(column, solved[0]);
+        SHOAL_NO_UNROLL
+        for (int first = column + warp_size; first < a.rows; first += warp_size) {
+            const T rest = own_entry(first);
+            rows.template load<Part::off_diagonal>(warp, a.from(first, column));
+            set_own_entry(first, rows.less_product(rest, solved[0]));
+        }
+    }
+    sync_warp();
+}
+
+// For contiguous rows: take out the unknowns found so far, then substitute within the square on the diagonal.
+template <class T>
+SHOAL_DEVICE void substitute_along_rows(const LaneTeam<warp_size> &warp, const Matrix<const T> &a,
+                                        bool conjugated, bool is_unit, const Vector<T> &x,
+                                        typename WarpRows<T>::Crossing &crossing) {
+    WarpRows<T> rows;
     // A crossing is free again once its square is in registers, so the next is on its way during the work.
     const auto start_square = [&](int row, int column) {
         if (column < row)
@@ -151,36 +191,37 @@ SHOAL_DEVICE void substitute_by_warp(const LaneTeam<warp_size> &warp, const Matr
         else
             rows.template start_crossing<Part::below_diagonal>(warp, a.from(row, column), crossing);
     };
-    if (Across && a.rows > 0)
+    if (a.rows > 0)
         start_square(0, 0);
     for (int first = 0; first < a.rows; first += warp_size) {
         const bool exists = warp.lane < a.rows - first;
         T rest[1] = {exists ? conjugate_if(conjugated, x[first + warp.lane]) : T(0)};
         for (int column = 0; column < first; column += warp_size) {
             const T solved = conjugate_if(conjugated, x[column + warp.lane]);
-            if constexpr (Across) {
-                rows.template finish_crossing<Part::off_diagonal>(warp, crossing);
-                start_square(first, column + warp_size);
-            } else {
-                rows.template load<Part::off_diagonal>(warp, a.from(first, column));
-            }
-            SHOAL_UNROLL
-            for (int j = 0; j < warp_size; j++)
-                rest[0] = multiply_add(-rows.entries[0][j], shuffle(solved, j), rest[0]);
+            rows.template finish_crossing<Part::off_diagonal>(warp, crossing);
+            start_square(first, column + warp_size);
+            rest[0] = rows.less_product(rest[0], solved);
         }
-        if constexpr (Across) {
-            rows.template finish_crossing<Part::below_diagonal>(warp, crossing);
-            if (first + warp_size < a.rows)
-                start_square(first + warp_size, 0);
-        } else {
-            rows.template load<Part::below_diagonal>(warp, a.from(first, first));
-        }
+        rows.template finish_crossing<Part::below_diagonal>(warp, crossing);
+        if (first + warp_size < a.rows)
+            start_square(first + warp_size, 0);
         rows.load_diagonal(warp, a.from(first, first), is_unit);
         rows.template forwards<true>(warp, rest, a.rows - first);
         if (exists)
             x[first + warp.lane] = conjugate_if(conjugated, rest[0]);
     }
     sync_warp();
+}
+
+// Only `Across`, for contiguous rows, uses the crossing.
+template <bool Across, class T>
+SHOAL_DEVICE void substitute_by_warp(const LaneTeam<warp_size> &warp, const Matrix<const T> &a,
+                                     bool conjugated, bool is_unit, const Vector<T> &x,
+                                     typename WarpRows<T>::Crossing &crossing) {
+    if constexpr (Across)
+        substitute_along_rows(warp, a, conjugated, is_unit, x, crossing);
+    else
+        substitute_down_columns(warp, a, conjugated, is_unit, x);
 }
 
 } // namespace shoal
