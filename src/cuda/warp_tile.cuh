@@ -77,6 +77,13 @@ public:
                        });
     }
 
+    // The same with zeros on and above the diagonal, which spares whole sectors in the larger blocks.
+    SHOAL_DEVICE void start_load_below_diagonal(int margin) {
+        for_each_entry(margin, margin, [this](int slot, int row, int column, T *global, bool exists) {
+            copy_or_zero_async(&(*this)(slot, row, column), global, exists & (row > column));
+        });
+    }
+
     SHOAL_DEVICE void start_load_transposed() {
         static_assert(Rows == Columns);
         for_each_entry(0, 0, [this](int slot, int row, int column, T *global, bool exists) {

@@ -241,7 +241,7 @@ template <class T, class Tuning> struct OrgqrInRegisters : QrGridKernel<T, Tunin
                                                  extent_at(problem.n, group.block)));
         tiles().tau.attach(group, Matrix<T>{start_at<T>(problem.tau, group.block), reflectors, 1, 1, 0});
         sync_warp();
-        tiles().block.start_load(margin, margin);
+        tiles().block.start_load_below_diagonal(margin);
         tiles().tau.start_load(margin, 0);
         wait_for_tiles();
 
