@@ -15,6 +15,7 @@ enum class KnowsOrientations; // whether the loop is compiled for each pair of t
 enum class Side;
 enum class Share;
 enum class Outputs; // entries of y for a group of lanes
+enum class Streams; // whether the caches may drop A first
 
 // Classed by the largest of m, n and k.
 template <auto... Fields> struct ByRowsRow {
@@ -231,6 +232,8 @@ template <auto... Fields> struct GemvRow {
     static constexpr int lanes = field_or<Fields...>(Lanes{1});
     static constexpr int terms = field_or<Fields...>(Terms{1});
     static constexpr int outputs = field_or<Fields...>(Outputs{1});
+    // In a short block, later loads still need the cache lines that earlier ones fetched.
+    static constexpr bool streams = field_or<Fields...>(Streams{size > 64});
     static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
     static constexpr int warps = field_or<Fields...>(Warps{4});
 };
@@ -255,6 +258,25 @@ using GemvClasses = std::conditional_t<
                                    GemvRow<UpTo{20}, Lanes{1}, Terms{12}, ResidentWarps{24}>,
                                    GemvRow<UpTo{32}, Lanes{1}, Terms{16}, ResidentWarps{16}>,
                                    GemvRow<UpTo{INT_MAX}, Lanes{1}, Terms{16}, ResidentWarps{16}>>>>;
+
+// Lanes share each sum where a lane for each entry of y would leave the card idle, or read part of a sector.
+template <class T>
+using SharedSumGemv =
+    GemvRow<UpTo{INT_MAX}, Lanes{8}, Terms{is_complex<T> ? 8 : 16}, ResidentWarps{16}, Streams{false}>;
+
+// `threads_each` is the batch's entries of y for each multiprocessor.
+constexpr bool shares_gemv_sums(int outputs, int terms, double threads_each) {
+    return (terms > 32 && threads_each <= 96) || (terms > 64 && outputs < 8);
+}
+
+// Neighbouring warps need the same lines of a long block whose columns are not whole lines.
+template <class T>
+using RaggedGemv =
+    GemvRow<UpTo{INT_MAX}, Lanes{1}, Terms{128 / sizeof(T)}, ResidentWarps{16}, Warps{8}, Streams{false}>;
+
+template <class T> constexpr bool is_ragged_gemv(int terms, int ld, double threads_each) {
+    return terms > 128 && threads_each >= 1024 && sizeof(T) * static_cast<size_t>(ld) % 128 != 0;
+}
 
 template <class T>
 using TransposedGemvClasses = ByElementSize<

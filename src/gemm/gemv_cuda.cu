@@ -14,8 +14,16 @@ template <class T> shoal_status gemv(const routine_call *call, const gemv_proble
         // The last row of each table serves every size.
         return with_size_class(table, problem.terms.bound, run, [] { return SHOAL_ERROR_NOT_SUPPORTED; });
     };
-    return problem.trans == SHOAL_NO_TRANS ? with_table(tuning::GemvClasses<T>{}, std::false_type{})
-                                           : with_table(tuning::TransposedGemvClasses<T>{}, std::true_type{});
+    if (problem.trans != SHOAL_NO_TRANS)
+        return with_table(tuning::TransposedGemvClasses<T>{}, std::true_type{});
+    const int outputs = problem.outputs.bound, terms = problem.terms.bound;
+    const double threads_each =
+        static_cast<double>(problem.batch.count) * outputs / call->queue->gpu.multiprocessors;
+    if (!problem.batch.list && tuning::shares_gemv_sums(outputs, terms, threads_each))
+        return with_table(SizeClasses<tuning::SharedSumGemv<T>>{}, std::false_type{});
+    if (!problem.batch.list && tuning::is_ragged_gemv<T>(terms, problem.a.ld.bound, threads_each))
+        return with_table(SizeClasses<tuning::RaggedGemv<T>>{}, std::false_type{});
+    return with_table(tuning::GemvClasses<T>{}, std::false_type{});
 }
 
 } // namespace shoal

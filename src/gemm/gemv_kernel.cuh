@@ -17,8 +17,6 @@ struct Gemv : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
     using Problem = gemv_problem;
     static constexpr int Lanes = Tuning::lanes, Terms = Tuning::terms, Outputs = Tuning::outputs;
     static_assert(Outputs <= Lanes && is_power_of_two<Outputs>);
-    // In a short block, later loads still need the cache lines that earlier ones fetched.
-    static constexpr bool streams = Tuning::size > 64;
 
     // A group's outputs are this far apart, so that neighbouring groups read neighbouring columns.
     static SHOAL_HOST_DEVICE int groups_per_block(const Problem &problem) {
@@ -60,7 +58,7 @@ struct Gemv : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
                 for (int i = 0; i < Terms; i++) {
                     SHOAL_UNROLL
                     for (int o = 0; o < Outputs; o++) {
-                        entries[i][o] = i * Lanes < left ? load(from_a[o], streams) : T(0);
+                        entries[i][o] = i * Lanes < left ? load(from_a[o], Tuning::streams) : T(0);
                         from_a[o] += int64_t{a.column_step} * Lanes;
                         if (!Transposed)
                             from_a[o] = settled(from_a[o]);

@@ -28,6 +28,16 @@ TEST(rectangles_and_increments) {
     run_and_check(begin_products(STRIDED_TIGHT, 1, 4100, 3, 1, 0, 1, 1, 2));
 }
 
+/* Enough of them to fill the card, with columns that are whole cache lines, and with ones that are not. */
+TEST(long_rows_in_a_large_batch) {
+    for (int m = 1024; m <= 1025; m++) {
+        trial p = begin_products(STRIDED_TIGHT, 0, m, 131, 1, 2, 1, 1, 1);
+        p.is.batch = multiprocessors(), p.c = vectors(STRIDED_TIGHT, m, 1, p.is.batch);
+        fill_random(&p.c);
+        run_and_check(p);
+    }
+}
+
 TEST(shared_inputs_and_interleaved_outputs) {
     for (int n = 1; n <= 41; n += 5)
         for (layout form = 0; form < LAYOUT_COUNT; form++) {
