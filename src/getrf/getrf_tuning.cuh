@@ -121,6 +121,13 @@ constexpr int fewest_gesv_tiles(int nrhs) {
     return nrhs > 16 ? 3 : 2;
 }
 
+// Without tensor cores, a tile's updates need more warps. Beyond 4, they load the schedulers evenly only
+// as 8.
+template <class T> constexpr int fewest_lu_warps(int n) {
+    const int warps = is_single<T> && n > 48 ? n / 16 - (is_complex<T> ? 1 : 2) : 1;
+    return warps > 5 ? 8 : std::min(warps, 4);
+}
+
 // Up to this order, gesv leaves so many right-hand sides to getrs, since they would crowd out other blocks.
 constexpr int largest_gesv_by_getrs = 72, fewest_right_sides_for_getrs = 24;
 
@@ -168,7 +175,7 @@ template <class T> constexpr bool suits_getrs_by_columns(int n, int nrhs) {
 
 // Fewer right-hand sides go one by one through registers, or take a warp each.
 constexpr int fewest_right_sides_for_strips(int n) {
-    return n <= 16 ? INT_MAX : n <= 32 ? 9 : 2;
+    return n <= 16 ? INT_MAX : n <= 32 ? 9 : n <= 48 ? 3 : 2;
 }
 
 constexpr int fewest_right_sides_for_trsm = 8;

@@ -20,7 +20,8 @@ public:
         if (n > most_tile_rows<T> || nrhs > MAX_VARYING_SIZE)
             return no_tile;
         return {std::max(Lu::shared_bytes(n, nrhs), cta_header_bytes + careful_lu_bytes(n)),
-                inverts || problem.is_solved ? 1 : tuning::fewest_gesv_tiles(nrhs), warps_for_solving(nrhs)};
+                inverts || problem.is_solved ? 1 : tuning::fewest_gesv_tiles(nrhs),
+                std::max(warps_for_solving(nrhs), tuning::fewest_lu_warps<T>(n))};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {

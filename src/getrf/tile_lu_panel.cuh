@@ -149,7 +149,8 @@ private:
             else
                 tables.pivots[step] = pivot_position;
         }
-        watch_step(choice, tables.scales[pivot_row]);
+        Doubt<T>::watch_step(Doubt<T>::headroom(choice.top, tables.scales[pivot_row], most_rows), choice.keys,
+                             most_headroom, needed_scales);
         T *const column = tile.at(0, step);
         for_own_rows([&](int r, int row, bool exists) {
             const bool is_pivot = choice.keys[r] == choice.top;
@@ -166,15 +167,6 @@ private:
                 slots[r][j - 1] = multiply_add(-multiplier, upper[j], slots[r][j]);
             slots[r][panel_width - 1] = -multiplier;
         });
-    }
-
-    // As LuRows does. A sum that wraps comes from a block that is doubted anyway.
-    SHOAL_DEVICE void watch_step(const Choice &choice, int pivot_scale) {
-        const unsigned headroom = Doubt<T>::headroom(choice.top, pivot_scale, most_rows);
-        most_headroom = larger(most_headroom, headroom);
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            needed_scales[r] = larger(needed_scales[r], static_cast<int>(choice.keys[r] + headroom));
     }
 
     // For a column that has no step.

@@ -38,6 +38,18 @@ template <class T> struct Doubt {
         return static_cast<unsigned>(scale) + growth_bits(most_steps) - pivot;
     }
 
+    // Notes a step whose pivot has that headroom. `keys` have the leading bits of its column in a lane's
+    // rows, and `needed` the least scale at which each row's multipliers are harmless. A sum that wraps comes
+    // from a block that is doubted anyway.
+    template <int Rows>
+    static SHOAL_DEVICE void watch_step(unsigned headroom, const int (&keys)[Rows], unsigned &most_headroom,
+                                        int (&needed)[Rows]) {
+        most_headroom = larger(most_headroom, headroom);
+        SHOAL_UNROLL
+        for (int r = 0; r < Rows; r++)
+            needed[r] = larger(needed[r], static_cast<int>(keys[r] + headroom));
+    }
+
     static SHOAL_DEVICE bool is_doubtful_pivot(unsigned headroom, int steps, int most_steps) {
         const R share = R(steps) * R(SHOAL_SURE_SHARE_PER_STEP(is_single<T>));
         const int least_sure = bits_of(smaller(R(SHOAL_ALWAYS_SURE_SHARE), share)) - bits_of_one;

@@ -85,8 +85,10 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
             return doubts ? (scale[r] & -warp_size) | (position[r] & (warp_size - 1)) : position[r];
         });
         const int pivot_position = !has_step ? k : doubts ? found & (warp_size - 1) : found;
-        if (doubts && has_step)
-            watch_step(keys, top, found);
+        if (doubts && has_step) {
+            last_scale = found;
+            Doubt<T>::watch_step(Doubt<T>::headroom(top, found, N), keys, most_headroom, needed_scale);
+        }
         const T inverse = reciprocal_in_range(pivot);
         T multipliers[R];
         SHOAL_UNROLL
@@ -178,16 +180,6 @@ private:
             for (int j = 0; j < N; j++)
                 entries[r][j] = entries[r][j] * inverse_pivot[r];
         }
-    }
-
-    SHOAL_DEVICE void watch_step(const int (&keys)[R], int pivot, int pivot_scale) {
-        const unsigned headroom = Doubt<T>::headroom(pivot, pivot_scale, N);
-        last_scale = pivot_scale;
-        most_headroom = larger(most_headroom, headroom);
-        // A sum that wraps comes from a block that is doubted anyway.
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            needed_scale[r] = larger(needed_scale[r], static_cast<int>(keys[r] + headroom));
     }
 
     template <class Field> static SHOAL_DEVICE auto of_pivot_row(int top, Field field) {
