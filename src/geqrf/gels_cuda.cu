@@ -24,9 +24,13 @@ template <class T> shoal_status gels(const routine_call *call, const QrProblem &
     using InThread = GelsInThread<T, tuning::largest_gels_in_thread>;
     if (InThread::serves(problem) && are_few(call, problem.batch, problem.m.bound + problem.n.bound))
         return launch_over_batch<InThread>(call, problem);
-    return qr_in_registers_or<GelsInRegisters, T>(call, problem, [&] {
+    const auto by_cta = [&] {
         return in_tiles_or<GelsOnChip<T>>(call, problem, [&] { return gels_of_large<T>(call, problem); });
-    });
+    };
+    const auto [columns, rows] = std::minmax(problem.m.bound, problem.n.bound);
+    return tuning::has_many_gels_sides(rows, columns, problem.columns.bound)
+               ? by_cta()
+               : qr_in_registers_or<GelsInRegisters, T>(call, problem, by_cta);
 }
 
 } // namespace shoal

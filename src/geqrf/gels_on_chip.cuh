@@ -30,7 +30,8 @@ public:
                 std::max(TileQr<T>::shared_bytes(rows, columns + nrhs) +
                              sizeof(T) * static_cast<size_t>(2 * columns + (takes_second_look<T> ? rows : 0)),
                          careful_gels_bytes(rows, columns)),
-            tuning::fewest_gels_tiles<T>, warps_for_solving(nrhs)};
+            tuning::fewest_gels_tiles<T>,
+            std::max(warps_for_solving(nrhs), tuning::fewest_gels_warps<T>(columns))};
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {

@@ -66,6 +66,18 @@ using TallQrShapes =
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>,
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
 
+// For geqrf of up to 4 columns, which would fill half a panel at the most.
+template <class T>
+using ThinQrClasses = std::conditional_t<
+    sizeof(T) == 16, SizeClasses<>,
+    SizeClasses<QrRow<UpTo{64}, RowLanes{8}, Columns{4}>, QrRow<UpTo{128}, RowLanes{16}, Columns{4}>,
+                QrRow<UpTo{256}, RowLanes{32}, Columns{4}>, QrRow<UpTo{384}, RowLanes{32}, Columns{4}>,
+                QrRow<UpTo{512}, RowLanes{32}, Columns{4}>>>;
+
+constexpr bool is_thin_qr(int m, int n) {
+    return m > 32 && n <= 4;
+}
+
 using ListedQrClasses = SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
                                     QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}, Warps{2}>,
                                     QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}, Warps{2}>>;
@@ -75,9 +87,19 @@ constexpr int largest_gels_in_thread = 4;
 // Beyond this, a kernel with its solve unrolled too would outgrow the instruction cache.
 constexpr int most_columns_solved_unrolled = 20;
 
+// A grid of lanes takes right-hand sides one by one, and a CTA takes them together.
+constexpr bool has_many_gels_sides(int rows, int columns, int nrhs) {
+    return rows > 16 && nrhs >= (columns > most_columns_solved_unrolled ? 3 : 8);
+}
+
 template <auto... Fields> struct OrmqrRow { static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}); };
 using OrmqrClasses = SizeClasses<OrmqrRow<UpTo{2}>, OrmqrRow<UpTo{4}>, OrmqrRow<UpTo{6}>, OrmqrRow<UpTo{8}>,
                                  OrmqrRow<UpTo{10}>, OrmqrRow<UpTo{12}>>;
+
+// A square class or a tile would be mostly padding for such a block.
+constexpr bool is_flat_qr(int m, int n) {
+    return n > 12 && m <= (n <= 32 ? 12 : 6) && n >= m * 5 / 2;
+}
 
 // geqrf and gels keep a whole block on chip where a multiprocessor holds this many.
 template <class T>
@@ -85,6 +107,11 @@ constexpr int fewest_geqrf_tiles = is_complex<T>  ? (is_single<T> ? 2 : 3)
                                    : is_single<T> ? 6
                                                   : 4;
 template <class T> constexpr int fewest_gels_tiles = is_single<T> ? 1 : is_complex<T> ? 2 : 3;
+
+// Without tensor cores, a tile's updates need more warps.
+template <class T> constexpr int fewest_gels_warps(int n) {
+    return std::is_same_v<T, float> ? std::min(n / 32, 4) : 1;
+}
 
 // orgqr and ormqr keep the reflectors on chip too, for blocks of these shapes. Strips of real singles are
 // always faster, since they use the tensor cores.
@@ -97,7 +124,10 @@ constexpr bool suits_reflecting_tile(int m, int columns) {
 // Larger blocks go through a blocked algorithm, since strips would read the reflectors too often.
 template <class T> constexpr int largest_qr_in_strips = is_complex<T> ? 160 : 512;
 
-// It applies this many reflectors at a time by gemm, where they meet enough columns.
-constexpr int qr_block_width = 64, fewest_columns_for_gemm = 64;
+template <class T> constexpr int largest_ormqr_in_strips = is_complex<T> ? 160 : 480;
+
+// It applies a run of reflectors at a time by gemm, where they meet enough columns. Memory limits a real
+// product with only 64 terms, so where there are many reflectors their runs are twice as wide.
+constexpr int narrow_qr_run = 64, fewest_columns_for_gemm = 64, fewest_reflectors_for_wide_runs = 448;
 
 } // namespace shoal::tuning

@@ -7,6 +7,7 @@
 
 #include "cuda/launch.cuh"
 #include "cuda/scratch.cuh"
+#include "cuda/strip_plan.cuh"
 #include "geqrf/geqrf_tuning.cuh"
 #include "geqrf/qr_problem.cuh"
 #include "trsv/division.cuh"
@@ -77,16 +78,24 @@ shoal_status reflect_by_gemm(const routine_call *call, const QrProblem &run, voi
     return status ? status : TYPED(gemm_cuda)(call, &update, nullptr);
 }
 
+// How many of a whole block's reflectors make a run.
+template <class T> int qr_run_width(const routine_call *call, const QrProblem &whole) {
+    const bool are_many = std::min(whole.m.bound, whole.k.bound) >=
+                          scaled_to_card(call, tuning::fewest_reflectors_for_wide_runs);
+    return tuning::narrow_qr_run * (are_many && !is_complex<T> ? 2 : 1);
+}
+
 // The scratch that reflect_by_gemm needs for one block.
-template <class T> size_t reflect_by_gemm_bytes(int order, int columns) {
-    return sizeof(T) * tuning::qr_block_width *
-           (2 * (static_cast<size_t>(order) + 1) + tuning::qr_block_width + static_cast<size_t>(columns));
+template <class T> size_t reflect_by_gemm_bytes(int order, int run_width, int columns) {
+    const auto width = static_cast<size_t>(run_width);
+    return sizeof(T) * width * (2 * (static_cast<size_t>(order) + 1) + width + static_cast<size_t>(columns));
 }
 
 // Calls enqueue(part of the problem, scratch) for each round of a fixed-size batch.
 template <class T, class Enqueue>
 shoal_status in_qr_rounds(const routine_call *call, const QrProblem &problem, int columns, Enqueue enqueue) {
-    return in_rounds(call, problem.batch.count, reflect_by_gemm_bytes<T>(problem.m.bound, columns),
+    return in_rounds(call, problem.batch.count,
+                     reflect_by_gemm_bytes<T>(problem.m.bound, qr_run_width<T>(call, problem), columns),
                      [&](void *scratch, int64_t first, int64_t count) {
                          QrProblem round = problem;
                          skip_blocks_of<T>(first, round.a, round.tau, round.b);
@@ -97,13 +106,11 @@ shoal_status in_qr_rounds(const routine_call *call, const QrProblem &problem, in
 
 template <class T> shoal_status ormqr_by_gemm(const routine_call *call, const QrProblem &problem) {
     return in_qr_rounds<T>(call, problem, problem.columns.bound, [&](const QrProblem &round, void *scratch) {
-        const int runs = divide_rounding_up(problem.k.bound, tuning::qr_block_width);
+        const int width = qr_run_width<T>(call, problem), runs = divide_rounding_up(problem.k.bound, width);
         shoal_status status = SHOAL_SUCCESS;
         for (int done = 0; done < runs && !status; done++) {
-            const int first =
-                (problem.is_adjoint != problem.is_on_right ? done : runs - 1 - done) * tuning::qr_block_width;
-            status = reflect_by_gemm<T>(call, run_of_reflectors(round, first, first + tuning::qr_block_width),
-                                        scratch);
+            const int first = (problem.is_adjoint != problem.is_on_right ? done : runs - 1 - done) * width;
+            status = reflect_by_gemm<T>(call, run_of_reflectors(round, first, first + width), scratch);
         }
         return status;
     });

@@ -23,10 +23,11 @@ template <class T> shoal_status ormqr(const routine_call *call, const QrProblem 
                                                                          problem.columns.bound);
         },
         [&] {
-            const bool suits_gemm = !problem.batch.list &&
-                                    problem.m.bound > scaled_to_card(call, tuning::largest_qr_in_strips<T>) &&
-                                    problem.k.bound >= tuning::qr_block_width / 2 &&
-                                    problem.columns.bound >= tuning::fewest_columns_for_gemm;
+            const bool suits_gemm =
+                !problem.batch.list &&
+                problem.m.bound > scaled_to_card(call, tuning::largest_ormqr_in_strips<T>) &&
+                problem.k.bound >= tuning::narrow_qr_run / 2 &&
+                problem.columns.bound >= tuning::fewest_columns_for_gemm;
             return reflect_on_chip_or<T, false>(call, problem, [&] {
                 return suits_gemm ? ormqr_by_gemm<T>(call, problem) : ormqr_directly<T>(call, problem);
             });

@@ -1,6 +1,6 @@
 // geqrf and orgqr of blocks that are too large for registers.
 //
-// Most go through strips in one launch. The columns of the others go in runs of qr_block_width, each of which
+// Most go through strips in one launch. The columns of the others go in runs, each of which
 // is halved until strips fit. A run's reflectors reach the later columns by gemm. A list has no scratch for
 // that, since the host cannot count its blocks, so there, as within a run, they go through ormqr's own
 // kernels.
@@ -24,7 +24,7 @@ public:
 
 private:
     BlockedQr(const routine_call *caller, const QrProblem &blocks, void *room)
-        : call(caller), whole(blocks), scratch(room) {}
+        : call(caller), whole(blocks), scratch(room), run_width(qr_run_width<T>(caller, blocks)) {}
 
     template <class Kernel>
     static shoal_status whole_or_in_runs(const routine_call *call, const QrProblem &problem,
@@ -32,7 +32,7 @@ private:
         const auto in_runs = [&] { return with_any_scratch(call, problem, job); };
         return std::max(problem.m.bound, problem.n.bound) <=
                            scaled_to_card(call, tuning::largest_qr_in_strips<T>) ||
-                       problem.n.bound <= 2 * tuning::qr_block_width
+                       problem.n.bound <= 2 * tuning::narrow_qr_run
                    ? qr_in_strips_or<Kernel>(call, problem, in_runs)
                    : in_runs();
     }
@@ -40,7 +40,7 @@ private:
     static shoal_status with_any_scratch(const routine_call *call, const QrProblem &problem,
                                          shoal_status (BlockedQr::*job)() const) {
         // Up to n = 128 a block's bits must not depend on the batch count, by which gemm may choose cuBLAS.
-        if (problem.batch.list || problem.n.bound <= tuning::qr_block_width + tuning::fewest_columns_for_gemm)
+        if (problem.batch.list || problem.n.bound <= tuning::narrow_qr_run + tuning::fewest_columns_for_gemm)
             return (BlockedQr(call, problem, nullptr).*job)();
         return in_qr_rounds<T>(call, problem, problem.n.bound, [&](const QrProblem &round, void *room) {
             return (BlockedQr(call, round, room).*job)();
@@ -51,7 +51,7 @@ private:
         const int steps = std::min(whole.m.bound, whole.n.bound);
         shoal_status status = SHOAL_SUCCESS;
         for (int first = 0, end = 0; first < steps && !status; first = end) {
-            end = first + std::min(tuning::qr_block_width, steps - first);
+            end = first + std::min(run_width, steps - first);
             status = factor_columns(first, end);
             if (!status)
                 status = reflect(first, end, whole.n.bound, true);
@@ -62,9 +62,8 @@ private:
     shoal_status form_runs() const {
         const int n = std::min(whole.m.bound, whole.n.bound);
         shoal_status status = SHOAL_SUCCESS;
-        for (int first = (n - 1) / tuning::qr_block_width * tuning::qr_block_width; first >= 0 && !status;
-             first -= tuning::qr_block_width) {
-            const int end = first + std::min(tuning::qr_block_width, n - first);
+        for (int first = (n - 1) / run_width * run_width; first >= 0 && !status; first -= run_width) {
+            const int end = first + std::min(run_width, n - first);
             status = reflect(first, end, n, false);
             if (!status)
                 status = form_columns(first, end);
@@ -120,6 +119,7 @@ private:
     const routine_call *call;
     const QrProblem &whole;
     void *scratch; // or NULL
+    int run_width;
 };
 
 } // namespace shoal
