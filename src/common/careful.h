@@ -72,17 +72,17 @@ PORTABLE double modulus_of(scalar value) {
     return IS_COMPLEX ? hypot(real_part(value), imaginary_part(value)) : fabs(real_part(value));
 }
 
-/* `sensitivity` and `square` are the two sums below. */
+/* Whether a block A is singular to rounding, given |w|^T |A| |v| and |v|^2, where v is from seek_null_vector
+ * and A^H w = v.
+ *
+ * Near a singular block, their ratio is the reciprocal of the least relative change of the entries that makes
+ * it singular. No scaling of rows or columns alters that, and no scaling has a lower condition number in the
+ * 1-norm, or than it over sqrt(n) in the 2-norm. */
 PORTABLE bool is_too_sensitive(double sensitivity, double square, int columns) {
     return !(sensitivity < square * (0.025 / REAL_EPSILON) * sqrt((real)columns));
 }
 
-/* Whether a block is singular to rounding, given the v of seek_null_vector and a w with A^H w = v. Their
- * entries are in the orders `row_at` and `column_at`.
- *
- * Near a singular block, |w|^T |A| |v| / |v|^2 is the reciprocal of the least relative change of the entries
- * that makes it singular. No scaling of rows or columns alters that, and no scaling has a lower condition
- * number in the 1-norm, or than it over sqrt(n) in the 2-norm. */
+/* The same for the balanced block. The entries of w and v are in the orders `row_at` and `column_at`. */
 PORTABLE bool is_singular_to_rounding(block_team team, matrix_view a, const block_balance *balance,
                                       const int *row_at, const int *column_at, const scalar *w,
                                       const scalar *v) {

@@ -17,13 +17,16 @@ template <class T> constexpr bool takes_second_look = std::is_same_v<T, float>;
 constexpr int still_in_doubt = -1;
 
 // Returns the info of `a`, or still_in_doubt. v is from inverse iteration, and A^T w = v. The entries of w
-// are in the order `row_at`, unless that is NULL. pivot(k) is the factors' k-th. It ends with a barrier.
+// are in the order `row_at`, unless that is NULL. pivot(k) is the factors' k-th, and `grown` the size_bits of
+// the largest entry of U that the calling thread has seen. It ends with a barrier.
 template <class Pivot>
 static SHOAL_DEVICE int judge_even_block(const matrix_view &a, const int *row_at, const scalar *w,
-                                         const scalar *v, Pivot pivot) {
+                                         const scalar *v, int grown, Pivot pivot) {
     // In a block of normal deviates, a row's largest entry is about 4 times their mean.
     constexpr int most_uneven = 2 * OCTAVE, most_sparse = 6;
     const block_team team = whole_cta();
+    // `total` is the 1-norm of v. `if_full` is the sensitivity that rows filled with their largest entries
+    // would have.
     double square = 0, total = 0, sensitivity = 0, if_full = 0;
     FOR_OWN (team, j, 0, a.columns)
         square += squared_size(v[j]), total += magnitude(v[j]);
@@ -44,7 +47,8 @@ static SHOAL_DEVICE int judge_even_block(const matrix_view &a, const int *row_at
     heaviest = team_max(team, heaviest);
     // Growth would add errors that could hide a singular block.
     const int most_growth = real_size_bits(4 * sqrt(static_cast<real>(a.columns))) - BITS_OF_ONE;
-    bool has_doubts = is_extreme(heaviest) || lightest < heaviest - most_uneven || !isfinite(sensitivity) ||
+    bool has_doubts = is_extreme(heaviest) || lightest < heaviest - most_uneven ||
+                      grown - heaviest > most_growth || !isfinite(sensitivity) ||
                       !(if_full < most_sparse * sensitivity);
     FOR_OWN (team, k, 0, a.columns)
         has_doubts |= is_extreme(size_bits(pivot(k))) || size_bits(pivot(k)) - heaviest > most_growth;

@@ -95,9 +95,9 @@ template <class T> struct ColumnTile {
         walk<1>(first, target, share, source, [](const T *own, T *outside) { *outside = *own; });
     }
 
-    // The size_bits of a row's largest entry in the first `count` columns.
-    SHOAL_DEVICE int row_size(int row, int count) const {
-        const T *entry = at(row, 0);
+    // The size_bits of a row's largest entry in `count` columns from `first`.
+    SHOAL_DEVICE int row_size(int row, int count, int first = 0) const {
+        const T *entry = at(row, first);
         int size = 0;
         in_batches<panel_width>(count, [&](auto batch) {
             SHOAL_UNROLL

@@ -1,9 +1,9 @@
 // Matrix-vector products of any size.
 //
 // A group of lanes makes a few entries of y, and groups run on from one block into the next, so no lane idles
-// at any size. Without a transpose the group is one lane, and neighbours read down a column together. With
-// one, the group reads down its own columns and sums. Each lane has Terms x Outputs loads of A in flight, and
-// its outputs share its loads of x.
+// at any size. Without a transpose the group is mostly one lane, and neighbours read down a column together.
+// With one, the group reads down its own columns and sums. Each lane has Terms x Outputs loads of A in
+// flight, and its outputs share its loads of x.
 #pragma once
 
 #include "cuda/launch.cuh"

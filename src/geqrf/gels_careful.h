@@ -51,17 +51,17 @@ PORTABLE team_grid grid_for(block_team team, matrix_view a, int k) {
 
 /* The sum is compensated, or in a long column its error would hide a dependence. */
 PORTABLE void reflect_by_team(block_team team, const pivoted_qr *qr, int k, scalar *x) {
-    const scalar *v = entry(qr->factors, 0, k);
     scalar dot = scalar_of(0, 0), lost = dot;
     FOR_OWN (team, i, k, qr->factors.rows) {
-        const scalar term = (i == k ? x[i] : conjugate_if(true, v[i]) * x[i]) + lost, sum = dot + term;
+        const scalar term = (i == k ? x[i] : conjugate_if(true, *entry(qr->factors, i, k)) * x[i]) + lost,
+                     sum = dot + term;
         lost = term + -(sum + -dot), dot = sum;
     }
     const real re = (real)team_sum(team, real_part(dot)),
                im = IS_COMPLEX ? (real)team_sum(team, imaginary_part(dot)) : 0;
     const scalar weight = scalar_of(re, im) * -real_part(qr->tau[k]);
     FOR_OWN (team, i, k, qr->factors.rows)
-        x[i] = x[i] + (i == k ? weight : v[i] * weight);
+        x[i] = x[i] + (i == k ? weight : *entry(qr->factors, i, k) * weight);
 }
 
 /* The long vector becomes Q, or Q^H, times itself. */

@@ -6,7 +6,7 @@
 
 namespace shoal {
 
-// Real reflectors are stored as the careful path's are.
+// Real reflectors are Hermitian, so the careful path's code can apply them.
 template <class T>
 static SHOAL_COLD int judge_by_fast_qr(doubted_fit fit, Matrix<T> factors, T *taus, T *room) {
     static_assert(!is_complex<T>);
@@ -15,7 +15,7 @@ static SHOAL_COLD int judge_by_fast_qr(doubted_fit fit, Matrix<T> factors, T *ta
     pivoted_qr qr = {};
     qr.factors = factors, qr.tau = taus, qr.short_vector = room, qr.long_vector = room + factors.columns;
     seek_dependence(whole_cta(), &qr);
-    return judge_even_block(fit.tall, nullptr, qr.long_vector, qr.short_vector,
+    return judge_even_block(fit.tall, nullptr, qr.long_vector, qr.short_vector, 0,
                             [&](int k) { return factors(k, k); });
 }
 

@@ -24,9 +24,11 @@ template <class T, class Tuning> struct OrmqrInThread : TakesLists, GroupKernel<
         for (int row = 0; row < N; row++)
             x[row] = own.value_or_zero(row, 0);
         // Each step would otherwise wait for its reflector to come from memory.
-        if (column < part.reflectors)
-            prefetch(part.tau + column), prefetch(part.a.address(c.rows - 1, static_cast<int>(column))),
-                prefetch(part.a.address(static_cast<int>(column), static_cast<int>(column)));
+        if (const auto k = static_cast<int>(column); k < part.reflectors) {
+            prefetch(part.tau + k);
+            prefetch(part.a.address(c.rows - 1, k));
+            prefetch(part.a.address(k, k));
+        }
         const bool is_forwards = problem.is_adjoint != problem.is_on_right;
         SHOAL_NO_UNROLL
         for (int done = 0; done < part.reflectors; done++) {

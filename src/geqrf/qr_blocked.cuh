@@ -1,9 +1,8 @@
 // geqrf and orgqr of blocks that are too large for registers.
 //
-// Most go through strips in one launch. The columns of the others go in runs, each of which
-// is halved until strips fit. A run's reflectors reach the later columns by gemm. A list has no scratch for
-// that, since the host cannot count its blocks, so there, as within a run, they go through ormqr's own
-// kernels.
+// Most go through strips in one launch. The columns of the others go in runs, each of which is halved until
+// strips fit. A run's reflectors reach the later columns by gemm. A list has no scratch for that, since the
+// host cannot count its blocks, so there, as within a run, they go through ormqr's own kernels.
 #pragma once
 
 #include "geqrf/ormqr_by_gemm.cuh"

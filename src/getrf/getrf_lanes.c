@@ -82,6 +82,12 @@ static lane_set factor(const lane_view *matrix, integers *pivots, const lane_hom
     return lanes_where(~is_safe);
 }
 
+/* Of row k of U, as far as that is watched for growth. */
+static vector largest_in_upper(const lane_view *a, int k) {
+    return largest_magnitudes(lane_entry(*a, k, k), a->column_step,
+                              a->rows > SHOAL_MOST_STEPS_WITHOUT_GROWTH ? a->rows - k : 1);
+}
+
 /* As `factor`, and also turns down the blocks that lu_doubt.h would doubt. */
 static lane_set factor_to_solve(const lane_view *a, integers *pivots, const lane_homes *homes) {
     const int n = a->rows;
@@ -101,10 +107,9 @@ static lane_set factor_to_solve(const lane_view *a, integers *pivots, const lane
         (heaviest <= LARGEST_ORDINARY);
     /* Rows of about one scale need not be followed through the interchanges. */
     integers is_sure = is_ordinary & (heaviest <= harmless * lightest);
-    for (int k = 0; k < n; k++) {
-        const vector pivot = magnitudes(*lane_entry(*a, k, k));
-        is_sure &= (pivot >= least_share * heaviest) & (pivot <= most_share * lightest);
-    }
+    for (int k = 0; k < n; k++)
+        is_sure &= (magnitudes(*lane_entry(*a, k, k)) >= least_share * heaviest) &
+                   (largest_in_upper(a, k) <= most_share * lightest);
     if (!lanes_where(~is_sure))
         return unsafe;
     for (int k = 0; k < n; k++)
@@ -112,7 +117,7 @@ static lane_set factor_to_solve(const lane_view *a, integers *pivots, const lane
     is_sure = is_ordinary;
     for (int k = 0; k < n; k++) {
         const vector scale = real_parts(scales[k]), pivot = magnitudes(*lane_entry(*a, k, k));
-        is_sure &= (pivot >= least_share * scale) & (pivot <= most_share * scale);
+        is_sure &= (pivot >= least_share * scale) & (largest_in_upper(a, k) <= most_share * scale);
         for (int i = k + 1; i < n; i++)
             is_sure &= magnitudes(*lane_entry(*a, i, k)) * scale <=
                        (IS_COMPLEX ? 2 : 1) * harmless * real_parts(scales[i]);

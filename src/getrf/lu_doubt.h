@@ -11,17 +11,35 @@ PORTABLE void interchange_scales(block_team team, int n, const int *pivots, int 
     team_sync(team);
 }
 
+/* The most by which the size_bits of an entry of U exceed its row's scale, among the caller's rows, or the
+ * most size_bits if `scales` is NULL. A few columns go together, so that their loads overlap. */
+PORTABLE int most_growth_in_upper(block_team team, matrix_view factors, const int *scales) {
+    enum { AT_ONCE = 8 };
+    const int n = factors.rows;
+    int most = 0;
+    FOR_ALL (run, 0, (n + AT_ONCE - 1) / AT_ONCE) {
+        const int first = run * AT_ONCE, last = smaller(first + AT_ONCE, n) - 1;
+        FOR_OWN (team, i, 0, last + 1) {
+            int size = 0;
+            PORTABLE_UNROLL
+            for (int j = 0; j < AT_ONCE; j++)
+                size = larger(size, size_bits(*entry(factors, i, smaller(larger(first + j, i), last))));
+            most = larger(most, size - (scales ? scales[i] : 0));
+        }
+    }
+    return most;
+}
+
 /* Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
- * was tiny or huge for its row, and no multiplier large for its two rows. `scales` has the size_bits of the
- * largest entry in each row of A, in the order of the factors. */
+ * was tiny for its row, no entry of U huge for it, and no multiplier large for its two rows. `scales` has the
+ * size_bits of the largest entry in each row of A, in the order of the factors. */
 PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *scales) {
     const int n = factors.rows, harmless = harmless_octaves(n) * OCTAVE;
-    bool is_doubtful = false;
+    bool is_doubtful = most_growth_in_upper(team, factors, scales) > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
     int least = INT32_MAX;
     FOR_OWN (team, k, 0, n) {
         const int share = size_bits(*entry(factors, k, k)) - scales[k];
-        is_doubtful |= is_extreme(scales[k]) || share < least_sure_pivot_bits(n) ||
-                       share > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
+        is_doubtful |= is_extreme(scales[k]) || share < least_sure_pivot_bits(n);
         least = smaller(least, scales[k]);
     }
     if (team_any(team, is_doubtful))

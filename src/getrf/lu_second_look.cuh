@@ -2,7 +2,9 @@
 #pragma once
 
 #include "common/second_look.cuh"
+#include "cuda/tile_plan.cuh"
 #include "getrf/lu_careful.h"
+#include "getrf/lu_doubt.h"
 #include "getrf/tile_lu_panel.cuh"
 
 namespace shoal {
@@ -12,13 +14,15 @@ template <class T>
 static SHOAL_COLD int look_again_at_lu(Matrix<T> a, Matrix<T> factors, const int *row_at, T *room) {
     T *const v = room, *const w = room + a.rows;
     seek_null_vectors(whole_cta(), factors, v, w);
-    return judge_even_block(a, row_at, w, v, [&](int k) { return factors(k, k); });
+    return judge_even_block(a, row_at, w, v, most_growth_in_upper(whole_cta(), factors, nullptr),
+                            [&](int k) { return factors(k, k); });
 }
 
 // The tile's rows are moved into LAPACK's order for it, and its tables follow. The 16 columns beyond the tile
 // are overwritten.
 template <class T>
 static SHOAL_COLD int look_again_at_tile(Matrix<T> a, ColumnTile<T> tile, LuTables<T> tables) {
+    static_assert(TileKernel<T>::threads / warp_size <= 2 * panel_width, "each warp needs a spare column");
     const block_team team = whole_cta(), lanes = across_rows(team);
     T *const room = tile.at(0, tile.columns), *const spare = room + warp_index() * tile.ld;
     FOR_OWN (across_columns(team), j, 0, tile.columns) {
@@ -55,8 +59,8 @@ static SHOAL_COLD int look_again_at_inverse(Matrix<T> a, ColumnTile<T> tile, LuT
             sum = multiply_add(inverse(i, j), v[i], sum);
         w[j] = sum;
     }
-    // A pivot that had no reciprocal left a 1.
-    return judge_even_block(a, tables.order, w, v, [&](int k) {
+    // A pivot that had no reciprocal left a 1, so a true pivot of 1 must stay in doubt too.
+    return judge_even_block(a, tables.order, w, v, 0, [&](int k) {
         return tables.inverses[k] == T(1) ? T(0) : quotient(T(1), tables.inverses[k]);
     });
 }

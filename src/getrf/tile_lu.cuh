@@ -24,7 +24,7 @@ public:
         : n(order), tables(shared_memory<char>() + cta_header_bytes, order),
           tile(tables.pivots + whole_panels(order), order, order + nrhs) {}
 
-    // Returns whether the calling thread has doubts. It ends with a barrier.
+    // Returns whether the calling thread has doubts. A barrier must come before the tile is written again.
     SHOAL_DEVICE bool factor(const Matrix<T> &a, const Matrix<T> &b) const {
         load(a, b);
         bool has_doubts = measure_rows();
@@ -41,7 +41,7 @@ public:
                             {share.rank - leaders, share.warps - leaders});
             sync_cta();
             if (!has_panel)
-                return has_doubts;
+                return (Inverts ? has_huge_inverse() : has_grown()) || has_doubts;
             if (k + panel_width < n) {
                 update_next(k, own_pieces);
                 sync_cta();
@@ -119,6 +119,31 @@ private:
         for (int row = thread_index(); row < n; row += cta_threads())
             has_doubts |= Doubt<T>::is_extreme(tables.scales[row]) ||
                           Doubt<T>::are_far_apart(tables.scales[row], tables.scales[0]);
+        return has_doubts;
+    }
+
+    // Whether U has, in the calling thread's rows.
+    SHOAL_DEVICE bool has_grown() const {
+        bool has_doubts = false;
+        for (int k = thread_index(); k < n; k += cta_threads())
+            has_doubts |= Doubt<T>::has_grown(tile.row_size(tables.order[k], n - k, k),
+                                              tables.scales[tables.order[k]], n);
+        return has_doubts;
+    }
+
+    // Likewise. The rows are yet to be divided by their pivots.
+    SHOAL_DEVICE bool has_huge_inverse() const {
+        int lightest = largest_int;
+        for (int row = lane_index(); row < n; row += warp_size)
+            lightest = smaller(lightest, tables.scales[row]);
+        lightest = -warp_max(-lightest);
+        bool has_doubts = false;
+        for (int row = thread_index(); row < n; row += cta_threads()) {
+            const int64_t size = int64_t{tile.row_size(row, n)} +
+                                 Doubt<T>::size_bits(tables.inverses[tables.places[row]]) -
+                                 Doubt<T>::bits_of_one;
+            has_doubts |= Doubt<T>::is_huge_in_inverse(size, lightest);
+        }
         return has_doubts;
     }
 

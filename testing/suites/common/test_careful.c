@@ -188,6 +188,45 @@ TEST(growth_costs_no_digits) {
     }
 }
 
+/* Wilkinson's first k columns end at row k, so only rows of U grow, and no pivot does. The last row may then
+ * be a combination of the two that grow most. */
+static void fill_hidden_growth(int n, int k, bool is_singular, scalar *a) {
+    generate_matrix(KIND_RANDOM, n, n, a);
+    for (int j = 0; j < n; j++) {
+        for (int i = 0; j < k && i < n; i++)
+            a[packed_index(n, i, j)] = i == j ? 1 : i > j && i < k ? (real)-0.99 : 0;
+        if (is_singular)
+            a[packed_index(n, n - 1, j)] =
+                (real)0.6 * a[packed_index(n, k - 1, j)] - (real)0.35 * a[packed_index(n, k - 2, j)];
+    }
+}
+
+TEST(growth_that_no_pivot_shows) {
+    const int orders[] = {16, 24, 32, 40, 100, 170};
+    for (int turn = 0; turn < 12 * COUNT_OF(orders); turn++) {
+        const int n = orders[turn / 12], longest = IS_SINGLE ? 20 : 44,
+                  k = turn % 12 < 6     ? 12
+                      : longest < n - 2 ? longest
+                                        : n - 2;
+        const bool is_singular = turn % 2;
+        if (n >= 100 && !takes_costly_case(turn / 2))
+            continue;
+        trial t = begin_hard("hidden growth", (solver)(turn % 3), turn, n, n);
+        scalar *a = given_block(&t.a, HARD), *x = case_memory((size_t)n, sizeof *x),
+               *b = case_memory((size_t)n, sizeof *b);
+        fill_hidden_growth(n, k, is_singular, a);
+        for (int j = 0; j < n; j++)
+            x[j] = random_scalar();
+        oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, n, 1, n, 1, a, x, 0, b);
+        set_right_sides(&t, b);
+        const int info = run(&t);
+        EXPECT(info != 0 || !is_singular, "a singular block passed");
+        t.is.has_pivots = false; /* The factors that gesv keeps are LAPACK's, and no better. */
+        if (info == 0)
+            expect_block(&t, HARD);
+    }
+}
+
 static const int oblongs[][2] = {{3, 2}, {7, 5}, {20, 4}, {30, 12}, {64, 10}, {90, 40}, {1100, 9}};
 
 TEST(heavy_rows_in_least_squares) {
@@ -424,10 +463,10 @@ TEST(a_regular_block_passes_at_any_scale) {
     for_each_shape(check_regular);
 }
 
-/* The columns are orthonormal, until the last becomes `gap` times itself plus a combination of the others. */
-static void fill_nearly_dependent(int m, int n, real gap, scalar *a) {
+/* The last column becomes `gap` times itself plus a combination of the others. */
+static void make_nearly_dependent(int m, int n, real gap, scalar *a) {
     const operand weights = matrices(STRIDED_TIGHT, n - 1, 1, 1);
-    fill_random(&weights), generate_with_condition(1, m, n, a);
+    fill_random(&weights);
     oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, m, 1, n - 1, sqrt(2 / (real)n), a, weights.given, gap,
                 a + packed_index(m, 0, n - 1));
 }
@@ -442,7 +481,28 @@ TEST(a_dense_block_with_one_small_pivot) {
         if (n > 100 && PRECISION_INDEX != 0 && !runs_all_cases())
             continue;
         trial t = begin_hard("one small pivot", routine, turn, m, n);
-        fill_nearly_dependent(m, n, is_singular ? 0 : 1000 * REAL_LIMIT(EPSILON), given_block(&t.a, HARD));
+        generate_with_condition(1, m, n, given_block(&t.a, HARD));
+        make_nearly_dependent(m, n, is_singular ? 0 : 1000 * REAL_LIMIT(EPSILON), given_block(&t.a, HARD));
+        const int info = run(&t);
+        EXPECT(is_singular == (info != 0), "info is %d", info);
+        expect_info(expect_block(&t, HARD), info, HARD);
+    }
+}
+
+/* Its factors are a transposed view in strips. The verdict must not follow the block's scale. */
+TEST(a_wide_block_with_one_small_pivot) {
+    enum { LONG = 200, SHORT = 40 };
+    for (int turn = 0; turn < 20; turn++) {
+        const bool is_singular = turn % 2;
+        trial t = begin_hard("wide", GELS, 0, SHORT, LONG);
+        t.is.trans = turn / 2 % 2 ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
+        scalar *tall = case_memory(packed_count(LONG, SHORT), sizeof *tall);
+        generate_matrix(KIND_RANDOM, LONG, SHORT, tall);
+        make_nearly_dependent(LONG, SHORT, is_singular ? 0 : 1000 * REAL_LIMIT(EPSILON), tall);
+        for (int j = 0; j < LONG; j++)
+            for (int i = 0; i < SHORT; i++)
+                given_block(&t.a, HARD)[packed_index(SHORT, i, j)] =
+                    tall[packed_index(LONG, j, i)] * ldexp((real)1, turn / 4 * 2 - 2);
         const int info = run(&t);
         EXPECT(is_singular == (info != 0), "info is %d", info);
         expect_info(expect_block(&t, HARD), info, HARD);

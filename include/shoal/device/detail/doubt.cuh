@@ -1,8 +1,8 @@
 // When a solve or an inverse doubts its block.
 //
 // Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
-// was tiny or huge for its row, and no multiplier large for its two rows. These tests are generous, and they
-// may depend on the block's scales. Sizes are compared by their leading bits.
+// was tiny for its row, no entry of U huge for it, and no multiplier large for its two rows. These tests are
+// generous, and they may depend on the block's scales. Sizes are compared by their leading bits.
 #pragma once
 
 #include <shoal/device/detail/scalar.cuh>
@@ -31,6 +31,15 @@ template <class T> struct Doubt {
     static SHOAL_DEVICE int harmless_octaves(int steps) { return SHOAL_HARMLESS_OCTAVES(steps); }
 
     static SHOAL_DEVICE int growth_bits(int steps) { return SHOAL_GROWTH_OCTAVES(steps) * octave; }
+
+    static SHOAL_DEVICE bool has_grown(int bits, int scale, int steps) {
+        return bits - scale > growth_bits(steps);
+    }
+
+    static SHOAL_DEVICE bool is_huge_in_inverse(int64_t bits, int lightest_scale) {
+        return bits + lightest_scale >
+               int64_t{bits_of_one} * 2 + SHOAL_INVERSE_OCTAVES(is_single<T>) * octave;
+    }
 
     // How far a pivot is below the most that it may grow to in a row of that scale. One that is above wraps
     // around, so the greatest headroom shows both faults.

@@ -45,7 +45,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
         for (int r = 0; r < R; r++)
             is_doubtful |= (position[r] >= 0) &
                            (Doubt<T>::is_extreme(scale[r]) | Doubt<T>::are_far_apart(scale[r], last_scale) |
-                            (needed_scale[r] - allowance > scale[r]));
+                            (needed_scale[r] - allowance > scale[r]) | has_grown(r));
         return is_doubtful;
     }
 
@@ -86,7 +86,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
         });
         const int pivot_position = !has_step ? k : doubts ? found & (warp_size - 1) : found;
         if (doubts && has_step) {
-            last_scale = found;
+            last_scale = found, lightest_scale = smaller(lightest_scale, found);
             Doubt<T>::watch_step(Doubt<T>::headroom(top, found, N), keys, most_headroom, needed_scale);
         }
         const T inverse = reciprocal_in_range(pivot);
@@ -170,8 +170,20 @@ private:
     // equilibrated rows to exceed 1, plus growth_bits, and the most headroom that a pivot has had.
     int scale[R], needed_scale[R];
     unsigned most_headroom = 0;
-    int last_scale = 0; // of the latest pivot row
+    int last_scale = 0, lightest_scale = largest_int; // of the pivot rows so far
     T inverse_pivot[R] = {};
+
+    // Whether the row's part of U has, or of the inverse.
+    SHOAL_DEVICE bool has_grown(int r) const {
+        if constexpr (N <= SHOAL_MOST_STEPS_WITHOUT_GROWTH)
+            return false;
+        int size = 0;
+        SHOAL_UNROLL
+        for (int j = 0; j < N; j++)
+            size = inverts || j > position[r] ? larger(size, Doubt<T>::size_bits(entries[r][j])) : size;
+        return inverts ? Doubt<T>::is_huge_in_inverse(size, lightest_scale)
+                       : Doubt<T>::has_grown(size, scale[r], N);
+    }
 
     SHOAL_DEVICE void divide_by_pivots() {
         SHOAL_UNROLL

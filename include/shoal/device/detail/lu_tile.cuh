@@ -88,6 +88,8 @@ public:
         SHOAL_NO_UNROLL
         for (int k = 0; k < steps; k += panel_width)
             has_doubts |= take_turn(k, smaller(steps - k, panel_width), pivoting);
+        if constexpr (doubts)
+            has_doubts |= has_grown();
         return has_doubts;
     }
 
@@ -151,6 +153,22 @@ private:
             }
             scales[row] = scale;
             has_doubts |= row < rows && Doubt<T>::is_extreme(scale);
+        }
+        return has_doubts;
+    }
+
+    // Whether U has, or the inverse, in the calling thread's rows.
+    SHOAL_DEVICE bool has_grown() const {
+        int lightest = largest_int;
+        for (int row = 0; inverts && row < rows; row++)
+            lightest = smaller(lightest, scales[row]);
+        bool has_doubts = false;
+        for (int row = thread_index(); row < rows; row += cta_threads()) {
+            int size = 0;
+            for (int column = inverts ? 0 : row; column < rows; column++)
+                size = larger(size, Doubt<T>::size_bits(*tile.at(row, column)));
+            has_doubts |= inverts ? Doubt<T>::is_huge_in_inverse(size, lightest)
+                                  : Doubt<T>::has_grown(size, scales[row], rows);
         }
         return has_doubts;
     }

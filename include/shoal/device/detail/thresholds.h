@@ -13,9 +13,17 @@
  * so more steps allow less. Only the rows of tiny blocks differ much by chance. */
 #define SHOAL_HARMLESS_OCTAVES(steps) ((steps) <= 2 ? 4 : (steps) <= 4 ? 3 : 2)
 
-/* A pivot may grow to 2 to this times its row's largest entry. Orthogonal blocks can reach their order, which
- * the norms in a residual ratio allow for. The borders are multiples of 32, so a kernel knows its own. */
+/* An entry of U may grow to 2 to this times its row's largest entry. Orthogonal blocks can reach their order,
+ * which the norms in a residual ratio allow for. The borders are multiples of 32, so a kernel knows its own.
+ */
 #define SHOAL_GROWTH_OCTAVES(steps) ((steps) <= 32 ? 6 : (steps) <= 256 ? 8 : (steps) <= 2048 ? 11 : 14)
+
+/* Gauss-Jordan keeps no U, but growth in U makes the inverse as large. Beyond 2 to this over the lightest
+ * row, its errors could hide a small pivot. */
+#define SHOAL_INVERSE_OCTAVES(is_single) ((is_single) ? 14 : 28)
+
+/* Up to this order, U cannot grow much beyond that, and only the pivots are watched. */
+#define SHOAL_MOST_STEPS_WITHOUT_GROWTH 8
 
 /* A pivot below both these shares of its row or column may be rounding noise. That noise is a few roundings
  * only where the null vector is well spread. Otherwise two pivots share it, which calls for the square root.
