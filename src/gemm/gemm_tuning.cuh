@@ -275,7 +275,7 @@ using RaggedGemv =
     GemvRow<UpTo{INT_MAX}, Lanes{1}, Terms{128 / sizeof(T)}, ResidentWarps{16}, Warps{8}, Streams{false}>;
 
 template <class T> constexpr bool is_ragged_gemv(int terms, int ld, double threads_each) {
-    return terms > 128 && threads_each >= 1024 && sizeof(T) * static_cast<size_t>(ld) % 128 != 0;
+    return terms > 128 && threads_each >= 768 && sizeof(T) * static_cast<size_t>(ld) % 128 != 0;
 }
 
 template <class T>

@@ -16,6 +16,10 @@ template <class T> shoal_status trsm_in_halves(const routine_call *call, const t
 template <class T> shoal_status trsm(const routine_call *call, const trsm_problem &problem) {
     using Kernel = TrsmInStrips<T>;
     const auto larger = [&] {
+        if constexpr (sizeof(T) == 16) {
+            if (problem.order.bound <= 2 * tuning::TrsmOfTwoSquares::size)
+                return launch_trsm<TrsmByColumns<T, tuning::TrsmOfTwoSquares, true>>(call, problem);
+        }
         if (problem.order.bound < tuning::smallest_trsm_in_strips<T> || is_vast(problem.order) ||
             is_zero<Real<T>>(problem.alpha))
             return launch_trsm<TrsmByColumns<T, tuning::TrsmOfAnyOrder, true>>(call, problem);

@@ -47,6 +47,9 @@ using TrsmClasses =
 using TrsmOfAnyOrder = TrsmRow<UpTo{12}, Warps{1}>;
 template <class T> constexpr int smallest_trsm_in_strips = std::is_same_v<T, double> ? 33 : 37;
 
+// Complex doubles have no class of 32, and take such a triangle in these squares.
+using TrsmOfTwoSquares = TrsmRow<UpTo{16}, Warps{1}>;
+
 // Beyond this order, with more than a strip of right-hand sides, most of a solve goes to gemm.
 template <class T> constexpr int largest_unsplit_triangle = std::is_same_v<T, double> ? 384 : 128;
 
