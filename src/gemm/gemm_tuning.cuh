@@ -221,8 +221,10 @@ constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch, bool by_poin
         return least > 128 && !by_pointers;
     if (is_single<T> && has_mma)
         return least > (is_complex<T> ? 256 : 768);
-    return least >= 128 ||
-           (least > (is_single<T> ? 48 : 80) && static_cast<double>(batch) * m * n * k >= 0x1p26);
+    return least >= 128 || (least > (is_single<T> ? 48
+                                     : has_mma    ? 112
+                                                  : 80) &&
+                            static_cast<double>(batch) * m * n * k >= 0x1p26);
 }
 
 // Classed by the length of a sum. Without a number of resident warps, the compiler saves registers by making

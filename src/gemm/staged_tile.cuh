@@ -39,6 +39,9 @@ template <class T, class Tuning> struct StagedTile {
         const auto covered = [](int count, int unit) {
             return static_cast<double>(divide_rounding_up(int64_t{count}, unit) * unit);
         };
+        // In a small complex product, a tile takes as long whether or not all its warps have entries.
+        if (is_complex<T> && std::max(problem.m.bound, problem.n.bound) <= 112)
+            return covered(problem.k.bound, depth) * 2 * Tuning::rows * Tuning::columns;
         const double entries = covered(problem.m.bound, Tuning::rows / Tuning::warps_down) *
                                covered(problem.n.bound, Tuning::columns / Tuning::warps_across) /
                                static_cast<double>(std::max<int64_t>(Tiles::per_block(problem), 1));

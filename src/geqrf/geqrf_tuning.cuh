@@ -66,10 +66,10 @@ using TallQrShapes =
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>,
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
 
-// For geqrf of up to 4 columns, which would fill half a panel at the most.
+// For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>
 using ThinQrClasses = std::conditional_t<
-    sizeof(T) == 16, SizeClasses<>,
+    is_complex<T>, SizeClasses<>,
     SizeClasses<QrRow<UpTo{64}, RowLanes{8}, Columns{4}>, QrRow<UpTo{128}, RowLanes{16}, Columns{4}>,
                 QrRow<UpTo{256}, RowLanes{32}, Columns{4}>, QrRow<UpTo{384}, RowLanes{32}, Columns{4}>,
                 QrRow<UpTo{512}, RowLanes{32}, Columns{4}>>>;
