@@ -221,6 +221,9 @@ TEST(growth_that_no_pivot_shows) {
         set_right_sides(&t, b);
         const int info = run(&t);
         EXPECT(info != 0 || !is_singular, "a singular block passed");
+        /* Only here is a regular block sure to be far from singular to rounding. */
+        if (!is_singular && !IS_SINGLE && k <= 22)
+            expect_info(info, 0, HARD);
         t.is.has_pivots = false; /* The factors that gesv keeps are LAPACK's, and no better. */
         if (info == 0)
             expect_block(&t, HARD);

@@ -63,12 +63,12 @@ TEST(tall_wide_and_large_blocks) {
 /* Up to four columns stay in registers, and a block of a few rows is a square and a product. */
 TEST(thin_and_flat_blocks) {
     const int thin_heights[] = {33, 64, 65, 128, 129, 256, 257, 384, 385, 512, 513},
-              widths[] = {13, 15, 30, 32, 33, 70};
+              flat_heights[] = {1, 2, 3, 4, 5, 6, 9, 12, 13}, widths[] = {13, 15, 30, 32, 33, 70};
     for (int i = 0; i < COUNT_OF(thin_heights); i++)
         check_hard_matrices(some_layout(i), thin_heights[i], 4 - i % 4, i < 4 ? ragged_batch(8) : KIND_COUNT);
-    for (int m = 1, turn = 0; m <= 13; m += m < 6 ? 1 : m < 12 ? 3 : 1)
+    for (int h = 0, turn = 0; h < COUNT_OF(flat_heights); h++)
         for (int i = 0; i < COUNT_OF(widths); i++, turn++)
-            check_hard_matrices(some_layout(turn), m, widths[i], KIND_COUNT);
+            check_hard_matrices(some_layout(turn), flat_heights[h], widths[i], KIND_COUNT);
 }
 
 /* Column heights for each regime. */
