@@ -28,7 +28,8 @@ typedef double _Complex shoal_complex_double;
 
 /* The values are CBLAS's. In a real precision SHOAL_CONJ_TRANS means SHOAL_TRANS. */
 typedef enum shoal_trans { SHOAL_NO_TRANS = 111, SHOAL_TRANS = 112, SHOAL_CONJ_TRANS = 113 } shoal_trans;
-typedef enum shoal_uplo { SHOAL_UPPER = 121, SHOAL_LOWER = 122 } shoal_uplo;
+/* Only syrk and herk take SHOAL_FULL, which CBLAS lacks. */
+typedef enum shoal_uplo { SHOAL_UPPER = 121, SHOAL_LOWER = 122, SHOAL_FULL = 123 } shoal_uplo;
 typedef enum shoal_diag { SHOAL_NON_UNIT = 131, SHOAL_UNIT = 132 } shoal_diag;
 typedef enum shoal_side { SHOAL_LEFT = 141, SHOAL_RIGHT = 142 } shoal_side;
 

@@ -18,7 +18,7 @@
 typedef struct {
     const int *each;
     int bound;
-    bool varies; /* as the caller says; `each` is not NULL once that is checked */
+    bool varies; /* it is of a _vbatched call, whose caller may still leave `each` NULL */
     int skipped; /* for a part of each block: what comes off each value */
 } extent;
 

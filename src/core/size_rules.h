@@ -16,9 +16,9 @@ typedef struct {
     bool is_limited;    /* for a size: its bound is the GPU's limit, which is below the caller's */
     int rows;           /* for a leading dimension: which of the sizes it must reach */
     int position;       /* among the arguments, with the queue as 1; only a routine with an info needs it */
-    /* These two are NULL, or each block's value of a size that comes earlier in the call. */
-    const int *stays_within; /* for a size: one that it must not exceed */
-    const int *also_reaches; /* for a leading dimension: a second one that it must reach */
+    /* These two are left out, or a size that comes earlier in the call. */
+    extent stays_within; /* for a size: one that it must not exceed */
+    extent also_reaches; /* for a leading dimension: a second one that it must reach */
 } size_rule;
 
 typedef struct {
@@ -51,12 +51,13 @@ SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_bl
         const size_rule *rule = is_size ? &rules->sizes[i] : &rules->leading[i - MAX_RULES];
         if (!rule->name)
             continue;
-        const int value = rule->values.each[block];
-        int lowest = is_size ? 0 : rules->sizes[rule->rows].values.each[block], highest = rule->values.bound;
-        if (!is_size && rule->also_reaches && rule->also_reaches[block] > lowest)
-            lowest = rule->also_reaches[block];
-        if (is_size && rule->stays_within && rule->stays_within[block] < highest)
-            highest = rule->stays_within[block];
+        const int value = extent_at(rule->values, block);
+        int lowest = is_size ? 0 : extent_at(rules->sizes[rule->rows].values, block);
+        int highest = rule->values.bound;
+        if (rule->also_reaches.varies && extent_at(rule->also_reaches, block) > lowest)
+            lowest = extent_at(rule->also_reaches, block);
+        if (rule->stays_within.varies && extent_at(rule->stays_within, block) < highest)
+            highest = extent_at(rule->stays_within, block);
         /* The last to be recorded is the first in the call. */
         if (value < lowest || value > highest) {
             bad->is_set = 1, bad->block = block, bad->routine = rules->routine, bad->argument = rule->name;

@@ -9,7 +9,7 @@ shoal_status TYPED(gels_front_end)(const routine_call *call, gels_problem *probl
     rules.sizes[M].may_be_zero = problem->n.bound > 0;
     rules.sizes[N].may_be_zero = true;
     rules.leading[LDA].rows = rules.leading[LDB].rows = M;
-    rules.leading[LDB].also_reaches = problem->n.each;
+    rules.leading[LDB].also_reaches = problem->n;
 
     const int m = problem->m.bound, n = problem->n.bound, rows_of_b = m > n ? m : n;
     const int64_t batch = problem->batch.count;

@@ -4,8 +4,8 @@
 shoal_status TYPED(orgqr_front_end)(const routine_call *call, orgqr_problem *problem) {
     const extent m = problem->m, n = problem->n, k = problem->k;
     size_rules rules = named_rules(call, problem);
-    rules.sizes[N].stays_within = m.each;
-    rules.sizes[K].stays_within = n.each;
+    rules.sizes[N].stays_within = m;
+    rules.sizes[K].stays_within = n;
     rules.sizes[K].may_be_zero = true;
     rules.leading[LDA].rows = M;
 

@@ -7,7 +7,7 @@ shoal_status TYPED(ormqr_front_end)(const routine_call *call, ormqr_problem *pro
     const extent m = problem->m, n = problem->n, k = problem->k, order = is_left ? m : n;
     size_rules rules = named_rules(call, problem);
     rules.sizes[is_left ? N : M].is_shared_out = true;
-    rules.sizes[K].stays_within = order.each;
+    rules.sizes[K].stays_within = order;
     rules.leading[LDA].rows = is_left ? M : N;
     rules.leading[LDC].rows = M;
 

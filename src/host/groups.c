@@ -76,8 +76,8 @@ typedef struct {
 static block_shape shape_of(const size_rules *rules, int64_t block) {
     block_shape shape = {{0}};
     for (int i = 0; i < MAX_RULES; i++) {
-        shape.values[i] = rules->sizes[i].name ? rules->sizes[i].values.each[block] : 0;
-        shape.values[MAX_RULES + i] = rules->leading[i].name ? rules->leading[i].values.each[block] : 0;
+        shape.values[i] = rules->sizes[i].name ? extent_at(rules->sizes[i].values, block) : 0;
+        shape.values[MAX_RULES + i] = rules->leading[i].name ? extent_at(rules->leading[i].values, block) : 0;
     }
     return shape;
 }
