@@ -54,6 +54,7 @@ integer(c_int), parameter :: SHOAL_TRANS = 112
 integer(c_int), parameter :: SHOAL_CONJ_TRANS = 113
 integer(c_int), parameter :: SHOAL_UPPER = 121
 integer(c_int), parameter :: SHOAL_LOWER = 122
+integer(c_int), parameter :: SHOAL_FULL = 123
 integer(c_int), parameter :: SHOAL_NON_UNIT = 131
 integer(c_int), parameter :: SHOAL_UNIT = 132
 integer(c_int), parameter :: SHOAL_LEFT = 141
@@ -434,6 +435,134 @@ interface
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
+  end function
+
+  integer(c_int) function shoal_ssyrk_batched(queue, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_float), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dsyrk_batched(queue, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_double), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cherk_batched(queue, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_float), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zherk_batched(queue, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_double), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_ssyrk_strided(queue, uplo, trans, n, k, alpha, a, lda, stridea, beta, c, &
+      ldc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_float), value :: alpha, beta
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, stridec, batch
+    real(c_float), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_dsyrk_strided(queue, uplo, trans, n, k, alpha, a, lda, stridea, beta, c, &
+      ldc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_double), value :: alpha, beta
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, stridec, batch
+    real(c_double), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_cherk_strided(queue, uplo, trans, n, k, alpha, a, lda, stridea, beta, c, &
+      ldc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_float), value :: alpha, beta
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, stridec, batch
+    complex(c_float_complex), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_zherk_strided(queue, uplo, trans, n, k, alpha, a, lda, stridea, beta, c, &
+      ldc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k, lda, ldc
+    real(c_double), value :: alpha, beta
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, stridec, batch
+    complex(c_double_complex), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_ssyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, a, lda, beta, &
+      c, ldc, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    real(c_float), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dsyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, a, lda, beta, &
+      c, ldc, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    real(c_double), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, a, lda, beta, &
+      c, ldc, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    real(c_float), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, a, lda, beta, &
+      c, ldc, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    real(c_double), value :: alpha, beta
+    type(c_ptr), intent(in), target :: a(*), c(*)
+    integer(c_int64_t), value :: batch
   end function
 
   integer(c_int) function shoal_sgeqrf_batched(queue, m, n, a, lda, tau, ldtau, batch) bind(c)
@@ -1152,6 +1281,126 @@ interface
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
+  integer(c_int) function shoal_sgeschur_batched(queue, n, k, a, lda, ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_dgeschur_batched(queue, n, k, a, lda, ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_cgeschur_batched(queue, n, k, a, lda, ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_zgeschur_batched(queue, n, k, a, lda, ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sgeschur_strided(queue, n, k, a, lda, stridea, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_dgeschur_strided(queue, n, k, a, lda, stridea, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_cgeschur_strided(queue, n, k, a, lda, stridea, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_zgeschur_strided(queue, n, k, a, lda, stridea, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k, lda
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_sgeschur_vbatched(queue, n, k, max_n, max_k, a, lda, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), value :: max_n, max_k
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_dgeschur_vbatched(queue, n, k, max_n, max_k, a, lda, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), value :: max_n, max_k
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_cgeschur_vbatched(queue, n, k, max_n, max_k, a, lda, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), value :: max_n, max_k
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_zgeschur_vbatched(queue, n, k, max_n, max_k, a, lda, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), value :: max_n, max_k
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
   integer(c_int) function shoal_sgetrs_batched(queue, trans, n, nrhs, a, lda, ipiv, ldipiv, b, ldb, &
       batch) bind(c)
     import
@@ -1278,6 +1527,590 @@ interface
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_spotrf_batched(queue, uplo, n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpotrf_batched(queue, uplo, n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpotrf_batched(queue, uplo, n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpotrf_batched(queue, uplo, n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spotrf_strided(queue, uplo, n, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dpotrf_strided(queue, uplo, n, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cpotrf_strided(queue, uplo, n, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zpotrf_strided(queue, uplo, n, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_spotrf_vbatched(queue, uplo, n, max_n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpotrf_vbatched(queue, uplo, n, max_n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpotrf_vbatched(queue, uplo, n, max_n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpotrf_vbatched(queue, uplo, n, max_n, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spoinv_batched(queue, uplo, n, a, lda, ainv, ldainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpoinv_batched(queue, uplo, n, a, lda, ainv, ldainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpoinv_batched(queue, uplo, n, a, lda, ainv, ldainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpoinv_batched(queue, uplo, n, a, lda, ainv, ldainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spoinv_strided(queue, uplo, n, a, lda, stridea, ainv, ldainv, strideainv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    real(c_float), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dpoinv_strided(queue, uplo, n, a, lda, stridea, ainv, ldainv, strideainv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    real(c_double), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cpoinv_strided(queue, uplo, n, a, lda, stridea, ainv, ldainv, strideainv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    complex(c_float_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zpoinv_strided(queue, uplo, n, a, lda, stridea, ainv, ldainv, strideainv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, lda, ldainv
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    complex(c_double_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_spoinv_vbatched(queue, uplo, n, max_n, a, lda, ainv, ldainv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpoinv_vbatched(queue, uplo, n, max_n, a, lda, ainv, ldainv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpoinv_vbatched(queue, uplo, n, max_n, a, lda, ainv, ldainv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpoinv_vbatched(queue, uplo, n, max_n, a, lda, ainv, ldainv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sposchur_batched(queue, uplo, n, k, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dposchur_batched(queue, uplo, n, k, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cposchur_batched(queue, uplo, n, k, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zposchur_batched(queue, uplo, n, k, a, lda, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sposchur_strided(queue, uplo, n, k, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dposchur_strided(queue, uplo, n, k, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cposchur_strided(queue, uplo, n, k, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zposchur_strided(queue, uplo, n, k, a, lda, stridea, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k, lda
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sposchur_vbatched(queue, uplo, n, k, max_n, max_k, a, lda, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dposchur_vbatched(queue, uplo, n, k, max_n, max_k, a, lda, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cposchur_vbatched(queue, uplo, n, k, max_n, max_k, a, lda, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zposchur_vbatched(queue, uplo, n, k, max_n, max_k, a, lda, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_k
+    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sposv_batched(queue, uplo, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dposv_batched(queue, uplo, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cposv_batched(queue, uplo, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zposv_batched(queue, uplo, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sposv_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dposv_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cposv_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zposv_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sposv_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dposv_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cposv_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zposv_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spotrs_batched(queue, uplo, n, nrhs, a, lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpotrs_batched(queue, uplo, n, nrhs, a, lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpotrs_batched(queue, uplo, n, nrhs, a, lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpotrs_batched(queue, uplo, n, nrhs, a, lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spotrs_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dpotrs_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_cpotrs_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_zpotrs_strided(queue, uplo, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs, lda, ldb
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    complex(c_double_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_spotrs_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dpotrs_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cpotrs_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zpotrs_vbatched(queue, uplo, n, nrhs, max_n, max_nrhs, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, max_n, max_nrhs
+    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
   end function
 
   integer(c_int) function shoal_sgtsv_batched(queue, method, n, dl, d, du, inca, x, incx, info, &
@@ -1646,6 +2479,134 @@ interface
     integer(c_int), intent(in) :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
+  end function
+
+  integer(c_int) function shoal_strmm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    real(c_float), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dtrmm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    real(c_double), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_ctrmm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    complex(c_float_complex), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_ztrmm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    complex(c_double_complex), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_strmm_strided(queue, side, uplo, trans, diag, m, n, alpha, a, lda, stridea, &
+      b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    real(c_float), value :: alpha
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dtrmm_strided(queue, side, uplo, trans, diag, m, n, alpha, a, lda, stridea, &
+      b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    real(c_double), value :: alpha
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ctrmm_strided(queue, side, uplo, trans, diag, m, n, alpha, a, lda, stridea, &
+      b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    complex(c_float_complex), value :: alpha
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ztrmm_strided(queue, side, uplo, trans, diag, m, n, alpha, a, lda, stridea, &
+      b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n, lda, ldb
+    complex(c_double_complex), value :: alpha
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    complex(c_double_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_strmm_vbatched(queue, side, uplo, trans, diag, m, n, max_m, max_n, alpha, a, &
+      lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
+    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    real(c_float), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dtrmm_vbatched(queue, side, uplo, trans, diag, m, n, max_m, max_n, alpha, a, &
+      lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
+    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    real(c_double), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_ctrmm_vbatched(queue, side, uplo, trans, diag, m, n, max_m, max_n, alpha, a, &
+      lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
+    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    complex(c_float_complex), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_ztrmm_vbatched(queue, side, uplo, trans, diag, m, n, max_m, max_n, alpha, a, &
+      lda, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
+    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    complex(c_double_complex), value :: alpha
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    integer(c_int64_t), value :: batch
   end function
 
   integer(c_int) function shoal_strsm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &

@@ -10,6 +10,7 @@
 #include <shoal/geqrf.h>
 #include <shoal/gesv.h>
 #include <shoal/getrf.h>
+#include <shoal/potrf.h>
 #include <shoal/tridiag.h>
 #include <shoal/trsv.h>
 

@@ -141,6 +141,60 @@ SHOAL_API shoal_status shoal_zgemv_vbatched(shoal_queue queue, shoal_trans trans
                                             shoal_complex_double beta, shoal_complex_double *const *y,
                                             int64_t incy, int64_t batch);
 
+/* syrk, and herk in the complex precisions: C = alpha op(A) op(A)^H + beta C, where op(A) is n x k and C is
+ * n x n. The diagonal of C is taken to be real, and is written so unless beta is 1 and there is no product.
+ *
+ * uplo   the triangle of C that is read and written. With SHOAL_FULL both are, and a C that was exactly
+ *        symmetric or Hermitian stays so.
+ * trans  SHOAL_NO_TRANS or SHOAL_CONJ_TRANS. Only a real precision takes SHOAL_TRANS too.
+ *
+ * C is not read when beta is 0. A is not read when alpha or k is 0. */
+SHOAL_API shoal_status shoal_ssyrk_batched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const float *const *A, int lda, float beta,
+                                           float *const *C, int ldc, int64_t batch);
+SHOAL_API shoal_status shoal_dsyrk_batched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const double *const *A, int lda, double beta,
+                                           double *const *C, int ldc, int64_t batch);
+SHOAL_API shoal_status shoal_cherk_batched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const shoal_complex_float *const *A, int lda,
+                                           float beta, shoal_complex_float *const *C, int ldc, int64_t batch);
+SHOAL_API shoal_status shoal_zherk_batched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const shoal_complex_double *const *A, int lda,
+                                           double beta, shoal_complex_double *const *C, int ldc,
+                                           int64_t batch);
+
+SHOAL_API shoal_status shoal_ssyrk_strided(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const float *A, int lda, int64_t stridea,
+                                           float beta, float *C, int ldc, int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_dsyrk_strided(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const double *A, int lda, int64_t stridea,
+                                           double beta, double *C, int ldc, int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_cherk_strided(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const shoal_complex_float *A, int lda,
+                                           int64_t stridea, float beta, shoal_complex_float *C, int ldc,
+                                           int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_zherk_strided(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const shoal_complex_double *A, int lda,
+                                           int64_t stridea, double beta, shoal_complex_double *C, int ldc,
+                                           int64_t stridec, int64_t batch);
+
+SHOAL_API shoal_status shoal_ssyrk_vbatched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                            const int *n, const int *k, int max_n, int max_k, float alpha,
+                                            const float *const *A, const int *lda, float beta,
+                                            float *const *C, const int *ldc, int64_t batch);
+SHOAL_API shoal_status shoal_dsyrk_vbatched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                            const int *n, const int *k, int max_n, int max_k, double alpha,
+                                            const double *const *A, const int *lda, double beta,
+                                            double *const *C, const int *ldc, int64_t batch);
+SHOAL_API shoal_status shoal_cherk_vbatched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                            const int *n, const int *k, int max_n, int max_k, float alpha,
+                                            const shoal_complex_float *const *A, const int *lda, float beta,
+                                            shoal_complex_float *const *C, const int *ldc, int64_t batch);
+SHOAL_API shoal_status shoal_zherk_vbatched(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                            const int *n, const int *k, int max_n, int max_k, double alpha,
+                                            const shoal_complex_double *const *A, const int *lda, double beta,
+                                            shoal_complex_double *const *C, const int *ldc, int64_t batch);
+
 #ifdef SHOAL_INPUTS
 #define shoal_sgemm_batched(queue, transa, transb, m, n, k, alpha, A, lda, B, ...)                           \
     shoal_sgemm_batched(queue, transa, transb, m, n, k, alpha, SHOAL_INPUTS(float, A), lda,                  \
@@ -192,6 +246,25 @@ SHOAL_API shoal_status shoal_zgemv_vbatched(shoal_queue queue, shoal_trans trans
 #define shoal_zgemv_vbatched(queue, trans, m, n, max_m, max_n, alpha, A, lda, x, ...)                        \
     shoal_zgemv_vbatched(queue, trans, m, n, max_m, max_n, alpha, SHOAL_INPUTS(shoal_complex_double, A),     \
                          lda, SHOAL_INPUTS(shoal_complex_double, x), __VA_ARGS__)
+#define shoal_ssyrk_batched(queue, uplo, trans, n, k, alpha, A, ...)                                         \
+    shoal_ssyrk_batched(queue, uplo, trans, n, k, alpha, SHOAL_INPUTS(float, A), __VA_ARGS__)
+#define shoal_dsyrk_batched(queue, uplo, trans, n, k, alpha, A, ...)                                         \
+    shoal_dsyrk_batched(queue, uplo, trans, n, k, alpha, SHOAL_INPUTS(double, A), __VA_ARGS__)
+#define shoal_cherk_batched(queue, uplo, trans, n, k, alpha, A, ...)                                         \
+    shoal_cherk_batched(queue, uplo, trans, n, k, alpha, SHOAL_INPUTS(shoal_complex_float, A), __VA_ARGS__)
+#define shoal_zherk_batched(queue, uplo, trans, n, k, alpha, A, ...)                                         \
+    shoal_zherk_batched(queue, uplo, trans, n, k, alpha, SHOAL_INPUTS(shoal_complex_double, A), __VA_ARGS__)
+#define shoal_ssyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, A, ...)                          \
+    shoal_ssyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, SHOAL_INPUTS(float, A), __VA_ARGS__)
+#define shoal_dsyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, A, ...)                          \
+    shoal_dsyrk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, SHOAL_INPUTS(double, A),             \
+                         __VA_ARGS__)
+#define shoal_cherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, A, ...)                          \
+    shoal_cherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha,                                      \
+                         SHOAL_INPUTS(shoal_complex_float, A), __VA_ARGS__)
+#define shoal_zherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha, A, ...)                          \
+    shoal_zherk_vbatched(queue, uplo, trans, n, k, max_n, max_k, alpha,                                      \
+                         SHOAL_INPUTS(shoal_complex_double, A), __VA_ARGS__)
 #endif
 
 #endif

@@ -50,6 +50,53 @@ SHOAL_API shoal_status shoal_zgetrf_vbatched(shoal_queue queue, const int *m, co
                                              int max_n, shoal_complex_double *const *A, const int *lda,
                                              int *ipiv, int64_t ldipiv, int *info, int64_t batch);
 
+/* geschur: static condensation. It eliminates the first k of the n unknowns of A, in place, where k is at
+ * most n. Pivots come from the first k rows only. With A11 of order k, it leaves
+ *
+ *     A11 = P L U   A12       L and U    L^-1 P^T A12
+ *     A21           A22       A21 U^-1   A22 - A21 A11^-1 A12
+ *
+ * Loads can be further columns of A, with as many further rows of zeros, and are then condensed with it.
+ *
+ * ipiv  block i's k 1-based pivots start at ipiv + i * ldipiv. In _vbatched, ldipiv is at least max_k. With
+ *       NULL it still pivots: U and L^-1 P^T A12 are all that a back-substitution needs.
+ * info  getrf's for A11. Where that is not 0 the Schur complement is NaN, and the rest of A is unspecified.
+ *       May be NULL. */
+SHOAL_API shoal_status shoal_sgeschur_batched(shoal_queue queue, int n, int k, float *const *A, int lda,
+                                              int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgeschur_batched(shoal_queue queue, int n, int k, double *const *A, int lda,
+                                              int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgeschur_batched(shoal_queue queue, int n, int k, shoal_complex_float *const *A,
+                                              int lda, int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgeschur_batched(shoal_queue queue, int n, int k, shoal_complex_double *const *A,
+                                              int lda, int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgeschur_strided(shoal_queue queue, int n, int k, float *A, int lda,
+                                              int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_dgeschur_strided(shoal_queue queue, int n, int k, double *A, int lda,
+                                              int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_cgeschur_strided(shoal_queue queue, int n, int k, shoal_complex_float *A,
+                                              int lda, int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_zgeschur_strided(shoal_queue queue, int n, int k, shoal_complex_double *A,
+                                              int lda, int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                              int64_t batch);
+
+SHOAL_API shoal_status shoal_sgeschur_vbatched(shoal_queue queue, const int *n, const int *k, int max_n,
+                                               int max_k, float *const *A, const int *lda, int *ipiv,
+                                               int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgeschur_vbatched(shoal_queue queue, const int *n, const int *k, int max_n,
+                                               int max_k, double *const *A, const int *lda, int *ipiv,
+                                               int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgeschur_vbatched(shoal_queue queue, const int *n, const int *k, int max_n,
+                                               int max_k, shoal_complex_float *const *A, const int *lda,
+                                               int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgeschur_vbatched(shoal_queue queue, const int *n, const int *k, int max_n,
+                                               int max_k, shoal_complex_double *const *A, const int *lda,
+                                               int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+
 /* getrs: solves op(A) X = B with getrf's factors of the n x n block A. B is n x nrhs, and X overwrites it.
  *
  * A NULL ipiv means that the factors were made without pivoting, and ldipiv = 0 shares one set of pivots.

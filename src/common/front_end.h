@@ -4,6 +4,7 @@
 #define SHOAL_COMMON_FRONT_END_H
 
 #include "core/check.h"
+#include "core/memory.h"
 #include "core/overlap.h"
 #include "core/precision.h"
 #include "core/queue.h"
@@ -42,6 +43,13 @@ static inline shoal_status only_judge(const routine_call *call, const size_rules
     return shoal_host_run_valid(call, rules, &(const host_work){.batch = batch});
 }
 
+/* Ends a call whose blocks, if they are valid, have no work and succeed. */
+static inline shoal_status settle_without_work(const routine_call *call, const size_rules *rules,
+                                               int64_t batch) {
+    return only_clears_info(rules, batch, false) ? shoal_clear(call, rules->info, sizeof(int) * (size_t)batch)
+                                                 : only_judge(call, rules, batch);
+}
+
 /* Lowers the bound on a variable size to the most that a GPU takes, and returns the size. */
 static inline extent limited_on_gpu(const routine_call *call, size_rule *size, int limit) {
     if (on_gpu(call) && size->values.varies && size->values.bound > limit)
@@ -59,6 +67,14 @@ static inline extent columns_to_factor(const routine_call *call, size_rules *rul
 /* The bound on the rows of the matrix whose leading dimension is the rules' `index`-th. */
 static inline int rows_of(const size_rules *rules, int index) {
     return rules->sizes[rules->leading[index].rows].values.bound;
+}
+
+/* Whether a square block's result replaces it. Variable leading dimensions are taken to be equal. */
+static inline bool is_in_place(const matrix_operand *a, const matrix_operand *result, extent n,
+                               int64_t batch) {
+    return a->starts.base == result->starts.base &&
+           (a->starts.stride == result->starts.stride || batch == 1) &&
+           (a->ld.bound == result->ld.bound || n.bound == 1);
 }
 
 static inline any_scalar pack_scalar(scalar value) {

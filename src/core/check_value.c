@@ -35,6 +35,11 @@ bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo) {
            REFUSE(call, "uplo is %d, but must be SHOAL_UPPER or SHOAL_LOWER", (int)uplo);
 }
 
+bool shoal_check_uplo_or_full(const routine_call *call, shoal_uplo uplo) {
+    return uplo == SHOAL_UPPER || uplo == SHOAL_LOWER || uplo == SHOAL_FULL ||
+           REFUSE(call, "uplo is %d, but must be SHOAL_UPPER, SHOAL_LOWER or SHOAL_FULL", (int)uplo);
+}
+
 bool shoal_check_side(const routine_call *call, shoal_side side) {
     return side == SHOAL_LEFT || side == SHOAL_RIGHT ||
            REFUSE(call, "side is %d, but must be SHOAL_LEFT or SHOAL_RIGHT", (int)side);

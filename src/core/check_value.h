@@ -15,6 +15,7 @@ bool shoal_check_range(const routine_call *call, const char *name, int64_t value
                        int64_t highest);
 bool shoal_check_trans(const routine_call *call, const char *name, shoal_trans trans);
 bool shoal_check_uplo(const routine_call *call, shoal_uplo uplo);
+bool shoal_check_uplo_or_full(const routine_call *call, shoal_uplo uplo);
 bool shoal_check_side(const routine_call *call, shoal_side side);
 bool shoal_check_diag(const routine_call *call, shoal_diag diag);
 

@@ -32,6 +32,18 @@ typedef struct {
     block_set batch;
 } gemv_problem;
 
+/* alpha and beta are real. Where A must not be read, k and alpha are 0. */
+typedef struct {
+    shoal_uplo uplo;
+    shoal_trans trans;
+    extent n, k;
+    any_scalar alpha;
+    matrix_operand a;
+    any_scalar beta;
+    matrix_operand c;
+    block_set batch;
+} syrk_problem;
+
 SHOAL_INTERNAL shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *problem,
                                              const size_rules *rules);
 SHOAL_INTERNAL shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem,
@@ -39,6 +51,10 @@ SHOAL_INTERNAL shoal_status TYPED(gemm_cuda)(const routine_call *call, const gem
 SHOAL_INTERNAL shoal_status TYPED(gemv_host)(const routine_call *call, const gemv_problem *problem,
                                              const size_rules *rules);
 SHOAL_INTERNAL shoal_status TYPED(gemv_cuda)(const routine_call *call, const gemv_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(syrk_host)(const routine_call *call, const syrk_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(syrk_cuda)(const routine_call *call, const syrk_problem *problem,
                                              const size_rules *rules);
 
 #endif

@@ -1,6 +1,6 @@
 /* The front end of gesv. */
+#include "common/scratch_limit.h"
 #include "getrf/generated/gesv_arguments.h"
-#include "getrf/scratch_limit.h"
 
 /* As many as keep B within the size of the largest A. Scratch pads a short block's columns. */
 static int most_right_sides(int n) {

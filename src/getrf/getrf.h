@@ -17,6 +17,15 @@ typedef struct {
     block_set batch;
 } getrf_problem;
 
+/* The bounds of n and k are positive. pivots.base and info may be NULL. */
+typedef struct {
+    extent n, k;
+    matrix_operand a;
+    block_starts pivots;
+    int *info;
+    block_set batch;
+} geschur_problem;
+
 /* Where a back end tells of a pivot that getrf cannot have made. */
 typedef struct {
     const char *routine;
@@ -93,5 +102,9 @@ SHOAL_INTERNAL shoal_status TYPED(geinv_host)(const routine_call *call, const ge
                                               const size_rules *rules);
 SHOAL_INTERNAL shoal_status TYPED(geinv_cuda)(const routine_call *call, const geinv_problem *problem,
                                               const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geschur_host)(const routine_call *call, const geschur_problem *problem,
+                                                const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geschur_cuda)(const routine_call *call, const geschur_problem *problem,
+                                                const size_rules *rules);
 
 #endif

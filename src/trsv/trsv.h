@@ -30,6 +30,8 @@ typedef struct {
     block_set batch;
 } trsm_problem;
 
+typedef trsm_problem trmm_problem;
+
 /* Whether op(A) is a lower triangle. */
 SHOAL_SHARED_CODE bool solves_forwards(shoal_uplo uplo, shoal_trans trans) {
     return (uplo == SHOAL_LOWER) == (trans == SHOAL_NO_TRANS);
@@ -42,6 +44,10 @@ SHOAL_INTERNAL shoal_status TYPED(trsv_cuda)(const routine_call *call, const trs
 SHOAL_INTERNAL shoal_status TYPED(trsm_host)(const routine_call *call, const trsm_problem *problem,
                                              const size_rules *rules);
 SHOAL_INTERNAL shoal_status TYPED(trsm_cuda)(const routine_call *call, const trsm_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(trmm_host)(const routine_call *call, const trmm_problem *problem,
+                                             const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(trmm_cuda)(const routine_call *call, const trmm_problem *problem,
                                              const size_rules *rules);
 
 #endif

@@ -1,7 +1,7 @@
 /* The largest n of a _vbatched gesv or geinv on a GPU, which takes scratch for a block at the bounds, however
  * loose they are. */
-#ifndef SHOAL_GETRF_SCRATCH_LIMIT_H
-#define SHOAL_GETRF_SCRATCH_LIMIT_H
+#ifndef SHOAL_COMMON_SCRATCH_LIMIT_H
+#define SHOAL_COMMON_SCRATCH_LIMIT_H
 
 enum { LARGEST_IN_SCRATCH = 4096 };
 
