@@ -40,6 +40,13 @@ constexpr TileLayout conflict_free_layout(int rows, int columns, int row_lanes, 
     return best;
 }
 
+// The least pitch for blocks of that many entries, at which groups that read `lanes` neighbouring entries each
+// follow one another in the banks.
+constexpr int padded_pitch(int entries, int lanes, int element_size) {
+    const int banks = 128 / element_size;
+    return lanes == 1 ? entries | 1 : entries + ((lanes - entries) & (banks - 1));
+}
+
 // How many columns of one block a warp moves per instruction, so that it needs the fewest instructions.
 constexpr int columns_per_move(int rows, int columns, int blocks) {
     int best = 1, fewest = 1 << 30;
@@ -91,6 +98,30 @@ public:
         });
     }
 
+    // A triangle, which becomes the tile's lower one. The rest of the tile is not written.
+    SHOAL_DEVICE void start_load_as_lower(int margin, bool is_upper) {
+        for_each_in_triangle(margin, is_upper, [](T &own, T *global, bool is_inside, bool exists) {
+            if (is_inside)
+                copy_or_zero_async(&own, global, exists);
+        });
+    }
+
+    SHOAL_DEVICE void store_from_lower(int margin, bool is_upper) {
+        for_each_in_triangle(margin, is_upper, [](const T &own, T *global, bool is_inside, bool exists) {
+            const T value = own;
+            if (is_inside & exists)
+                *global = value;
+        });
+    }
+
+    SHOAL_DEVICE void store_conjugated_if(bool wanted, int margin) {
+        for_each_entry(margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
+            const T value = conjugate_if(wanted, (*this)(slot, row, column));
+            if (exists)
+                *global = value;
+        });
+    }
+
     // A sync_warp must separate this from the lanes' writes to the tile.
     SHOAL_DEVICE void store(int row_margin, int column_margin) {
         for_each_entry(row_margin, column_margin,
@@ -112,6 +143,14 @@ private:
     static constexpr int columns_at_once = columns_per_move(rows_at_once, Columns, Blocks);
     static constexpr int blocks_at_once = warp_size / (columns_at_once * rows_at_once);
     static_assert(Rows % rows_at_once == 0);
+
+    template <class Move> SHOAL_DEVICE void for_each_in_triangle(int margin, bool is_upper, Move move) {
+        static_assert(Rows == Columns);
+        const int row_step = is_upper ? Ld : 1, column_step = is_upper ? 1 : Ld, sign = is_upper ? -1 : 1;
+        for_each_entry(margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
+            move(entries[slot * Pitch + row * row_step + column * column_step], global, (row - column) * sign >= 0, exists);
+        });
+    }
 
     template <class Move> SHOAL_DEVICE void for_each_entry(int row_margin, int column_margin, Move move) {
         const int row = lane_index() % rows_at_once,

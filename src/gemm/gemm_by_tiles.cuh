@@ -9,12 +9,12 @@
 
 namespace shoal {
 
-template <class T, class Tuning> struct GemmByTiles : TakesLists {
-    using Problem = gemm_problem;
+template <class T, class Tuning, class Kind = Product<T>> struct GemmByTiles : TakesLists {
+    using Problem = typename Kind::Problem;
     static constexpr int side = Tuning::side, share = Tuning::share, depth = Tuning::depth,
                          tile_size = side * share;
     static constexpr int threads = side * side, resident_ctas = 0, units_per_cta = 1;
-    using Tiles = Tiling<tile_size, tile_size>;
+    using Tiles = typename Kind::template Tiles<tile_size, tile_size>;
     static_assert(tile_size * depth % threads == 0);
 
     using Slice = T[depth][tile_size + 1];
@@ -27,12 +27,12 @@ template <class T, class Tuning> struct GemmByTiles : TakesLists {
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         int64_t tile = 0;
-        Product<T> product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
+        Kind product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
         if (Tiles::narrow(problem, tile, product))
             multiply_tile(product);
     }
 
-    static SHOAL_DEVICE void multiply_tile(Product<T> &product) {
+    static SHOAL_DEVICE void multiply_tile(Kind &product) {
         Slice &a = shared_memory<Slice>()[0], &b = shared_memory<Slice>()[1];
         const int row = thread_index() % side, column = thread_index() / side;
 

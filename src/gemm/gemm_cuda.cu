@@ -14,33 +14,17 @@
 
 namespace shoal {
 
-template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
-template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
+template <class T, class Tuning> struct ListedGemmByMma : ForLists<GemmByMma<T, Tuning>> {};
+template <class T, class Tuning> struct ListedGemmStaged : ForLists<GemmStaged<T, Tuning>> {};
 
 // Kernel<T, Row> for the row of the table that does the least work on this shape.
-template <template <class, class> class Kernel, class T, class Table>
+template <template <class...> class Kernel, class T, class Table>
 shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem &problem, Table table) {
     return with_cheapest(
         table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
             return launch_over_batch<Chosen>(call, problem, Chosen::Tiles::per_block(problem));
-        });
-}
-
-template <template <class, class> class Kernel, class T, class Table>
-shoal_status launch_cheapest_staging(const routine_call *call, const gemm_problem &problem, Table table) {
-    return with_cheapest(
-        table,
-        [&](auto tuning) {
-            return Kernel<T, decltype(tuning)>::cost(problem, call->queue->gpu.multiprocessors);
-        },
-        [&](auto tuning) {
-            using Chosen = Kernel<T, decltype(tuning)>;
-            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
-                          "some card with fast FP64 tensor cores could not run this");
-            return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
-                                  Chosen::shared_bytes_for(problem));
         });
 }
 

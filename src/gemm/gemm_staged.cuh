@@ -4,13 +4,14 @@
 // one is multiplied. Other CTAs keep the tensor cores busy while this one starts, stores or waits.
 #pragma once
 
+#include "cuda/size_classes.cuh"
 #include "gemm/staged_tile.cuh"
 
 namespace shoal {
 
-template <class T, class Tuning> struct GemmStaged : StagedTile<T, Tuning> {
-    using Problem = gemm_problem;
-    using Base = StagedTile<T, Tuning>;
+template <class T, class Tuning, class Kind = Product<T>> struct GemmStaged : StagedTile<T, Tuning, Kind> {
+    using Problem = typename Kind::Problem;
+    using Base = StagedTile<T, Tuning, Kind>;
     using Base::depth, Base::stages;
     using typename Base::Stage, typename Base::Tiles;
 
@@ -23,7 +24,7 @@ template <class T, class Tuning> struct GemmStaged : StagedTile<T, Tuning> {
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         int64_t tile = 0;
-        Product<T> product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
+        Kind product(problem, block_in(problem.batch, divide(cta, Tiles::per_block(problem), tile)));
         if (!Tiles::narrow(problem, tile, product))
             return;
         WarpSums<T, Tuning> sums(warp_index() % Tuning::warps_down, warp_index() / Tuning::warps_down);
@@ -35,7 +36,7 @@ template <class T, class Tuning> struct GemmStaged : StagedTile<T, Tuning> {
 
 private:
     template <class Feed>
-    static SHOAL_DEVICE void accumulate(const Product<T> &product, Feed feed, WarpSums<T, Tuning> &sums) {
+    static SHOAL_DEVICE void accumulate(const Kind &product, Feed feed, WarpSums<T, Tuning> &sums) {
         Stage *const ring = shared_memory<Stage>();
         const bool has_entries = sums.has_entries(product);
         int filled = 0;
@@ -55,5 +56,22 @@ private:
         }
     }
 };
+
+// Kernel<T, Row> for the row of the table that should take the least time.
+template <template <class...> class Kernel, class T, class Problem, class Table>
+shoal_status launch_cheapest_staging(const routine_call *call, const Problem &problem, Table table) {
+    return with_cheapest(
+        table,
+        [&](auto tuning) {
+            return Kernel<T, decltype(tuning)>::cost(problem, call->queue->gpu.multiprocessors);
+        },
+        [&](auto tuning) {
+            using Chosen = Kernel<T, decltype(tuning)>;
+            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
+                          "some card with fast FP64 tensor cores could not run this");
+            return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
+                                  Chosen::shared_bytes_for(problem));
+        });
+}
 
 } // namespace shoal

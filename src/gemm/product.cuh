@@ -9,7 +9,12 @@
 
 namespace shoal {
 
+template <int Rows, int Columns> struct Tiling;
+
 template <class T> struct Product {
+    using Problem = gemm_problem;
+    template <int Rows, int Columns> using Tiles = Tiling<Rows, Columns>;
+
     Matrix<const T> a, b; // op(A) and op(B), not yet conjugated
     Matrix<T> c;
     T alpha, beta;
@@ -37,6 +42,9 @@ template <class T> struct Product {
 
     // Drops the first `terms` terms of every sum.
     SHOAL_DEVICE void advance(int terms) { a = a.from(0, terms), b = b.from(terms, 0); }
+
+    // Whether the part of a tile that starts there has any entry to store.
+    SHOAL_DEVICE bool needs(int row, int column, int /*rows*/) const { return c.contains(row, column); }
 
     // Stores a thread's sums, where `to`, which is C or part of it, has such entries.
     template <int Rows, int Columns, class RowOffset, class ColumnOffset>

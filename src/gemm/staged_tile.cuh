@@ -8,8 +8,8 @@
 
 namespace shoal {
 
-template <class T, class Tuning> struct StagedTile {
-    using Tiles = Tiling<Tuning::rows, Tuning::columns>;
+template <class T, class Tuning, class Kind = Product<T>> struct StagedTile {
+    using Tiles = typename Kind::template Tiles<Tuning::rows, Tuning::columns>;
     static constexpr int depth = Tuning::depth, stages = Tuning::stages;
     static constexpr int warps = Tuning::warps_down * Tuning::warps_across, threads = warps * warp_size;
     static constexpr int resident_ctas = Tuning::resident_ctas, units_per_cta = 1;
@@ -44,7 +44,7 @@ template <class T, class Tuning> struct StagedTile {
             return covered(problem.k.bound, depth) * 2 * Tuning::rows * Tuning::columns;
         const double entries = covered(problem.m.bound, Tuning::rows / Tuning::warps_down) *
                                covered(problem.n.bound, Tuning::columns / Tuning::warps_across) /
-                               static_cast<double>(std::max<int64_t>(Tiles::per_block(problem), 1));
+                               static_cast<double>(std::max<int64_t>(Tiling<Tuning::rows, Tuning::columns>::per_block(problem), 1));
         return covered(problem.k.bound, depth) * (entries + fetch_weight * (Tuning::rows + Tuning::columns));
     }
 
@@ -69,8 +69,8 @@ public:
     SHOAL_DEVICE WarpSums(int warp_row, int warp_column)
         : first_row(warp_row * down * 8), first_column(warp_column * across * 8) {}
 
-    SHOAL_DEVICE bool has_entries(const Product<T> &product) const {
-        return product.c.contains(first_row, first_column);
+    template <class Kind> SHOAL_DEVICE bool has_entries(const Kind &product) const {
+        return product.needs(first_row, first_column, down * 8);
     }
 
     // Adds the stage's terms from `First` to before `End`.
@@ -113,7 +113,7 @@ public:
         }
     }
 
-    SHOAL_DEVICE void store(const Product<T> &product) const {
+    template <class Kind> SHOAL_DEVICE void store(const Kind &product) const {
         T rounded[2 * across][down];
         SHOAL_UNROLL
         for (int j = 0; j < 2 * across; j++) {

@@ -1,4 +1,4 @@
-// getrf of a block, or of a panel of one, with a CTA for each.
+// getrf or geschur of a block, or of a panel of one, with a CTA for each.
 #pragma once
 
 #include "getrf/getrf_tuning.cuh"
@@ -14,7 +14,7 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
 
     static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
         StripNeeds needs = StripLu<T>::needs(problem.m.bound, problem.n.bound, problem.batch.count);
-        if (std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
+        if (problem.pivots_among_all() && std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
             needs.widest = needs.columns;
         return plan_strips<T>(call, needs, [](const StripShape<T> &shape, int count) {
             return StripLu<T>::extra_bytes(shape, count, 1);
@@ -24,16 +24,16 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
         const StripLu<T> lu(problem.shape, 1);
-        const int steps = smaller(part.a.rows, part.a.columns);
-        const int first_zero = lu.factor(part.a, part.a, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
+        const int steps = smaller(part.pivot_rows, part.a.columns);
+        const int first_zero = lu.factor(part.a, part.a, part.pivot_rows, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
         if (thread_index() == 0)
             part.report(first_zero);
         if (!problem.lu.is_pivoted)
             return;
-        for (int k = thread_index(); k < steps; k += cta_threads())
+        for (int k = thread_index(); part.pivots && k < steps; k += cta_threads())
             part.pivots[k] = lu.pivots()[k] + part.steps_before;
         if (steps > problem.shape.width)
-            lu.put_in_order(part.a, false);
+            lu.put_in_order({part.a.data, part.pivot_rows, steps, part.a.row_step, part.a.column_step}, false);
     }
 };
 

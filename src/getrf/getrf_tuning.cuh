@@ -137,6 +137,7 @@ template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 
 // Larger blocks are halved into panels of so many columns, since strips would read L too often.
 template <class T> constexpr int largest_lu_in_strips = is_complex<T> ? 384 : 800;
 constexpr int widest_lu_panel = 128;
+template <class T> constexpr int largest_geschur_in_strips = largest_lu_in_strips<T>;
 
 template <class... Larger>
 using RealGetrsClassesWith =

@@ -1,4 +1,4 @@
-// getrf, gesv and geinv of small blocks, each by a group of lanes. lu_rows.cuh has the algorithm.
+// getrf, geschur, gesv and geinv of small blocks, each by a group of lanes. lu_rows.cuh has the algorithm.
 //
 // Tuning::staged moves the blocks through shared memory, which pays where a group has very few lanes. In a
 // list, the blocks of one warp may differ in size.
@@ -48,7 +48,7 @@ struct LuInRegisters
         if (IsListed ? warp_any(group.warp_is_idle) : group.warp_is_idle)
             return;
         const Matrix<T> a = block_of(problem, group);
-        const int steps = smaller(a.rows, a.columns);
+        const int steps = steps_of(problem, group);
         const int margin = margin_of(problem);
         if (solves(problem))
             start_fetching(group, results_of(problem, group), 0);
@@ -60,8 +60,8 @@ struct LuInRegisters
 
         SHOAL_UNROLL
         for (int k = 0; k < N; k++)
-            if (doubts ? k >= margin : is_within(k - margin, smaller(problem.m.bound, problem.n.bound)))
-                rows.eliminate(group, k, problem.is_pivoted ? N : 1, !IsListed || k - margin < steps);
+            if (doubts ? k >= margin : is_within(k - margin, smaller(problem.pivot_rows.bound, problem.n.bound)))
+                rows.eliminate(group, k, problem.is_pivoted ? larger(margin + size_at(problem.pivot_rows, group) - k, 0) : 1, !IsListed || k - margin < steps);
 
         sync_warp();
         const int info = rows.first_zero - margin < steps ? rows.first_zero - margin + 1 : 0;
@@ -102,7 +102,7 @@ private:
                                     bool is_solved) {
         const int margin = margin_of(problem);
         if (problem.keeps_factors)
-            store_factors(group, block_of(problem, group), pivots_at(problem.pivots, group.block), margin,
+            store_factors(group, block_of(problem, group), pivots_at(problem.pivots, group.block), steps_of(problem, group), margin,
                           rows);
         if (solves(problem))
             solve(group, results_of(problem, group), problem.nrhs.bound, !is_solved, margin, rows);
@@ -120,6 +120,10 @@ private:
 
     static SHOAL_DEVICE int size_at(const extent &size, const Group &group) {
         return IsListed ? extent_at(size, group.block) : size.bound;
+    }
+
+    static SHOAL_DEVICE int steps_of(const Problem &problem, const Group &group) {
+        return smaller(size_at(doubts ? problem.n : problem.pivot_rows, group), size_at(problem.n, group));
     }
 
     static SHOAL_DEVICE Matrix<T> block_of(const Problem &problem, const Group &group) {
@@ -166,9 +170,9 @@ private:
         }
     }
 
-    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int margin,
+    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int steps, int margin,
                                            const Rows &rows) {
-        const int pivot_count = pivots ? smaller(a.rows, a.columns) : 0;
+        const int pivot_count = pivots ? steps : 0;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             if (rows.position[r] < 0 || !group.may_store)

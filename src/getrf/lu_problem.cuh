@@ -1,4 +1,4 @@
-// What the kernels that eliminate have in common. They serve getrf, gesv and geinv.
+// What the kernels that eliminate have in common. They serve getrf, geschur, gesv and geinv.
 #pragma once
 
 #include "cuda/view.cuh"
@@ -12,6 +12,7 @@ namespace shoal {
 // starts on the diagonal, and pivots and info still count from the whole block's corner.
 struct LuProblem {
     extent m, n, nrhs;
+    extent pivot_rows; // geschur's k, or else m: steps and their pivots stay within so many rows
     matrix_operand a;
     block_starts pivots;
     matrix_operand b;
@@ -19,13 +20,15 @@ struct LuProblem {
     block_set batch;
     bool is_pivoted, keeps_factors;
     int *is_solved; // Unless NULL, gesv solves only the blocks that it doubts, and says here which.
+
+    bool pivots_among_all() const { return pivot_rows.each == m.each && pivot_rows.bound >= m.bound; }
 };
 
 // All that getrf has. gesv and geinv add their `b` to it.
 inline LuProblem lu_of(extent m, extent n, matrix_operand a, block_starts pivots, int *info,
                        block_set batch) {
     LuProblem lu = {};
-    lu.m = m, lu.n = n, lu.a = a, lu.pivots = pivots, lu.info = info, lu.batch = batch;
+    lu.m = lu.pivot_rows = m, lu.n = n, lu.a = a, lu.pivots = pivots, lu.info = info, lu.batch = batch;
     lu.is_pivoted = lu.keeps_factors = true;
     return lu;
 }
@@ -37,14 +40,14 @@ template <class T> shoal_status getrs(const routine_call *call, const getrs_prob
 // One block of it, or one panel.
 template <class T> struct LuPart {
     Matrix<T> a;
-    int steps_before;
+    int pivot_rows, steps_before;
     int *pivots; // of this part's steps, or NULL
     int *info;
 
     SHOAL_DEVICE LuPart(const LuProblem &problem, int64_t block)
         : a(part_at<T>(problem.a, block, SHOAL_NO_TRANS, part_extent_at(problem.m, block),
                        part_extent_at(problem.n, block))),
-          steps_before(problem.a.starts.first_row),
+          pivot_rows(smaller(extent_at(problem.pivot_rows, block), a.rows)), steps_before(problem.a.starts.first_row),
           pivots(problem.pivots.base ? pivots_at(problem.pivots, block) + steps_before : nullptr),
           info(problem.info ? problem.info + block : nullptr) {}
 

@@ -49,17 +49,19 @@ public:
     // After put_in_order, and until the solver is used: where each row went.
     SHOAL_DEVICE int *places() const { return table(tables); }
 
-    // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was. Returns
+    // `factors` may be `a`. Steps and their pivots stay within `pivot_rows`. Every thread calls inspect(strip, first column) on each strip as it was. Returns
     // getrf's info.
     template <class Inspect>
-    SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, bool is_pivoted,
+    SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int pivot_rows, bool is_pivoted,
                             Inspect inspect) const {
-        const int steps = smaller(a.rows, a.columns);
+        const int steps = smaller(pivot_rows, a.columns);
         int first_zero = 0;
         SHOAL_NO_UNROLL
-        for (int first = 0; first < a.columns && steps > 0; first += shape.width) {
-            const Strip<T> strip = shape.strip(a.rows, a.columns - first);
-            strip.template start_load<true>(0, strip.columns, a.from(0, first));
+        for (int first = 0, width = 0; first < a.columns && steps > 0; first += width) {
+            // A Schur complement starts a strip of its own.
+            width = smaller((pivot_rows < a.rows && first < steps ? steps : a.columns) - first, shape.width);
+            const Strip<T> strip = shape.strip(a.rows, width);
+            strip.template start_load<true>(0, strip.columns, Matrix<T>{a.address(0, first), a.rows, width, a.row_step, a.column_step});
             Matrix<T> lower = factors;
             lower.columns = smaller(first, steps);
             strip.expect_slab(lower);
@@ -70,10 +72,10 @@ public:
                 strip, {lower, true, false}, 0,
                 EarlierInterchanges{strip, is_pivoted ? pivots() : nullptr, shape.width, lower.columns});
             Matrix<T> target = factors.from(0, first);
-            target.columns = smaller(target.columns, shape.width);
+            target.columns = width;
             sync_cta();
             if (first < steps) {
-                const Tile rest(strip.from_row(first), a.rows - first, target.columns,
+                const Tile rest(strip.from_row(first), pivot_rows - first, target.columns,
                                 {reinterpret_cast<char *>(table(tables))});
                 rest.factor({is_pivoted, is_pivoted ? pivots() + first : nullptr, first});
                 first_zero =

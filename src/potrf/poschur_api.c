@@ -1,4 +1,5 @@
 /* The front end of poschur. */
+#include "common/scratch_limit.h"
 #include "potrf/generated/poschur_arguments.h"
 
 shoal_status TYPED(poschur_front_end)(const routine_call *call, poschur_problem *problem) {
@@ -18,6 +19,8 @@ shoal_status TYPED(poschur_front_end)(const routine_call *call, poschur_problem 
                       triangle_of(matrix_footprint(&a, &problem->a, n, n), problem->uplo, SHOAL_NON_UNIT))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
+    problem->k = at_most(problem->k, problem->n.bound);
     return has_work ? RUN_OR_JUDGE(poschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

@@ -19,10 +19,12 @@ shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *probl
                       matrix_footprint(&b, &problem->b, n, problem->nrhs))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    if (is_vast(n))
+        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
     if (!has_work)
         return settle_without_work(call, &rules, batch);
     if (solves)
         return RUN_OR_JUDGE(posv, call, problem, &rules, true);
-    poschur_problem factors = {problem->uplo, n, n, problem->a, problem->info, problem->batch};
+    poschur_problem factors = {problem->uplo, problem->n, problem->n, problem->a, problem->info, problem->batch};
     return RUN_OR_JUDGE(poschur, call, &factors, &rules, true);
 }

@@ -16,7 +16,9 @@ shoal_status TYPED(potrf_front_end)(const routine_call *call, potrf_problem *pro
                       triangle_of(matrix_footprint(&a, &problem->a, n, n), problem->uplo, SHOAL_NON_UNIT))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    problem->k = n;
+    if (is_vast(n))
+        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->k = problem->n;
     return has_work ? RUN_OR_JUDGE(poschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

@@ -25,6 +25,10 @@ template <class T, int N> struct alignas(16) ColumnSolver {
         start_staging(group, a, a_ld, matrix, below_diagonal);
     }
 
+    SHOAL_DEVICE void stage_triangle(const Group &group, const Matrix<const T> &matrix, bool with_diagonal) {
+        start_staging(group, a, a_ld, matrix, true, with_diagonal);
+    }
+
     SHOAL_DEVICE void stage_right_sides(const Group &group, const Matrix<T> &matrix) {
         start_staging(group, b, b_ld, matrix, false);
     }
@@ -66,7 +70,7 @@ template <class T, int N> struct alignas(16) ColumnSolver {
             if (!group.is_spare)
                 own_entry(group, place(i)) = conjugate_if(conjugated, unknowns[i]);
         sync_warp();
-        for_each_entry(group, b, b_ld, x, false, [](const T *from, T *to, bool exists) {
+        for_each_entry(group, b, b_ld, x, false, false, [](const T *from, T *to, bool exists) {
             const T value = *from;
             if (exists)
                 *to = value;
@@ -80,12 +84,12 @@ private:
     // it exists.
     template <class Entry, class Visit>
     static SHOAL_DEVICE void for_each_entry(const Group &group, T *tile, int ld, const Matrix<Entry> &matrix,
-                                            bool below_diagonal, Visit visit) {
+                                            bool below_diagonal, bool with_diagonal, Visit visit) {
         const bool lanes_go_down = matrix.row_step == 1 || matrix.row_step == -1;
         const Matrix<Entry> lines = lanes_go_down ? matrix : matrix.transposed();
-        const int first = below_diagonal && !lanes_go_down ? group.lane + 1 : 0;
+        const int first = below_diagonal && !lanes_go_down ? group.lane + !with_diagonal : 0;
         const int end = group.lane >= lines.rows          ? 0
-                        : below_diagonal && lanes_go_down ? group.lane
+                        : below_diagonal && lanes_go_down ? group.lane + with_diagonal
                                                           : lines.columns;
         const Corner<Entry> own(lines, group.lane, 0);
         tile += group.lane * (lanes_go_down ? 1 : ld);
@@ -97,8 +101,8 @@ private:
 
     template <class Entry>
     static SHOAL_DEVICE void start_staging(const Group &group, T *tile, int ld, const Matrix<Entry> &matrix,
-                                           bool below_diagonal) {
-        for_each_entry(group, tile, ld, matrix, below_diagonal,
+                                           bool below_diagonal, bool with_diagonal = false) {
+        for_each_entry(group, tile, ld, matrix, below_diagonal, with_diagonal,
                        [](T *to, const T *from, bool exists) { copy_or_zero_async(to, from, exists); });
     }
 };

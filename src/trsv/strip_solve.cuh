@@ -95,7 +95,7 @@ private:
     SHOAL_DEVICE void substitute(const Strip<T> &strip, const LowerFactor<T> &factor, int k) const {
         const auto with = [&](auto finish) {
             substitute_in_slab(
-                strip.at(k, lane_index()), strip.ld, factor.matrix.columns - k > panel_width,
+                strip.at(k, lane_index()), strip.ld, factor.matrix.rows - k > panel_width,
                 factor.is_conjugated,
                 [&](int j, int first, T(&entries)[panel_width]) {
                     load_packets(entries, triangle[j] + first);

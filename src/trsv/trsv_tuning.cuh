@@ -1,4 +1,4 @@
-// Size classes of trsv and trsm, measured on an NVIDIA H100 80GB HBM3.
+// Size classes of trsv, trsm and trmm, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
 #include "trsv/substitution_row.cuh"
@@ -42,6 +42,9 @@ using TrsmClassesWith =
 template <class T>
 using TrsmClasses =
     std::conditional_t<sizeof(T) == 16, TrsmClassesWith<>, TrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>>;
+
+template <class T>
+using TrmmClasses = SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>>;
 
 // It takes orders that strips cannot, and beats them on those just above 32 in all but double precision.
 using TrsmOfAnyOrder = TrsmRow<UpTo{12}, Warps{1}>;

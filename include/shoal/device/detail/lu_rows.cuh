@@ -97,7 +97,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
                 swapped_from[r] = pivot_position, position[r] = k;
             else if (position[r] == k)
                 position[r] = pivot_position;
-            const bool is_cleared = inverts ? position[r] != k : position[r] > k;
+            const bool is_cleared = inverts ? position[r] != k : position[r] > k && (doubts || has_step);
             multipliers[r] = is_cleared && (has_step || !inverts) ? entries[r][k] * inverse : T(0);
             if constexpr (inverts) {
                 inverse_pivot[r] = is_cleared ? inverse_pivot[r] : inverse;

@@ -1,0 +1,25 @@
+// The pivots of a Cholesky factorisation.
+//
+// No step tests its pivot. A bad one gives NaN, which reaches every later pivot and the Schur complement.
+#pragma once
+
+#include <shoal/device/detail/scalar.cuh>
+
+namespace shoal {
+
+// 1 / sqrt(pivot), or NaN unless the pivot is positive and finite.
+template <class R> SHOAL_DEVICE R inverse_root_of_pivot(R pivot) {
+    const R scale = pivot < smallest_normal<R> ? R(0x1p32) : R(1);
+    return SquareRoot<R>(pivot * scale * scale).inverse * scale;
+}
+
+template <class R> SHOAL_DEVICE bool is_nan(R value) {
+    return value != value;
+}
+
+// An entry as it is stored in a Hermitian block, whose diagonal is real.
+template <class T> SHOAL_DEVICE T real_if(bool is_on_diagonal, T value) {
+    return is_complex<T> && is_on_diagonal ? T(real_part(value)) : value;
+}
+
+} // namespace shoal

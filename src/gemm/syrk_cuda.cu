@@ -1,0 +1,37 @@
+// The choice of kernel for syrk and herk. Above the smallest blocks they are gemm's, on half of the tiles.
+#include "cuda/size_bins.h"
+#include "gemm/gemm_by_tiles.cuh"
+#include "gemm/gemm_staged.cuh"
+#include "gemm/syrk_of_small.cuh"
+#include "gemm/syrk_tuning.cuh"
+#include "gemm/terms.cuh"
+
+namespace shoal {
+
+template <class T, class Tuning> struct SyrkStaged : ForLists<GemmStaged<T, Tuning, GramProduct<T>>> {};
+
+template <class T> shoal_status syrk(const routine_call *call, const syrk_problem &problem) {
+    const Term a = {problem.a, problem.n, problem.k, problem.trans};
+    GramProblem gram = {product_into<T>(problem.c, a, a.adjoint(), problem.batch), problem.uplo};
+    gram.alpha = problem.alpha, gram.beta = problem.beta;
+    const auto larger = [&] {
+        if constexpr (has_mma_kernels) {
+            if (call->queue->gpu.fast_fp64_mma)
+                return with_size_class(
+                    tuning::SyrkMmaClasses<T>{}, problem.n.bound,
+                    [&](auto tuning) { return launch_over_batch<SyrkByMma<T, decltype(tuning)>>(call, gram); },
+                    [&] { return launch_cheapest_staging<SyrkStaged, T>(call, gram, tuning::SyrkStagedShapes<T>{}); });
+        }
+        using ByTiles = GemmByTiles<T, tuning::SyrkTileShape, GramProduct<T>>;
+        return launch_over_batch<ByTiles>(call, gram, ByTiles::Tiles::per_block(gram));
+    };
+    return with_size_class(
+        tuning::SyrkRowClasses{}, problem.n.bound,
+        [&](auto tuning) { return launch_over_batch<SyrkByRows<T, decltype(tuning)>>(call, gram); }, larger);
+}
+
+} // namespace shoal
+
+shoal_status TYPED(syrk_cuda)(const routine_call *call, const syrk_problem *problem, const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::syrk<scalar>, &syrk_problem::n, &syrk_problem::k>(call, *problem, rules);
+}

@@ -1,0 +1,33 @@
+// Size classes of syrk, measured on an NVIDIA H100 80GB HBM3.
+#pragma once
+
+#include "gemm/gemm_tuning.cuh"
+
+namespace shoal::tuning {
+
+// Classed by the order of C.
+template <auto... Fields> struct SyrkRow {
+    static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
+    static constexpr int depth = field_or<Fields...>(Depth{size});
+    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
+    static constexpr int warps = field_or<Fields...>(Warps{4});
+};
+
+using SyrkRowClasses = SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>>;
+
+template <class T>
+using SyrkMmaClasses = std::conditional_t<
+    is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}, Depth{12}>>,
+    SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}>, SyrkRow<UpTo{32}, Depth{16}>, SyrkRow<UpTo{48}, Depth{12}>>>;
+
+template <class T>
+using SyrkStagedShapes = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<StagedRow<Rows{32}, Columns{32}, WarpsDown{2}, WarpsAcross{2}, Depth{128 / sizeof(T)}, Stages{3}, ResidentCtas{4}>>,
+    SizeClasses<StagedRow<Rows{48}, Columns{48}, WarpsDown{3}, WarpsAcross{1}, Depth{16}, Stages{3}, ResidentCtas{4}>,
+                StagedRow<Rows{64}, Columns{64}, WarpsDown{2}, WarpsAcross{2}, Depth{16}, Stages{3}, ResidentCtas{3}, TermsAtOnce{8}>>>;
+
+// For a card without fast FP64 tensor cores.
+using SyrkTileShape = TileRow<Side{8}, Share{3}, Depth{8}>;
+
+} // namespace shoal::tuning

@@ -1,0 +1,43 @@
+// Size classes of the Cholesky family, measured on an NVIDIA H100 80GB HBM3.
+#pragma once
+
+#include "cuda/tuning_fields.cuh"
+
+#include <shoal/device/detail/scalar.cuh>
+
+namespace shoal::tuning {
+
+template <auto... Fields> struct CholeskyRow {
+    static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
+    static constexpr int lanes = field_or<Fields...>(Lanes{1});
+    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
+    static constexpr int warps = field_or<Fields...>(Warps{2});
+};
+
+template <class T>
+using CholeskyClasses = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<CholeskyRow<UpTo{2}, Lanes{1}>, CholeskyRow<UpTo{4}, Lanes{4}>, CholeskyRow<UpTo{8}, Lanes{8}>, CholeskyRow<UpTo{16}, Lanes{16}>>,
+    SizeClasses<CholeskyRow<UpTo{2}, Lanes{1}>, CholeskyRow<UpTo{4}, Lanes{2}>, CholeskyRow<UpTo{6}, Lanes{3}>,
+                CholeskyRow<UpTo{8}, Lanes{4}>, CholeskyRow<UpTo{12}, Lanes{6}>, CholeskyRow<UpTo{16}, Lanes{8}>,
+                CholeskyRow<UpTo{20}, Lanes{10}>>>;
+
+using ListedCholeskyClasses = SizeClasses<CholeskyRow<UpTo{4}, Lanes{4}>, CholeskyRow<UpTo{8}, Lanes{8}>>;
+
+constexpr int most_cholesky_warps = 8;
+
+// For a tile of order n, of which a multiprocessor has that many at a time. It should get about 24 warps.
+constexpr int cholesky_warps(int n, int tiles) {
+    const int wanted = std::min(24 / std::max(tiles, 1), (n + 15) / 16);
+    return wanted >= 6 ? 8 : wanted >= 3 ? 4 : std::max(wanted, 1);
+}
+
+// A larger block is halved.
+constexpr int fewest_cholesky_tiles = 1;
+
+// Fewer right-hand sides take their turns in a group of lanes, or a warp each.
+constexpr int fewest_right_sides_for_potrs_strips(int n) {
+    return n <= 16 ? INT_MAX : n <= 32 ? 9 : 5;
+}
+
+} // namespace shoal::tuning
