@@ -5,12 +5,6 @@
 #include "host/lanes.h"
 #include "host/tuning.h"
 
-/* The build's -fno-math-errno makes this one instruction. */
-static vector square_roots(vector squares) {
-#define ROOT_IN_LANE(lane, squares) sqrt((squares)[lane])
-    return (vector){EACH_LANE(ROOT_IN_LANE, squares)};
-}
-
 /* LAPACK's larfg: x's first entry becomes beta and the rest the reflector's tail. Returns tau. */
 TILE_CODE lanes make_reflector(lanes *x, ptrdiff_t step, int length, integers *is_safe) {
     const lanes alpha = *x, zero = in_every_lane(0);

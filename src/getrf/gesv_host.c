@@ -63,29 +63,11 @@ shoal_status TYPED(gesv_host)(const routine_call *call, const gesv_problem *prob
                                                         n * n * sizeof(scalar) + careful_lu_bytes((int)n)});
 }
 
-/* Overwrites the identity in x with the inverse of a's lower triangle, skipping the zeros above it. */
-static void invert_lower(const host_tools *tools, matrix_view a, matrix_view x) {
-    const int n = a.rows;
-    if (n <= SMALL_TRIANGLE) {
-        substitute(tools, a, true, SHOAL_NON_UNIT, x);
-        return;
-    }
-    const int half = first_half(n);
-    const matrix_view top = part_of(x, 0, 0, half, half), below = part_of(x, half, 0, n - half, half);
-    invert_lower(tools, part_of(a, 0, 0, half, half), top);
-    multiply(tools, -1, part_of(a, half, 0, n - half, half), top, 0, below);
-    substitute(tools, corner_from(a, half, half), true, SHOAL_NON_UNIT, below);
-    invert_lower(tools, corner_from(a, half, half), corner_from(x, half, half));
-}
-
 /* Solves X P L U = I from the right, as LAPACK does, which makes X A - I small. */
 static void invert_factors(const host_tools *tools, matrix_view factors, const int *pivots, matrix_view x) {
     const int n = factors.rows;
-    for (int j = 0; j < n; j++) {
-        memset(entry(x, 0, j), 0, (size_t)n * sizeof(scalar));
-        *entry(x, j, j) = 1;
-    }
-    invert_lower(tools, transposed(factors), transposed(x));
+    set_identity(x);
+    TYPED(invert_lower_host)(tools, transposed(factors), transposed(x));
     substitute(tools, transposed(factors), false, SHOAL_UNIT, transposed(x));
     for (int j = n - 1; j >= 0; j--) {
         scalar *column = entry(x, 0, j), *other = entry(x, 0, pivots[j] - 1);

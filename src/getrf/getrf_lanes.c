@@ -155,6 +155,35 @@ static lane_set factor_group(const void *context, const block_group *group, void
     return 0;
 }
 
+static size_t geschur_bytes(const void *context, int64_t block) {
+    const int n = extent_at(((const geschur_problem *)context)->n, block);
+    return n <= LU_IN_LANES ? lane_bytes(n, n) : 0;
+}
+
+static lane_set condense_group(const void *context, const block_group *group, void *scratch) {
+    const geschur_problem *problem = context;
+    const int n = extent_at(problem->n, group->blocks[0]), k = extent_at(problem->k, group->blocks[0]);
+    lane_homes homes;
+    find_matrices(&homes, problem->a, group);
+    const lane_view a = gather_op(&scratch, &homes, SHOAL_NO_TRANS, n, n), top = lane_part(a, 0, 0, k, n),
+                    left = lane_part(a, k, 0, n - k, k);
+    integers pivots[MAX_ROWS];
+    const lane_set refused = factor(&top, pivots, &homes);
+    if (refused)
+        return refused;
+    const lane_view triangle = lane_transposed(lane_part(a, 0, 0, k, k)), sides = lane_transposed(left);
+    LEVELED(substitute_in_lanes)(&triangle, true, SHOAL_NON_UNIT, &sides, NULL);
+    for (int j = 0; j < n; j++) {
+        prefetch_column(&homes, j, n);
+        if (j >= k)
+            LEVELED(subtract_in_lanes)(lane_entry(a, k, j), 1, &left, lane_entry(a, 0, j), 1);
+    }
+    scatter(a, &homes);
+    store_pivots(problem->pivots, group, pivots, k);
+    clear_info(problem->info, group);
+    return 0;
+}
+
 /* `factors` is op(A): transposed, its lower triangle is the one with a stored diagonal. */
 static void solve(const lane_view *factors, bool is_transposed, const integers *pivots, const lane_view *x,
                   const lane_homes *coming) {
@@ -273,6 +302,7 @@ static lane_set invert_group(const void *context, const block_group *group, void
 }
 
 const lane_kernel LEVELED(getrf_lanes) = {LANES, getrf_bytes, factor_group};
+const lane_kernel LEVELED(geschur_lanes) = {LANES, geschur_bytes, condense_group};
 const lane_kernel LEVELED(getrs_lanes) = {LANES, getrs_bytes, solve_group};
 const lane_kernel LEVELED(gesv_lanes) = {LANES, gesv_bytes, factor_and_solve_group};
 const lane_kernel LEVELED(geinv_lanes) = {LANES, geinv_bytes, invert_group};

@@ -153,7 +153,10 @@ TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view 
         UNROLLED
         for (int j = 0; j < i; j++)
             rest += plain_product(value_at(lower, i, j), factors[j]);
-        rest = diag == SHOAL_UNIT ? rest : rest / value_at(lower, i, i);
+        if (IS_COMPLEX && diag == REAL_DIAGONAL)
+            rest /= real_part(*entry(lower, i, i));
+        else if (diag != SHOAL_UNIT)
+            rest /= value_at(lower, i, i);
         *element(x, i) = rest;
         factors[i] = -rest;
     }
@@ -193,36 +196,44 @@ static void substitute_vector(const matrix_view *a, bool forwards, shoal_diag di
     }
 }
 
-/* Rows beyond the last repeat it, and are not stored. */
-TILE_CODE void substitute_tile(matrix_view a, shoal_diag diag, lanes *x, ptrdiff_t x_step, int first) {
+/* Rows beyond the last repeat it, and are not stored. A product is summed negated, so that it subtracts its
+ * terms as a solve does. */
+TILE_CODE void triangle_tile(bool solves, matrix_view a, shoal_diag diag, lanes *x, ptrdiff_t x_step,
+                             int first) {
     const int count = smaller(SUBSTITUTED_ROWS, a.rows - first);
     const scalar *rows[SUBSTITUTED_ROWS];
     lanes rest[SUBSTITUTED_ROWS];
     UNROLLED
     for (int i = 0; i < SUBSTITUTED_ROWS; i++) {
         rows[i] = entry(a, first + smaller(i, count - 1), 0);
-        rest[i] = x[(first + smaller(i, count - 1)) * x_step];
+        const int row = first + smaller(i, count - 1);
+        rest[i] = x[row * x_step];
+        if (!solves)
+            rest[i] = negated(
+                diag == SHOAL_UNIT ? rest[i] : times(rest[i], in_every_lane(rows[i][row * a.column_step])));
     }
     for (int l = 0; l < first; l++) {
         UNROLLED
         for (int i = 0; i < SUBSTITUTED_ROWS; i++)
             rest[i] = minus_product(rest[i], in_every_lane(rows[i][l * a.column_step]), x[l * x_step]);
     }
+    lanes terms[SUBSTITUTED_ROWS];
     UNROLLED
     for (int i = 0; i < SUBSTITUTED_ROWS; i++) {
         if (i == count)
             break;
         UNROLLED
         for (int l = 0; l < i; l++)
-            rest[i] = minus_product(rest[i], in_every_lane(rows[i][(first + l) * a.column_step]), rest[l]);
-        if (diag != SHOAL_UNIT)
-            rest[i] = quotient(rest[i], in_every_lane(rows[i][(first + i) * a.column_step]));
-        x[(first + i) * x_step] = rest[i];
+            rest[i] = minus_product(rest[i], in_every_lane(rows[i][(first + l) * a.column_step]), terms[l]);
+        if (solves && diag != SHOAL_UNIT)
+            rest[i] = over_diagonal(rest[i], in_every_lane(rows[i][(first + i) * a.column_step]), diag);
+        terms[i] = solves ? rest[i] : x[(first + i) * x_step];
+        x[(first + i) * x_step] = solves ? rest[i] : negated(rest[i]);
     }
 }
 
 /* A lane for each right-hand side. A conjugated triangle conjugates those instead, on the way in and out. */
-static void substitute_matrix(const matrix_view *a, shoal_diag diag, const matrix_view *x) {
+TILE_CODE void apply_triangle(bool solves, const matrix_view *a, shoal_diag diag, const matrix_view *x) {
     const bool is_reversed = x->row_step < 0;
     const matrix_view stored = is_reversed ? rows_reversed(*x) : *x;
     lanes entries[SMALL_TRIANGLE];
@@ -235,13 +246,23 @@ static void substitute_matrix(const matrix_view *a, shoal_diag diag, const matri
         LEVELED(gather_run)(entries, &homes, 0, x->rows);
         if (a->conjugated)
             conjugate_lanes(column);
-        for (int first = 0; first < x->rows; first += SUBSTITUTED_ROWS)
-            substitute_tile(*a, diag, is_reversed ? &entries[x->rows - 1] : entries, is_reversed ? -1 : 1,
-                            first);
+        /* A product needs the earlier rows as they were, so it starts from the last. */
+        const int last = (x->rows - 1) / SUBSTITUTED_ROWS * SUBSTITUTED_ROWS;
+        for (int done = 0; done <= last; done += SUBSTITUTED_ROWS)
+            triangle_tile(solves, *a, diag, is_reversed ? &entries[x->rows - 1] : entries,
+                          is_reversed ? -1 : 1, solves ? done : last - done);
         if (a->conjugated)
             conjugate_lanes(column);
         LEVELED(scatter_run)(entries, &homes, 0, x->rows);
     }
+}
+
+static void substitute_matrix(const matrix_view *a, shoal_diag diag, const matrix_view *x) {
+    apply_triangle(true, a, diag, x);
+}
+
+static void multiply_triangle(const matrix_view *a, shoal_diag diag, const matrix_view *x) {
+    apply_triangle(false, a, diag, x);
 }
 
 TILE_CODE void reflect_tile(int width, const scalar *tail, int length, scalar tau, scalar *c, int64_t ldc) {
@@ -342,6 +363,7 @@ const host_kernels LEVELED(kernels) = {LEVELED(multiply_by_tiles),
                                        multiply_vector,
                                        substitute_vector,
                                        substitute_matrix,
+                                       multiply_triangle,
                                        reflect,
                                        first_largest,
                                        sum_of_squares,

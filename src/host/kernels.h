@@ -9,7 +9,7 @@
 
 enum {
     SHORT_TRIANGLE = 8, /* the rows that substitute_vector solves in registers */
-    SMALL_TRIANGLE = 32 /* the largest order for substitute_matrix */
+    SMALL_TRIANGLE = 32 /* the largest order for substitute_matrix and multiply_triangle */
 };
 
 typedef struct {
@@ -25,6 +25,8 @@ typedef struct {
                               intptr_t ahead);
     /* The same for a small lower triangle, and any steps. */
     void (*substitute_matrix)(const matrix_view *a, shoal_diag diag, const matrix_view *x);
+    /* X = A X, for such a triangle. Entries outside it take no part, not even as zeros. */
+    void (*multiply_triangle)(const matrix_view *a, shoal_diag diag, const matrix_view *x);
     /* C = (I - tau v v^H) C, for a contiguous v whose first entry stands for 1, and contiguous columns. */
     void (*reflect)(const scalar *v, scalar tau, const matrix_view *c);
     int (*first_largest)(const scalar *x, int count);

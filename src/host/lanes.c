@@ -101,6 +101,18 @@ void LEVELED(scatter_run)(const lanes *from, const lane_homes *homes, int64_t of
     }
 }
 
+void LEVELED(scatter_triangle)(const lane_view *from, shoal_uplo uplo, const lane_homes *homes) {
+    for (int j = 0; j < from->columns; j++) {
+        const int first = uplo == SHOAL_LOWER ? j : 0, end = uplo == SHOAL_LOWER ? from->rows : j + 1;
+        LEVELED(scatter_run)(lane_entry(*from, first, j), homes, j * homes->column_step + first, end - first);
+    }
+}
+
+void LEVELED(subtract_in_lanes)(lanes *y, ptrdiff_t y_step, const lane_view *a, const lanes *x,
+                                ptrdiff_t x_step) {
+    subtract_product(y, y_step, *a, x, x_step);
+}
+
 void LEVELED(substitute_in_lanes)(const lane_view *a, bool forwards, shoal_diag diag, const lane_view *x,
                                   const lane_homes *coming) {
     const int n = a->rows, start = forwards ? 0 : n - 1, sign = forwards ? 1 : -1;
@@ -116,6 +128,6 @@ void LEVELED(substitute_in_lanes)(const lane_view *a, bool forwards, shoal_diag 
             continue;
         const lanes diagonal = *lane_entry(lower, i, i);
         for (int j = 0; j < sides.rows; j++)
-            *lane_entry(sides, j, i) = quotient(*lane_entry(sides, j, i), diagonal);
+            *lane_entry(sides, j, i) = over_diagonal(*lane_entry(sides, j, i), diagonal, diag);
     }
 }

@@ -73,7 +73,7 @@ static inline bool is_one_run(lane_view matrix, const lane_homes *homes) {
     return homes->row_step == 1 && homes->column_step == matrix.rows && matrix.column_step == matrix.rows;
 }
 
-/* These three take a view as take_lanes gives it. */
+/* These take a view as take_lanes gives it. */
 static inline void gather(lane_view to, const lane_homes *homes) {
     const int runs = is_one_run(to, homes) ? 1 : to.columns,
               length = runs == 1 ? to.rows * to.columns : to.rows;
@@ -87,6 +87,8 @@ static inline void scatter(lane_view from, const lane_homes *homes) {
     for (int j = 0; j < runs; j++)
         LEVELED(scatter_run)(lane_entry(from, 0, j), homes, j * homes->column_step, length);
 }
+
+void LEVELED(scatter_triangle)(const lane_view *from, shoal_uplo uplo, const lane_homes *homes);
 
 static inline void conjugate_lanes(lane_view matrix) {
     for (int j = 0; IS_COMPLEX && j < matrix.columns; j++)
@@ -175,6 +177,10 @@ TILE_CODE void subtract_product(lanes *y, ptrdiff_t y_step, lane_view a, const l
     else if (left == 1)
         subtract_from_tile(1, y, y_step, a, x, x_step);
 }
+
+/* The same as a call, for loops that are not worth a copy of it. */
+void LEVELED(subtract_in_lanes)(lanes *y, ptrdiff_t y_step, const lane_view *a, const lanes *x,
+                                ptrdiff_t x_step);
 
 /* Overwrites x with the solution for a's lower triangle (`forwards`) or its upper one. It prefetches the next
  * group's square of that order from `coming`, unless that is NULL. */

@@ -7,10 +7,13 @@ enum {
     GEMM_IN_LANES = 2,
     GEMM_IN_TURN = 32,
     GEMV_IN_LANES = 4,
+    SYRK_IN_LANES = 16,
     TRSV_IN_LANES = 12,
-    TRSM_IN_LANES = 16,
+    TRSM_IN_LANES = 16, /* and trmm */
     GETRS_IN_LANES = 16,
     LU_IN_LANES = 32,
+    POTRS_IN_LANES = 16,
+    CHOLESKY_IN_LANES = 32,
     QR_IN_LANES = 32,
     QR_ROWS_IN_LANES = 64,
     GTSV_IN_LANES = 16384

@@ -110,6 +110,12 @@ static inline integers sign_bits(void) {
     return (integers)broadcast((real)-0.0);
 }
 
+/* The build's -fno-math-errno makes this one instruction. */
+static inline vector square_roots(vector squares) {
+#define ROOT_IN_LANE(lane, squares) sqrt((squares)[lane])
+    return (vector){EACH_LANE(ROOT_IN_LANE, squares)};
+}
+
 static inline vector absolute(vector value) {
     return (vector)((integers)value & ~sign_bits());
 }

@@ -7,6 +7,10 @@
 
 #include <shoal/types.h>
 
+/* A third kind of diagonal for the host's substitutions: a Cholesky factor's, whose imaginary parts do not
+ * count. */
+#define REAL_DIAGONAL ((shoal_diag)0)
+
 typedef struct {
     scalar *data;
     int rows, columns;
@@ -90,6 +94,12 @@ static inline matrix_view rows_reversed(matrix_view matrix) {
 /* An upper triangle read from its last entry is a lower one. */
 static inline matrix_view reversed(matrix_view matrix) {
     return transposed(rows_reversed(transposed(rows_reversed(matrix))));
+}
+
+static inline void fill_matrix(matrix_view matrix, scalar value) {
+    for (int j = 0; j < matrix.columns; j++)
+        for (int i = 0; i < matrix.rows; i++)
+            *entry(matrix, i, j) = value;
 }
 
 static inline int smaller(int first, int second) {

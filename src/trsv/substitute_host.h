@@ -13,9 +13,15 @@ static inline void substitute(const host_tools *tools, matrix_view a, bool forwa
     TYPED(substitute_host)(tools, &a, forwards, diag, &x);
 }
 
-/* Where a blocked algorithm halves a size above 8, so that the first part fills its vectors. */
-static inline int first_half(int size) {
-    return (size / 2 + 7) / 8 * 8;
+/* Overwrites the identity in x with the inverse of a's lower triangle, skipping the zeros above it. */
+void TYPED(invert_lower_host)(const host_tools *tools, matrix_view a, matrix_view x);
+
+/* For contiguous columns. */
+static inline void set_identity(matrix_view x) {
+    for (int j = 0; j < x.columns; j++) {
+        memset(entry(x, 0, j), 0, (size_t)x.rows * sizeof(scalar));
+        *entry(x, j, j) = 1;
+    }
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "host/packing.h"
 #include "trsv/substitute_host.h"
-#include "trsv/trsv.h"
+#include "trsv/triangle_host.h"
 
 extern const lane_kernel EACH_LEVEL_OF(trsv_lanes), EACH_LEVEL_OF(trsm_lanes);
 
@@ -26,6 +26,20 @@ void TYPED(substitute_host)(const host_tools *tools, const matrix_view *a, bool 
     }
 }
 
+void TYPED(invert_lower_host)(const host_tools *tools, matrix_view a, matrix_view x) {
+    const int n = a.rows;
+    if (n <= SMALL_TRIANGLE) {
+        substitute(tools, a, true, SHOAL_NON_UNIT, x);
+        return;
+    }
+    const int half = first_half(n);
+    const matrix_view top = part_of(x, 0, 0, half, half), below = part_of(x, half, 0, n - half, half);
+    TYPED(invert_lower_host)(tools, part_of(a, 0, 0, half, half), top);
+    multiply(tools, -1, part_of(a, half, 0, n - half, half), top, 0, below);
+    substitute(tools, corner_from(a, half, half), true, SHOAL_NON_UNIT, below);
+    TYPED(invert_lower_host)(tools, corner_from(a, half, half), corner_from(x, half, half));
+}
+
 static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const trsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
@@ -40,31 +54,14 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
 }
 
 static void solve_block_for_matrix(const void *context, int64_t block, const host_tools *tools) {
-    const trsm_problem *problem = context;
-    const scalar alpha = unpack_scalar(problem->alpha);
-    const bool is_left = problem->side == SHOAL_LEFT;
-    const int order = extent_at(problem->order, block);
-    const matrix_view a = matrix_at(problem->a, block, problem->trans, order, order);
-    const matrix_view b = matrix_at(problem->b, block, is_left ? SHOAL_NO_TRANS : SHOAL_TRANS, order,
-                                    extent_at(problem->right_sides, block));
-    scale_matrix(alpha, is_left ? b : transposed(b));
-    if (alpha != 0)
-        substitute(tools, is_left ? a : transposed(a),
-                   solves_forwards(problem->uplo, problem->trans) == is_left, problem->diag, b);
+    apply_from_the_left(context, block, tools, TYPED(substitute_host));
 }
 
 shoal_status TYPED(trsm_host)(const routine_call *call, const trsm_problem *problem,
                               const size_rules *rules) {
-    const int64_t batch = problem->batch.count;
-    const size_t order = largest_valid(problem->order, batch),
-                 right_sides = largest_valid(problem->right_sides, batch);
-    return shoal_host_run_routine(call, rules,
-                                  &(const host_routine){solve_block_for_matrix,
-                                                        {ADDRESSES_OF(trsm_lanes)},
-                                                        problem,
-                                                        batch,
-                                                        (double)(order * order) * (double)right_sides,
-                                                        0});
+    return run_with_triangles(
+        call, problem, rules,
+        (host_routine){.solve = solve_block_for_matrix, .in_lanes = {ADDRESSES_OF(trsm_lanes)}});
 }
 
 shoal_status TYPED(trsv_host)(const routine_call *call, const trsv_problem *problem,
