@@ -1,5 +1,6 @@
 #include "reference/ratios.h"
 
+#include "reference/copies.h"
 #include "reference/oracle.h"
 #include "reference/workspace.h"
 
@@ -77,18 +78,6 @@ double solve_ratio(shoal_trans trans, int n, int nrhs, const scalar *a, const sc
     }
     free(residual);
     return (double)ratio;
-}
-
-/* The rows x columns corner of a triangle of `source`, which has `source_rows` rows, with zeros elsewhere. */
-static scalar *triangle(shoal_uplo uplo, shoal_diag diag, int rows, int columns, const scalar *source,
-                        int source_rows) {
-    scalar *dense = zeros_or_exit(packed_count(rows, columns), sizeof *dense);
-    for (int j = 0; j < columns; j++)
-        for (int i = 0; i < rows; i++)
-            if (uplo == SHOAL_LOWER ? i >= j : i <= j)
-                dense[packed_index(rows, i, j)] =
-                    i == j && diag == SHOAL_UNIT ? 1 : source[packed_index(source_rows, i, j)];
-    return dense;
 }
 
 double trsm_ratio(shoal_side side, shoal_uplo uplo, shoal_trans trans, shoal_diag diag, int m, int n,

@@ -47,13 +47,17 @@ typedef double real;
 #define CBLAS(name) WITH_LETTER(cblas_, name)
 #define LAPACKE(name) WITH_LETTER(LAPACKE_, name##_work)
 
-/* The complex orgqr and ormqr are named ungqr and unmqr. */
+/* The complex orgqr, ormqr and syrk are named ungqr, unmqr and herk. */
 #if IS_COMPLEX
+#define SHOAL_SYRK(form) SHOAL(herk_##form)
+#define CBLAS_SYRK CBLAS(herk)
 #define SHOAL_ORGQR(form) SHOAL(ungqr_##form)
 #define SHOAL_ORMQR(form) SHOAL(unmqr_##form)
 #define LAPACKE_ORGQR LAPACKE(ungqr)
 #define LAPACKE_ORMQR LAPACKE(unmqr)
 #else
+#define SHOAL_SYRK(form) SHOAL(syrk_##form)
+#define CBLAS_SYRK CBLAS(syrk)
 #define SHOAL_ORGQR(form) SHOAL(orgqr_##form)
 #define SHOAL_ORMQR(form) SHOAL(ormqr_##form)
 #define LAPACKE_ORGQR LAPACKE(orgqr)

@@ -66,6 +66,7 @@ foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
     support/generators.c support/gtsv_checks.c support/jacobi_checks.c support/lu_checks.c support/mixed.c
     support/operands.c support/qr_checks.c support/solver_checks.c support/solver_problems.c support/sparse.c
+    support/cholesky_checks.c support/size_sweep.c support/triangles.c
     support/tridiagonals.c support/drawn_call.c support/trial.c ${SHOAL_ROUTINE_SOURCES})
   target_compile_definitions(shoal_operands_${precision} PRIVATE FOR_TESTS=1)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)

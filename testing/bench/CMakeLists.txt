@@ -12,7 +12,8 @@ set(typed_sources accuracy.c call_cost.c measure.c mix.c workload.c ${SHOAL_ROUT
 if(SHOAL_WITH_CUDA)
   target_sources(shoal-bench PRIVATE gpu_empty.cu gpu_machine.c sparse/gpu_extract.cu sparse/gpu_memory.c)
   list(APPEND typed_sources staging.c sparse/gpu_cg.c sparse/gpu_inverses.c sparse/gpu_product.c)
-  target_link_libraries(shoal_bench_settings INTERFACE CUDA::cudart CUDA::cublas CUDA::cusparse Threads::Threads)
+  target_link_libraries(shoal_bench_settings INTERFACE CUDA::cudart CUDA::cublas CUDA::cusolver CUDA::cusparse
+    Threads::Threads)
   # The kernels must register with the runtime that the C files call.
   set_target_properties(shoal-bench PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
 endif()

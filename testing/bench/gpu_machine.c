@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
+#include <cusolverDn.h>
 #include <cusparse.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,14 +13,16 @@ bool gpu_open(machine *bench) {
     struct cudaDeviceProp properties;
     cublasHandle_t cublas = NULL;
     cusparseHandle_t cusparse = NULL;
+    cusolverDnHandle_t cusolver = NULL;
     const bool is_open = !shoal_queue_get_device(bench->queue, &device) &&
                          !cudaGetDeviceProperties(&properties, device) &&
                          !cudaMemset(bench->cache_filler, 0, CACHE_FILLER_BYTES) && !cublasCreate(&cublas) &&
-                         !cusparseCreate(&cusparse);
+                         !cusparseCreate(&cusparse) && !cusolverDnCreate(&cusolver);
     bench->cublas = cublas;
     bench->cusparse = cusparse;
+    bench->cusolver = cusolver;
     if (!is_open) {
-        fputs("shoal-bench: the CUDA runtime, cuBLAS or cuSPARSE did not start\n", stderr);
+        fputs("shoal-bench: the CUDA runtime, cuBLAS, cuSOLVER or cuSPARSE did not start\n", stderr);
         return false;
     }
     snprintf(bench->name, sizeof bench->name, "%.128s", properties.name);
@@ -32,6 +35,8 @@ void gpu_close(machine *bench) {
         cublasDestroy(bench->cublas);
     if (bench->cusparse)
         cusparseDestroy(bench->cusparse);
+    if (bench->cusolver)
+        cusolverDnDestroy(bench->cusolver);
 }
 
 /* Reading leaves no dirty lines in L2 for the timed call to write back. It also keeps the GPU busy while that

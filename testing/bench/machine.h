@@ -17,7 +17,7 @@ typedef struct {
     double memory_bytes;
     double copy_bytes_per_us; /* reads and writes together */
     void *cache_filler;
-    void *cublas, *cusparse; /* handles, on a GPU */
+    void *cublas, *cusparse, *cusolver; /* handles, on a GPU */
 } machine;
 
 /* `backend` is "cuda", "host" or NULL. On failure it says why on stderr. */

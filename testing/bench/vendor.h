@@ -1,4 +1,4 @@
-/* cuBLAS and cuSPARSE in the precision of the file that includes this. */
+/* cuBLAS, cuSOLVER and cuSPARSE in the precision of the file that includes this. */
 #ifndef BENCH_VENDOR_H
 #define BENCH_VENDOR_H
 
@@ -7,6 +7,7 @@
 #include <shoal/types.h>
 
 #include <cublas_v2.h>
+#include <cusolverDn.h>
 #include <cusparse.h>
 
 #if defined(SHOAL_PRECISION_S)
@@ -34,6 +35,10 @@
 /* Untyped, since the vendor has complex types of its own. */
 static _Alignas(16) const scalar constants[] = {1, 0};
 static const void *const one = &constants[0], *const zero = &constants[1];
+
+static inline cublasFillMode_t cublas_uplo(shoal_uplo uplo) {
+    return uplo == SHOAL_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+}
 
 static inline cublasOperation_t cublas_trans(shoal_trans trans) {
     return trans == SHOAL_NO_TRANS ? CUBLAS_OP_N : trans == SHOAL_TRANS ? CUBLAS_OP_T : CUBLAS_OP_C;

@@ -12,14 +12,16 @@ routine_call call_of(const bench_case *which) {
                           .variant = variant,
                           .m = variant->m ? variant->m : which->n,
                           .n = which->n,
-                          .k = variant->k ? variant->k : which->n,
+                          .k = variant->k == HALF_THE_ROWS ? longer_side(which->n / 2, 1)
+                               : variant->k                ? variant->k
+                                                           : which->n,
                           .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
                                   : variant->nrhs                  ? variant->nrhs
                                                                    : 1,
                           .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
                           .transb = SHOAL_NO_TRANS,
-                          .side = SHOAL_LEFT,
-                          .uplo = SHOAL_LOWER,
+                          .side = variant->side ? variant->side : SHOAL_LEFT,
+                          .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
                           .diag = SHOAL_NON_UNIT,
                           .method = variant->method,
                           .alpha = 1,
@@ -94,7 +96,8 @@ static void prepare_pools(workload *work) {
 }
 
 bool workload_create(workload *work, const machine *bench, const bench_case *which) {
-    *work = (workload){call_of(which), bench, .vendor = {bench->cublas, bench->cusparse, NULL}};
+    *work =
+        (workload){call_of(which), bench, .vendor = {bench->cublas, bench->cusparse, bench->cusolver, NULL}};
     work->call.queue = bench->queue;
     get_shapes(&work->call, work->shapes);
     for (int slot = 0; slot < SLOT_COUNT; slot++)

@@ -46,7 +46,8 @@ shoal_expect(bad_vector_level tools STATUS 1 OUTPUT "SHOAL_HOST_SIMD is .sse., b
 # The other suites run at the processor's best level. Here the lower ones meet them too, in a precision each,
 # and meet the stress test in all four.
 if(NOT SHOAL_SANITIZE)
-  foreach(suite gemm gemv trsv trsm getrf getrs gesv geinv geqrf orgqr ormqr gels hard_tridiag)
+  foreach(suite gemm gemv trsv trsm getrf getrs gesv geinv geqrf orgqr ormqr gels hard_tridiag
+      syrk trmm geschur potrf potrs posv poinv poschur)
     host_test(d${suite} avx2)
     host_test(c${suite} baseline)
   endforeach()

@@ -1,9 +1,5 @@
 #include "routines/routine.h"
 
-static int inverse_slot(const routine_call *call) {
-    return call->is_in_place ? A : C;
-}
-
 static void shapes(const routine_call *call, operand_shape *of) {
     of[A] = (operand_shape){"A", MATRICES, READ, call->n, call->n, WHOLE};
     of[inverse_slot(call)] =

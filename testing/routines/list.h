@@ -11,6 +11,8 @@
 #define EACH_ROUTINE(DO) \
     DO(gemm) DO(gemv) DO(trsv) DO(trsm) \
     DO(getrf) DO(getrs) DO(gesv) DO(geinv) \
+    DO(syrk) DO(trmm) DO(geschur) \
+    DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur) \
     DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
     DO(gtsv) DO(gtsv_periodic)
 
@@ -18,8 +20,8 @@
 #define MIXES(name) \
     {name "-mix-uniform", .mix = MIX_UNIFORM}, {name "-mix-thirds", .mix = MIX_THIRDS}, \
     {name "-mix-skewed", .mix = MIX_SKEWED}
-#define WITH_MANY_RIGHT_SIDES(name) \
-    {name "-nrhs", .nrhs = AS_MANY_AS_ROWS, .sizes = (const int[]){5, 8, 16, 32, 48, 64, 96, 128, 0}, .is_default = true}
+#define MANY_RIGHT_SIDES(name) name "-nrhs", .nrhs = AS_MANY_AS_ROWS, .sizes = (const int[]){5, 8, 16, 32, 48, 64, 96, 128, 0}
+#define WITH_MANY_RIGHT_SIDES(name) {MANY_RIGHT_SIDES(name), .is_default = true}
 #define TALL_SHAPES(name) \
     {name "-20x4", .m = 20, .n = 4}, {name "-64x10", .m = 64, .n = 10}, \
     {name "-256x32", .m = 256, .n = 32}, {name "-1024x16", .m = 1024, .n = 16}
@@ -28,20 +30,22 @@
 #define INDEX_OF(name) name##_index,
 enum { EACH_ROUTINE(INDEX_OF) ROUTINE_COUNT };
 
-enum { AS_MANY_AS_ROWS = -1 }; /* for a variant's nrhs */
+enum { AS_MANY_AS_ROWS = -1, HALF_THE_ROWS = -2 }; /* for a variant's nrhs, and its k */
 
 typedef enum { BATCHED, STRIDED, VBATCHED, FORM_COUNT } call_form;
 
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;
 typedef enum { USUAL_LINES, FEW_LINES, LONG_LINES } line_lengths;
 
-/* What shoal-bench --routine names. Every variant has alpha = 1, beta = 0 and pivots, and a triangle or Q on
- * the left. A triangle is lower, and has its own diagonal. */
+/* What shoal-bench --routine names. Every variant has alpha = 1, beta = 0 and pivots. A triangle has its own
+ * diagonal. */
 typedef struct {
     const char *name;
     int m, n, k, nrhs; /* 0 leaves n to --sizes, m and k equal to n, and one right-hand side */
     const int *sizes;  /* of the standard cases, up to a 0, where they are not the usual ones */
     shoal_trans trans; /* 0 for none */
+    shoal_uplo uplo;   /* 0 for the lower triangle */
+    shoal_side side;   /* 0 for the left */
     shoal_gtsv_method method;
     size_mix mix;
     line_lengths lengths; /* of the standard cases */
@@ -74,7 +78,8 @@ typedef struct group group;
 
 enum { MAX_GPU_PEERS = 3 };
 
-/* One way to do the same work with cuBLAS or cuSPARSE. It returns false if it fails or does not apply. */
+/* One way to do the same work with cuBLAS, cuSOLVER or cuSPARSE. It returns false if it fails or does not
+ * apply. */
 typedef struct {
     const char *name;
     bool (*run)(const routine_call *call, gpu_vendor *gpu);

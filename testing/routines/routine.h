@@ -2,7 +2,9 @@
 #ifndef TESTING_ROUTINES_ROUTINE_H
 #define TESTING_ROUTINES_ROUTINE_H
 
+#include "reference/cholesky_ratios.h"
 #include "reference/oracle.h"
+#include "reference/product_ratios.h"
 #include "reference/ratios.h"
 #include "routines/list.h"
 
@@ -162,6 +164,20 @@ static inline block_part triangle_of(const routine_call *call) {
     return call->uplo == SHOAL_LOWER ? LOWER_TRIANGLE : UPPER_TRIANGLE;
 }
 
+static inline int inverse_slot(const routine_call *call) {
+    return call->is_in_place ? A : C;
+}
+
+/* Of a symmetric or Hermitian block. */
+static inline block_part stored_part(const routine_call *call) {
+    return call->uplo == SHOAL_FULL ? WHOLE : call->uplo == SHOAL_LOWER ? LOWER_TRIANGLE : UPPER_TRIANGLE;
+}
+
+/* For static condensation, whose k stays within n. */
+static inline void make_n_longest(routine_call *call) {
+    call->m = call->n = longer_side(call->m, longer_side(call->n, call->k));
+}
+
 static inline void make_square(routine_call *call) {
     call->m = call->n = call->k = longer_side(call->m, longer_side(call->n, call->k));
 }
@@ -175,6 +191,23 @@ static inline void avoid_plain_transpose(routine_call *call) {
 static inline void make_a_dominant(const routine_call *call, void *const *of) {
     for (int i = 0; i < LD(A); i++)
         ((scalar *)of[A])[packed_index(LD(A), i, i)] += (real)(LD(A) + 1);
+}
+
+/* Either triangle then stands for a positive definite block. */
+static inline void make_a_definite(const routine_call *call, void *const *of) {
+    for (int i = 0; i < LD(A); i++) {
+        scalar *diagonal = (scalar *)of[A] + packed_index(LD(A), i, i);
+        *diagonal = (real)*diagonal + (real)((1 + IS_COMPLEX) * LD(A) + 1);
+    }
+}
+
+/* Of eliminating k of n unknowns from one triangle. */
+static inline double cholesky_flops(double n, double k) {
+    return (n * n * n - (n - k) * (n - k) * (n - k)) / 3;
+}
+
+static inline char lapack_uplo(const routine_call *call) {
+    return (char)(call->uplo == SHOAL_LOWER ? 'L' : 'U');
 }
 
 static inline double triangle_count(double n) {
@@ -198,6 +231,7 @@ static inline int workspace_count(const routine_call *call) {
 
 /* The benchmark is built without the tests' support code, and the tests without the vendor's libraries. */
 #if FOR_TESTS
+#include "support/cholesky_checks.h"
 #include "support/drawn_call.h"
 #define IF_TESTS(function) function
 #else
@@ -212,7 +246,7 @@ static inline int workspace_count(const routine_call *call) {
 #endif
 
 struct gpu_vendor {
-    void *cublas, *cusparse;
+    void *cublas, *cusparse, *cusolver;
     void *workspace; /* in the queue's memory, once a peer has allocated it */
 };
 

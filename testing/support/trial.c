@@ -72,12 +72,19 @@ void run_trial(trial *t) {
         t->x = t->a;
 }
 
-void expect_right(const trial *t, int64_t block) {
-    block_data data = {.result[PIVOTS] = integers_of(&t->pivots, block)};
+static block_data block_of(const trial *t, int64_t block) {
+    block_data data = {.number = (int)block};
+    data.result[PIVOTS] = t->is.has_pivots ? integers_of(&t->pivots, block) : NULL;
+    data.result[INFO] = t->has_info ? integers_of(&t->info, block) : NULL;
     for (int slot = 0; slot < PIVOTS; slot++) {
         data.given[slot] = given_block(&t->of[slot], block);
         data.result[slot] = t->of[slot].result ? result_block(&t->of[slot], block) : NULL;
     }
+    return data;
+}
+
+void expect_right(const trial *t, int64_t block) {
+    const block_data data = block_of(t, block);
     EXPECT_RATIO(t->is.routine->ratio(&t->is, &data), threshold_of(t->is.routine), block);
 }
 
@@ -85,4 +92,50 @@ void run_and_check(trial t) {
     run_trial(&t);
     for (int64_t block = 0; block < t.is.batch; block++)
         expect_right(&t, block);
+}
+
+static group group_of(const trial *t) {
+    group blocks = {.is = t->is, .count = (int)t->is.batch, .notes = t->notes};
+    memcpy(blocks.of, t->of, sizeof t->of);
+    return blocks;
+}
+
+void fill_as_described(trial *t) {
+    group blocks = group_of(t);
+    t->is.routine->fill(&blocks);
+    t->notes = blocks.notes;
+}
+
+static void check_as_described(const trial *t) {
+    const group blocks = group_of(t);
+    for (int64_t block = 0; block < t->is.batch; block++) {
+        const block_data data = block_of(t, block);
+        t->is.routine->check(&blocks, &data);
+    }
+}
+
+void run_as_described(trial *t) {
+    run_trial(t);
+    check_as_described(t);
+}
+
+/* The first block is the second's unspoilt twin, and lends it the entries that were spoilt. */
+void run_with_a_spoilt_entry(trial *t, int slot, int row, int column, scalar value, dependence *depends) {
+    for (const operand *own = t->of; own < t->of + PIVOTS; own++)
+        memcpy(given_block(own, 1), given_block(own, 0),
+               packed_count(own->rows, own->columns) * sizeof(scalar));
+    const size_t place = packed_index(t->of[slot].rows, row, column);
+    given_block(&t->of[slot], 1)[place] = value;
+    run_trial(t);
+    given_block(&t->of[slot], 1)[place] = given_block(&t->of[slot], 0)[place];
+    for (int j = 0; j < t->c.columns; j++)
+        for (int i = 0; i < t->c.rows; i++) {
+            const size_t at = packed_index(t->c.rows, i, j);
+            if (!depends(&t->is, row, column, i, j))
+                continue;
+            EXPECT(!is_finite(result_block(&t->c, 1)[at]), "(%d, %d) did not reach (%d, %d)", row, column, i,
+                   j);
+            result_block(&t->c, 1)[at] = result_block(&t->c, 0)[at];
+        }
+    check_as_described(t);
 }

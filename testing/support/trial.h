@@ -22,6 +22,7 @@ typedef struct {
     int *given_pivots; /* packed, for a routine that reads them */
     integers pivots, info;
     bool has_info;
+    const void *notes; /* from the description's `fill` to its `check` */
 } trial;
 
 /* The operands that the call reads are random, and the others NaN. A vector takes its increment from `is`,
@@ -41,5 +42,17 @@ void run_trial(trial *t);
 /* By the routine's residual ratio. */
 void expect_right(const trial *t, int64_t block);
 void run_and_check(trial t);
+
+/* The description's own `fill`, with its hard and failing blocks, and its `check` of every block after a run.
+ */
+void fill_as_described(trial *t);
+void run_as_described(trial *t);
+
+/* Whether entry (i, j) of C depends on entry (row, column) of an input. */
+typedef bool dependence(const routine_call *call, int row, int column, int i, int j);
+
+/* Runs with `value`, which is not finite, in one entry of the second block's operand. Just those entries of C
+ * that depend on it must be spoilt, and the others right. */
+void run_with_a_spoilt_entry(trial *t, int slot, int row, int column, scalar value, dependence *depends);
 
 #endif

@@ -113,12 +113,18 @@ static void for_each_call(void (*check)(sound_call *s)) {
         EXPECT_REFUSED(bad.routine->enqueue(&bad), text(__VA_ARGS__));                                       \
     } while (0)
 
+/* Some routines have another name in the complex precisions. */
+static const char *typed_name(const char *name) {
+    if (IS_COMPLEX && strncmp(name, "or", 2) == 0)
+        return text("un%s", name + 2);
+    return IS_COMPLEX && strncmp(name, "sy", 2) == 0 ? text("he%s", name + 2) : name;
+}
+
 static void break_options(sound_call *s) {
     const routine_description *routine = s->t.is.routine;
     const char *const forms[] = {"batched", "strided", "vbatched"};
-    const bool is_renamed = IS_COMPLEX && strncmp(routine->name, "or", 2) == 0;
-    EXPECT_REFUSED_AFTER(bad.queue = NULL, "shoal_%s%s%s_%s: queue must not be NULL", PRECISION_LETTER,
-                         is_renamed ? "un" : "", routine->name + (is_renamed ? 2 : 0), forms[bad.form]);
+    EXPECT_REFUSED_AFTER(bad.queue = NULL, "shoal_%s%s_%s: queue must not be NULL", PRECISION_LETTER,
+                         typed_name(routine->name), forms[bad.form]);
     EXPECT_REFUSED_AFTER(bad.batch = -2, "batch is -2");
     if (position_of(routine, "trans") || position_of(routine, "transa"))
         EXPECT_REFUSED_AFTER(bad.trans = (shoal_trans)'N', "trans%s is 78",
