@@ -70,12 +70,6 @@ SHOAL_API void FORTRAN(gesv)(const int *n, const int *nrhs, scalar *A, const int
     forgive_near_singularity(info, *n);
 }
 
-#if IS_COMPLEX
-typedef long double _Complex wide;
-#else
-typedef long double wide;
-#endif
-
 /* Replaces factors by P L U, with one rounding in each entry. */
 static void multiply_factors(int n, scalar *a, int lda, const int *ipiv) {
     scalar *product = zeros_or_exit((size_t)n, sizeof *product);

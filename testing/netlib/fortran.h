@@ -14,6 +14,13 @@
 /* The definition that the shim hides. */
 #define ORIGINAL(function, routine) ((__typeof__(&(function)))(routine).original)
 
+/* For multiplying factors back together. */
+#if IS_COMPLEX
+typedef long double _Complex wide;
+#else
+typedef long double wide;
+#endif
+
 static inline bool is_letter(const char *option, char capital) {
     return toupper((unsigned char)*option) == capital;
 }
