@@ -38,6 +38,7 @@ program test_module
   call addresses_pass_unread()
   call absent_arguments_are_null()
   call pointer_arrays_reach_their_blocks()
+  call definite_blocks_are_solved()
   call solvers_call_back()
   call succeed(shoal_queue_destroy(queue))
 
@@ -93,6 +94,17 @@ contains
     call succeed(shoal_zgemv_vbatched(queue, SHOAL_NO_TRANS, [2], [2], 2, 2, i, [c_loc(a)], [2], [c_loc(x)], one, &
                                       zero, [c_loc(y)], one, one))
     call expect(all(abs(y - [3, 7] * i) <= 0), 'a product through pointers')
+  end subroutine
+
+  ! The second block is singular. The 9s lie outside the triangle.
+  subroutine definite_blocks_are_solved()
+    real(c_double) :: a(2, 2, 2), b(2, 2)
+    integer(c_int) :: info(2)
+    a = reshape([4, 2, 9, 5, 4, 2, 9, 1], shape(a))
+    b = reshape([8, 12, 3, 3], shape(b))
+    call succeed(shoal_dposv_strided(queue, SHOAL_LOWER, 2, 1, a, 2, 4 * one, b, 2, 2 * one, info, 2 * one))
+    call expect(all(info == [0, 2]), 'the info of posv')
+    call expect(all(abs(b - reshape([1, 2, 3, 3], shape(b))) < 1d-14), 'the solutions of posv')
   end subroutine
 
   ! A is tridiag(-1, 2, -1), and the solution is all ones.
