@@ -1,7 +1,8 @@
 set(families gemm trsv getrf geqrf tridiag)
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
-  cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c)
+  common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
+  host/packed.c)
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 include(sparse/sources.cmake)
 

@@ -57,10 +57,12 @@ endfunction()
 file(GLOB typed_suites CONFIGURE_DEPENDS suites/*/test_*.c)
 list(FILTER typed_suites EXCLUDE REGEX "/suites/(common|sparse|tools)/[^/]*$")
 foreach(suite common/test_arguments common/test_careful common/test_huge_blocks common/test_overlap common/test_strips
-    common/test_vbatched sparse/test_block_jacobi sparse/test_hard_solver sparse/test_operator sparse/test_solver)
+    common/test_packed common/test_vbatched
+    sparse/test_block_jacobi sparse/test_hard_solver sparse/test_operator sparse/test_solver)
   list(APPEND typed_suites suites/${suite}.c)
 endforeach()
 
+shoal_add_suite(pointers suites/common/test_pointers.c)
 shoal_add_suite(queue suites/common/test_queue.c)
 foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
@@ -124,6 +126,7 @@ if(SHOAL_WITH_CUDA)
   shoal_add_gpu_suite(large common/test_large.c d)
   shoal_add_gpu_suite(scale common/test_scale.c s)
   shoal_add_gpu_suite(streams common/test_streams.c d CUDA::cudart)
+  shoal_add_gpu_suite(packed_graph common/test_packed_graph.c d CUDA::cudart)
   shoal_add_gpu_suite(sparse_streams sparse/test_sparse_streams.c d CUDA::cudart)
 endif()
 

@@ -35,7 +35,9 @@ class Parameter:
 
 
 def size_parameter(name: str, form: Form) -> Parameter:
-    return Parameter(name, "int", Passing.ARRAY if form.sizes_vary else Passing.VALUE)
+    if form.sizes_vary:
+        return Parameter(name, "int", Passing.ARRAY, is_optional=True)
+    return Parameter(name, "int")
 
 
 @dataclass(frozen=True)

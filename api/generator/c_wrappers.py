@@ -105,7 +105,7 @@ def arguments_file(routine: Routine) -> str:
     # The rules bring info to the checks.
     operands = [each for each in routine.arguments if isinstance(each, Operand) and each.name != "info"]
     body = paragraphs(
-        f'#include "common/front_end.h"\n#include "{family}/{family}.h"',
+        f'#include "common/front_end.h"\n#include "{family}/generated/vbatched.h"',
         f"/* Written by hand, in {family}/{name}_api.c. */\n"
         + c_syntax.signature(f"shoal_status TYPED({name}_front_end)", front_end, ";"),
         named_rules(routine),
@@ -115,12 +115,52 @@ def arguments_file(routine: Routine) -> str:
     return f"{preamble}\n{c_syntax.guarded(f'SHOAL_{family}_GENERATED_{name}_ARGUMENTS_H'.upper(), body)}"
 
 
+def vbatched_runner(routine: Routine) -> str:
+    matrices = [each for each in routine.arguments if isinstance(each, Matrix)]
+    problem, rules = f"{routine.name}_problem", "const size_rules *"
+    back_end = f"shoal_status (*back_end)(const routine_call *, const {problem} *, {rules})"
+    fields = [".rules = *rules"]
+    if matrices:
+        fields.append(f".matrices = {{{', '.join(f'&problem.{each.field}' for each in matrices)}}}")
+        fields.append(f".is_written = {{{', '.join(str(each.is_written).lower() for each in matrices)}}}")
+    return "\n".join(
+        [
+            "static inline shoal_status",
+            c_syntax.signature(
+                f"run_vbatched_{routine.name}", [CALL, f"{problem} problem", f"{rules}rules", back_end], " {"
+            ),
+            "    tight_call tight = {",
+            *(f"        {field}," for field in fields),
+            "    };",
+            "    shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);",
+            "    if (!status)",
+            "        status = back_end(call, &problem, &tight.rules);",
+            "    return shoal_end_tight(call, &tight, status);",
+            "}",
+        ]
+    )
+
+
+def vbatched_file(family: str, routines: list[Routine]) -> str:
+    """One for a whole family, since a front end may hand its work to another routine's back ends."""
+    body = paragraphs(
+        f'#include "common/tight.h"\n#include "{family}/{family}.h"', *map(vbatched_runner, routines)
+    )
+    summary = "For RUN_OR_JUDGE: each calls a back end with the leading dimensions that were left out set."
+    guard = f"SHOAL_{family}_GENERATED_VBATCHED_H".upper()
+    return f"{c_syntax.preamble('api/routines/', summary)}\n{c_syntax.guarded(guard, body)}"
+
+
 def files(routines: list[Routine]) -> dict[str, str]:
     """By their paths in the folder of sources."""
     texts = {}
+    families: dict[str, list[Routine]] = {}
     for routine in routines:
         stem = f"{routine.header.family}/generated/{routine.name}"
         texts[f"{stem}_forms.c"] = forms_file(routine)
         if routine.front_end == routine.name:
             texts[f"{stem}_arguments.h"] = arguments_file(routine)
+            families.setdefault(routine.header.family, []).append(routine)
+    for family, members in families.items():
+        texts[f"{family}/generated/vbatched.h"] = vbatched_file(family, members)
     return texts

@@ -109,6 +109,24 @@ module shoal_common
       integer(c_size_t), value :: bytes
     end function
 
+    integer(c_int) function shoal_pointers_from_sizes(queue, m, n, max_m, max_n, base, element_size, pointers, &
+        batch) bind(c)
+      import
+      type(c_ptr), value :: queue, base, pointers
+      integer(c_int), intent(in), optional :: m(*), n(*)
+      integer(c_int), value :: max_m, max_n
+      integer(c_size_t), value :: element_size
+      integer(c_int64_t), value :: batch
+    end function
+
+    integer(c_int) function shoal_pointers_from_offsets(queue, offsets, base, element_size, pointers, batch) bind(c)
+      import
+      type(c_ptr), value :: queue, base, pointers
+      integer(c_int64_t), intent(in) :: offsets(*)
+      integer(c_size_t), value :: element_size
+      integer(c_int64_t), value :: batch
+    end function
+
     integer(c_int) function shoal_operator_destroy(queue, a) bind(c)
       import
       type(c_ptr), value :: queue, a

@@ -54,6 +54,7 @@ integer(c_int), parameter :: SHOAL_TRANS = 112
 integer(c_int), parameter :: SHOAL_CONJ_TRANS = 113
 integer(c_int), parameter :: SHOAL_UPPER = 121
 integer(c_int), parameter :: SHOAL_LOWER = 122
+integer(c_int), parameter :: SHOAL_FULL = 123
 integer(c_int), parameter :: SHOAL_NON_UNIT = 131
 integer(c_int), parameter :: SHOAL_UNIT = 132
 integer(c_int), parameter :: SHOAL_LEFT = 141
@@ -141,7 +142,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -152,7 +153,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -163,7 +164,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -174,7 +175,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -269,7 +270,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -280,7 +281,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -291,7 +292,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     complex(c_float_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -302,7 +303,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -397,7 +398,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -408,7 +409,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -419,7 +420,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     complex(c_float_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -430,7 +431,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -508,7 +509,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     real(c_float), intent(inout) :: tau(*)
@@ -519,7 +520,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(inout) :: tau(*)
@@ -530,7 +531,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     complex(c_float_complex), intent(inout) :: tau(*)
@@ -541,7 +542,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(inout) :: tau(*)
@@ -624,7 +625,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     real(c_float), intent(in) :: tau(*)
@@ -635,7 +636,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(in) :: tau(*)
@@ -646,7 +647,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     complex(c_float_complex), intent(in) :: tau(*)
@@ -657,7 +658,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(in) :: tau(*)
@@ -749,7 +750,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     real(c_float), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -760,7 +761,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     real(c_double), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -771,7 +772,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     complex(c_float_complex), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -782,7 +783,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     complex(c_double_complex), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -872,7 +873,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -883,7 +884,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -894,7 +895,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -905,7 +906,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -995,7 +996,7 @@ interface
   integer(c_int) function shoal_sgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1005,7 +1006,7 @@ interface
   integer(c_int) function shoal_dgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1015,7 +1016,7 @@ interface
   integer(c_int) function shoal_cgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1025,7 +1026,7 @@ interface
   integer(c_int) function shoal_zgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1112,7 +1113,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1123,7 +1124,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1134,7 +1135,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1145,7 +1146,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1241,9 +1242,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1252,9 +1252,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1263,9 +1262,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1274,9 +1272,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1369,7 +1366,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1380,7 +1377,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1391,7 +1388,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1402,7 +1399,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1497,7 +1494,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1508,7 +1505,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1519,7 +1516,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1530,7 +1527,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -1613,7 +1610,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -1623,7 +1620,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -1633,7 +1630,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -1643,7 +1640,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -1737,7 +1734,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_float), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -1748,7 +1745,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_double), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -1759,7 +1756,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_float_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -1770,7 +1767,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_double_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch

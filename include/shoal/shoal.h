@@ -8,6 +8,8 @@
  *   _vbatched  pointer arrays, with an int array for each size and leading dimension, and a bound on each
  *              size. A block with a bad size is left untouched, and its info is minus that argument's
  *              position, counting the queue as 1. Without an info, the next shoal_queue_sync reports it.
+ *              A NULL size array means its bound for every block, and a NULL leading-dimension array each
+ *              block's own number of rows. pointers.h fills the pointer arrays of packed blocks.
  *
  * Operands, pointer and size arrays, pivots, tau and info live in the queue's memory. Outputs may interleave,
  * but must share no element with another operand, except that geinv works in place. A call is refused if its
@@ -19,6 +21,7 @@
 #include <shoal/block_jacobi.h>
 #include <shoal/dense.h>
 #include <shoal/operator.h>
+#include <shoal/pointers.h>
 #include <shoal/queue.h>
 #include <shoal/solver.h>
 #include <shoal/status.h>

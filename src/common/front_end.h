@@ -3,6 +3,7 @@
 #ifndef SHOAL_COMMON_FRONT_END_H
 #define SHOAL_COMMON_FRONT_END_H
 
+#include "common/tight.h"
 #include "core/check.h"
 #include "core/overlap.h"
 #include "core/precision.h"
@@ -12,15 +13,17 @@
 
 #include <string.h>
 
+#define BACKEND_OF(routine, call) FOR_BACKEND(call, TYPED(routine##_cuda), TYPED(routine##_host))
+
 /* Hands a checked problem to <routine>_cuda or <routine>_host. */
-#define RUN_ON_BACKEND(routine, call, ...)                                                                   \
-    FOR_BACKEND(call, TYPED(routine##_cuda), TYPED(routine##_host))(call, __VA_ARGS__)
+#define RUN_ON_BACKEND(routine, call, ...) BACKEND_OF(routine, call)(call, __VA_ARGS__)
 
 /* The same for a routine with a _vbatched form, whose blocks must be judged even where the call has no work.
- */
+ * run_vbatched_<routine> is generated, and sets the leading dimensions that the caller has left out. */
 #define RUN_OR_JUDGE(routine, call, problem, rules, has_work)                                                \
-    ((has_work) ? RUN_ON_BACKEND(routine, call, problem, sizes_vary(rules) ? (rules) : NULL)                 \
-                : only_judge(call, rules, (problem)->batch.count))
+    (!(has_work)         ? only_judge(call, rules, (problem)->batch.count)                                   \
+     : sizes_vary(rules) ? run_vbatched_##routine(call, *(problem), rules, BACKEND_OF(routine, call))        \
+                         : RUN_ON_BACKEND(routine, call, problem, NULL))
 
 static inline bool sizes_vary(const size_rules *rules) {
     return rules->sizes[0].values.varies;
@@ -35,6 +38,8 @@ static inline bool only_clears_info(const size_rules *rules, int64_t batch, bool
 static inline shoal_status only_judge(const routine_call *call, const size_rules *rules, int64_t batch) {
     if (batch == 0 || !sizes_vary(rules))
         return SHOAL_SUCCESS;
+    if (!shoal_check_limits(call, rules))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
 #if SHOAL_HAS_GPU_KERNELS
     if (on_gpu(call))
         return shoal_run_in_bins(call, rules, batch, NULL, NULL);
@@ -42,7 +47,8 @@ static inline shoal_status only_judge(const routine_call *call, const size_rules
     return shoal_host_run_valid(call, rules, &(const host_work){.batch = batch});
 }
 
-/* Lowers the bound on a variable size to the most that a GPU takes, and returns the size. */
+/* Lowers the bound on a variable size to the most that a GPU takes, and returns the size. Without an
+ * array that would shrink every block, so RUN_OR_JUDGE then refuses the call. */
 static inline extent limited_on_gpu(const routine_call *call, size_rule *size, int limit) {
     if (on_gpu(call) && size->values.varies && size->values.bound > limit)
         size->values.bound = limit, size->is_limited = true;

@@ -28,7 +28,7 @@ static bool check_size(const routine_call *call, const char *name, extent size, 
     if (size.bound < 0)
         return REFUSE(call, "%s%s is %d, but must not be negative", size.varies ? "max_" : "", name,
                       size.bound);
-    return !size.varies || batch <= 0 || shoal_check_pointer(call, name, size.each, _Alignof(int));
+    return !size.each || batch <= 0 || shoal_check_pointer(call, name, size.each, _Alignof(int));
 }
 
 bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch) {
@@ -71,7 +71,7 @@ static bool check_varying_ld(const routine_call *call, const operand_role *role,
 }
 
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows) {
-    if (matrix.ld.varies && !check_varying_ld(call, role, matrix.ld))
+    if (matrix.ld.each && !check_varying_ld(call, role, matrix.ld))
         return false;
     if (matrix.ld.bound < rows)
         return REFUSE(call, "ld%s is %d, but must be at least %d, the number of rows of %s", role->suffix,

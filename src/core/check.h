@@ -21,7 +21,7 @@ typedef struct {
 /* An array in the queue's memory. */
 bool shoal_check_pointer(const routine_call *call, const char *name, const void *pointer, size_t alignment);
 
-/* Each size, or the array of a variable one and its bound, max_<name>. */
+/* Each size, or the bound of a variable one, max_<name>, and its array unless that is NULL. */
 bool shoal_check_sizes(const routine_call *call, const size_rules *rules, int64_t batch);
 
 /* One of the rules' sizes must not exceed another. Variable ones are judged block by block. */

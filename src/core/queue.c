@@ -3,6 +3,7 @@
 
 #include "core/check_value.h"
 #include "core/gpu.h"
+#include "core/packed.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -11,6 +12,8 @@
 
 /* OpenMP runtimes end the process when they cannot start a thread. */
 enum { MAX_THREADS = 1024 };
+
+const char shoal_maker_of_pointers[] = "shoal_pointers_from_sizes";
 
 static bool clear_result(const routine_call *call, shoal_queue *queue) {
     if (!shoal_check_not_null(call, "queue", queue))
@@ -84,10 +87,11 @@ static shoal_status wait_for_work(const routine_call *call) {
                           "%s gave block %" PRId64
                           " an X of NaN: its pivot %d is %d, but must be from %d to %d; pivots count from 1",
                           bad.routine, bad.block, bad.lowest, bad.value, bad.lowest, bad.highest);
+    const bool is_placed = bad.routine == shoal_maker_of_pointers;
     return shoal_fail(
-        call, SHOAL_ERROR_INVALID_ARGUMENT,
-        "%s left block %" PRId64 " untouched: its %s is %d, but must be at %s %d%s", bad.routine, bad.block,
-        bad.argument, bad.value, bad.value < bad.lowest ? "least" : "most",
+        call, SHOAL_ERROR_INVALID_ARGUMENT, "%s %s block %" PRId64 "%s: its %s is %d, but must be at %s %d%s",
+        bad.routine, is_placed ? "may have misplaced the blocks after" : "left", bad.block,
+        is_placed ? "" : " untouched", bad.argument, bad.value, bad.value < bad.lowest ? "least" : "most",
         bad.value < bad.lowest ? bad.lowest : bad.highest,
         bad.is_past_limit ? ", a GPU's limit with these bounds; the fixed-size forms have none" : "");
 }

@@ -14,7 +14,7 @@ static footprint off_diagonal(const operand_role *role, const gtsv_problem *prob
 }
 
 shoal_status TYPED(gtsv_front_end)(const routine_call *call, gtsv_problem *problem) {
-    const size_rules rules = named_rules(call, problem);
+    size_rules rules = named_rules(call, problem);
 
     const int n = problem->n.bound;
     const int64_t batch = problem->batch.count;
@@ -32,6 +32,9 @@ shoal_status TYPED(gtsv_front_end)(const routine_call *call, gtsv_problem *probl
                       vector_footprint(&x, &problem->x, problem->n))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    /* Systems of one length need no bins, and a GPU's solves in pieces rely on an array where there are. */
+    if (!problem->n.each)
+        problem->n = rules.sizes[N].values = fixed(n);
     if (!is_coupled)
         problem->lower.starts = problem->upper.starts = untouched();
     if (!has_work)

@@ -8,6 +8,7 @@
 BEGIN {
     FS = "; "
     fortran["int"] = "integer(c_int)"
+    fortran["int64_t"] = "integer(c_int64_t)"
     fortran["float"] = "real(c_float)"
     fortran["double"] = "real(c_double)"
     fortran["shoal_complex_float"] = "complex(c_float_complex)"

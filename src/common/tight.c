@@ -1,0 +1,68 @@
+#include "common/tight.h"
+
+#include "core/check_value.h"
+#include "core/memory.h"
+#include "core/queue.h"
+#include "cuda/packed.h"
+#include "host/packed.h"
+
+bool shoal_check_limits(const routine_call *call, const size_rules *rules) {
+    for (const size_rule *size = rules->sizes; size < rules->sizes + MAX_RULES; size++)
+        if (size->is_limited && !size->values.each)
+            return REFUSE(call,
+                          "%s is NULL, so every block has max_%s, which must then be at most %d, a GPU's "
+                          "limit with these bounds; the fixed-size forms have none",
+                          size->name, size->name, size->values.bound);
+    return true;
+}
+
+static bool is_left_out(const matrix_operand *matrix) {
+    return matrix->ld.varies && !matrix->ld.each;
+}
+
+/* A result that replaces another operand must have its leading dimension. So if either is tight, a block
+ * for which the other is not is bad. */
+static void keep_in_place_alike(tight_call *tight) {
+    matrix_operand *const *matrices = tight->matrices;
+    for (int i = 0; i < MAX_RULES && matrices[i]; i++)
+        for (int other = 0; other < MAX_RULES && matrices[other]; other++)
+            if (matrices[i]->ld.each && is_left_out(matrices[other]) &&
+                matrices[i]->starts.base == matrices[other]->starts.base &&
+                (tight->is_written[i] || tight->is_written[other]))
+                tight->rules.leading[i].stays_within =
+                    tight->rules.sizes[tight->rules.leading[other].rows].values;
+}
+
+static shoal_status set_tight(const routine_call *call, tight_call *tight, int index, int64_t batch) {
+    const size_rule *rule = &tight->rules.leading[index];
+    const extent rows = tight->rules.sizes[rule->rows].values, also = rule->also_reaches;
+    extent *ld = &tight->matrices[index]->ld;
+    if (!also.varies || also.each == rows.each) {
+        *ld = rows.each ? varying_ld(rows.each) : varying(NULL, larger_extent_at(rows, also, 0));
+        return SHOAL_SUCCESS;
+    }
+    const shoal_status status = shoal_take_scratch(call, &tight->scratch[index], sizeof(int) * (size_t)batch);
+    if (status)
+        return status;
+    *ld = varying_ld(tight->scratch[index]);
+    return FOR_BACKEND(call, shoal_larger_extents_cuda,
+                       shoal_larger_extents_host)(call, rows, also, tight->scratch[index], batch);
+}
+
+shoal_status shoal_begin_tight(const routine_call *call, tight_call *tight, int64_t batch) {
+    if (!shoal_check_limits(call, &tight->rules))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
+    keep_in_place_alike(tight);
+    shoal_status status = SHOAL_SUCCESS;
+    for (int i = 0; i < MAX_RULES && tight->matrices[i] && !status; i++)
+        if (is_left_out(tight->matrices[i]))
+            status = set_tight(call, tight, i, batch);
+    return status;
+}
+
+shoal_status shoal_end_tight(const routine_call *call, const tight_call *tight, shoal_status status) {
+    for (int i = 0; i < MAX_RULES; i++)
+        if (tight->scratch[i])
+            status = first_failure(status, shoal_return_scratch(call, tight->scratch[i]));
+    return status;
+}
