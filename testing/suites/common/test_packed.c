@@ -125,10 +125,11 @@ static void expect_same_block(const operand *full, const operand *packed, int bl
     const size_t count = packed_count(full->rows, full->columns);
     double largest = 0;
     for (size_t i = 0; i < count; i++)
-        largest = fmax(largest, cabs(expected[i]));
+        largest = fmax(largest, cabs((double complex)expected[i]));
     const double tolerance = 100 * largest * (IS_SINGLE ? FLT_EPSILON : DBL_EPSILON);
     for (size_t i = 0; i < count; i++)
-        EXPECT(is_finite(expected[i]) ? cabs(result[i] - expected[i]) <= tolerance : !is_finite(result[i]),
+        EXPECT(is_finite(expected[i]) ? cabs((double complex)result[i] - expected[i]) <= tolerance
+                                      : !is_finite(result[i]),
                "entry %zu of block %d is %g, but %g with every array", i, block, (double)result[i],
                (double)expected[i]);
 }

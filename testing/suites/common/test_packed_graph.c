@@ -36,8 +36,8 @@ TEST(a_graph_replays_with_new_sizes) {
     EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
     EXPECT_SUCCESS(shoal_pointers_from_sizes(own.queue, m, NULL, MAX_M, 1, a, sizeof *a, a_blocks, BATCH));
     EXPECT_SUCCESS(shoal_pointers_from_sizes(own.queue, m, NULL, MAX_M, 1, b, sizeof *b, b_blocks, BATCH));
-    EXPECT_SUCCESS(shoal_dgels_vbatched(own.queue, SHOAL_NO_TRANS, m, NULL, NULL, MAX_M, 1, 1,
-                                        (double **)a_blocks, NULL, (double **)b_blocks, NULL, NULL, BATCH));
+    EXPECT_SUCCESS(shoal_dgels_vbatched(own.queue, SHOAL_NO_TRANS, m, NULL, NULL, MAX_M, 1, 1, a_blocks, NULL,
+                                        b_blocks, NULL, NULL, BATCH));
     EXPECT_CUDA(cudaStreamEndCapture(own.stream, &graph));
     EXPECT_CUDA(cudaGraphInstantiate(&replay, graph, 0));
     for (int turn = 0; turn < REPLAYS; turn++) {

@@ -10,12 +10,12 @@ static const void *some_base(void) {
 /* With an entry to spare, which must stay NULL. */
 static double **new_pointers(int64_t batch) {
     const size_t count = (size_t)batch + 1;
-    return (double **)case_upload(case_memory(count, sizeof(double *)), count * sizeof(double *));
+    return case_upload(case_memory(count, sizeof(double *)), count * sizeof(double *));
 }
 
 static void expect_offsets(double **pointers, const void *base, size_t element_size, const int64_t *offsets,
                            int64_t batch) {
-    const uintptr_t *made = case_download((const void *)pointers, ((size_t)batch + 1) * sizeof *made);
+    const uintptr_t *made = case_download(pointers, ((size_t)batch + 1) * sizeof *made);
     for (int64_t block = 0; block < batch; block++)
         EXPECT(made[block] - (uintptr_t)base == (uintptr_t)offsets[block] * element_size,
                "block %" PRId64 " is not at element %" PRId64, block, offsets[block]);
@@ -42,7 +42,7 @@ static void check_sizes(int64_t batch, bool has_m, bool has_n, size_t element_si
     double **pointers = new_pointers(batch);
     EXPECT_SUCCESS(shoal_pointers_from_sizes(test_queue, has_m ? case_upload(m, bytes) : NULL,
                                              has_n ? case_upload(n, bytes) : NULL, MAX_M, MAX_N, base,
-                                             element_size, (void *)pointers, batch));
+                                             element_size, pointers, batch));
     EXPECT_SUCCESS(shoal_queue_sync(test_queue));
     expect_offsets(pointers, base, element_size, offsets, batch);
 }
@@ -73,8 +73,7 @@ TEST(bad_sizes_are_reported_and_leave_the_others_in_place) {
         const void *base = some_base();
         double **pointers = new_pointers(3);
         EXPECT_SUCCESS(shoal_pointers_from_sizes(test_queue, case_upload(m, sizeof m),
-                                                 case_upload(n, sizeof n), 3, 4, base, 8, (void *)pointers,
-                                                 3));
+                                                 case_upload(n, sizeof n), 3, 4, base, 8, pointers, 3));
         EXPECT_REFUSED(shoal_queue_sync(test_queue), cases[i].message);
         expect_offsets(pointers, base, 8, (const int64_t[]){0, 6, 6 + cases[i].room}, 3);
     }
@@ -89,7 +88,7 @@ TEST(from_offsets) {
     const void *base = some_base();
     double **pointers = new_pointers(BATCH);
     EXPECT_SUCCESS(shoal_pointers_from_offsets(test_queue, case_upload(offsets, BATCH * sizeof *offsets),
-                                               base, 16, (void *)pointers, BATCH));
+                                               base, 16, pointers, BATCH));
     expect_offsets(pointers, base, 16, offsets, BATCH);
 }
 
@@ -97,8 +96,8 @@ TEST(empty_calls) {
     begin_case("no blocks, and empty ones");
     EXPECT_SUCCESS(shoal_pointers_from_sizes(test_queue, NULL, NULL, 2, 2, NULL, 8, NULL, 0));
     EXPECT_SUCCESS(shoal_pointers_from_offsets(test_queue, NULL, NULL, 8, NULL, 0));
-    double **pointers = (double **)case_upload((const uintptr_t[]){1, 1, 0}, sizeof(uintptr_t[3]));
-    EXPECT_SUCCESS(shoal_pointers_from_sizes(test_queue, NULL, NULL, 2, 0, NULL, 8, (void *)pointers, 2));
+    double **pointers = case_upload((const uintptr_t[]){1, 1, 0}, sizeof(uintptr_t[3]));
+    EXPECT_SUCCESS(shoal_pointers_from_sizes(test_queue, NULL, NULL, 2, 0, NULL, 8, pointers, 2));
     expect_offsets(pointers, NULL, 8, (const int64_t[]){0, 0}, 2);
 }
 
@@ -106,7 +105,7 @@ TEST(bad_arguments) {
     begin_case("one bad argument at a time");
     shoal_queue q = test_queue;
     const void *base = some_base();
-    void *out = (void *)new_pointers(2);
+    void *out = new_pointers(2);
     const int64_t *offsets = (const int64_t *)new_pointers(2);
     EXPECT_REFUSED(shoal_pointers_from_sizes(NULL, NULL, NULL, 1, 1, base, 8, out, 2), "queue must not be");
     EXPECT_REFUSED(shoal_pointers_from_sizes(q, NULL, NULL, 1, -1, base, 8, out, 2), "max_n is -1");
@@ -121,5 +120,5 @@ TEST(bad_arguments) {
     EXPECT_REFUSED(shoal_pointers_from_offsets(q, NULL, base, 8, out, 2), "offsets must not be NULL");
     EXPECT_REFUSED(shoal_pointers_from_offsets(q, offsets, NULL, 8, out, 2), "base must not be NULL");
     EXPECT_REFUSED(shoal_pointers_from_offsets(q, out, base, 8, out, 2), "pointers overlaps offsets");
-    expect_offsets((double **)out, NULL, 8, (const int64_t[]){0, 0}, 2);
+    expect_offsets(out, NULL, 8, (const int64_t[]){0, 0}, 2);
 }
