@@ -47,9 +47,9 @@ static inline shoal_status only_judge(const routine_call *call, const size_rules
     return shoal_host_run_valid(call, rules, &(const host_work){.batch = batch});
 }
 
-/* Lowers the bound on a variable size to the most that a GPU takes, and returns the size. Without an
- * array that would shrink every block, so RUN_OR_JUDGE then refuses the call. */
+/* Lowers the bound on a variable size to the most that a GPU takes, and returns the size. */
 static inline extent limited_on_gpu(const routine_call *call, size_rule *size, int limit) {
+    /* Without an array that would shrink every block, so RUN_OR_JUDGE then refuses the call. */
     if (on_gpu(call) && size->values.varies && size->values.bound > limit)
         size->values.bound = limit, size->is_limited = true;
     return size->values;
