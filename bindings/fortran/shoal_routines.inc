@@ -142,7 +142,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -153,7 +153,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -164,7 +164,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -175,7 +175,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n, max_nrhs
-    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -270,7 +270,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -281,7 +281,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -292,7 +292,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     complex(c_float_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -303,7 +303,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: transa, transb, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldb(*), ldc(*)
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), b(*), c(*)
     integer(c_int64_t), value :: batch
@@ -398,7 +398,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -409,7 +409,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -420,7 +420,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     complex(c_float_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -431,7 +431,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
@@ -637,7 +637,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     real(c_float), intent(inout) :: tau(*)
@@ -648,7 +648,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(inout) :: tau(*)
@@ -659,7 +659,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     complex(c_float_complex), intent(inout) :: tau(*)
@@ -670,7 +670,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(inout) :: tau(*)
@@ -753,7 +753,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     real(c_float), intent(in) :: tau(*)
@@ -764,7 +764,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(in) :: tau(*)
@@ -775,7 +775,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     complex(c_float_complex), intent(in) :: tau(*)
@@ -786,7 +786,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*)
     integer(c_int), value :: max_m, max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(in) :: tau(*)
@@ -878,7 +878,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     real(c_float), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -889,7 +889,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     real(c_double), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -900,7 +900,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     complex(c_float_complex), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -911,7 +911,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, trans, max_m, max_n, max_k
-    integer(c_int), intent(in) :: m(*), n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), k(*), lda(*), ldc(*)
     type(c_ptr), intent(in), target :: a(*), c(*)
     complex(c_double_complex), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
@@ -1001,7 +1001,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1012,7 +1012,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1023,7 +1023,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1034,7 +1034,7 @@ interface
       ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     integer(c_int), value :: max_n, max_nrhs
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1124,7 +1124,7 @@ interface
   integer(c_int) function shoal_sgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1134,7 +1134,7 @@ interface
   integer(c_int) function shoal_dgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1144,7 +1144,7 @@ interface
   integer(c_int) function shoal_cgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1154,7 +1154,7 @@ interface
   integer(c_int) function shoal_zgeinv_vbatched(queue, n, max_n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     integer(c_int), value :: max_n
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
@@ -1241,7 +1241,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1252,7 +1252,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1263,7 +1263,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1274,7 +1274,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*)
     integer(c_int), value :: max_m, max_n
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1490,9 +1490,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1501,9 +1500,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1512,9 +1510,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -1523,9 +1520,8 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: trans, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
-    integer(c_int), intent(in), optional :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
@@ -2202,7 +2198,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2213,7 +2209,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2224,7 +2220,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2235,7 +2231,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2330,7 +2326,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2341,7 +2337,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2352,7 +2348,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2363,7 +2359,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: method, max_n
-    integer(c_int), intent(in) :: n(*)
+    integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
     integer(c_int), intent(inout), optional :: info(*)
@@ -2446,7 +2442,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -2456,7 +2452,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -2466,7 +2462,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -2476,7 +2472,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, diag, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*), x(*)
     integer(c_int64_t), value :: incx, batch
   end function
@@ -2698,7 +2694,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_float), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2709,7 +2705,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_double), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2720,7 +2716,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_float_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2731,7 +2727,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_double_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
