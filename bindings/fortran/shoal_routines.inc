@@ -526,7 +526,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*), ldc(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), c(*)
     integer(c_int64_t), value :: batch
@@ -537,7 +537,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*), ldc(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), c(*)
     integer(c_int64_t), value :: batch
@@ -548,7 +548,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*), ldc(*)
     real(c_float), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), c(*)
     integer(c_int64_t), value :: batch
@@ -559,7 +559,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, trans, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*), ldc(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*), ldc(*)
     real(c_double), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), c(*)
     integer(c_int64_t), value :: batch
@@ -1361,7 +1361,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     integer(c_int), value :: max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1372,7 +1372,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     integer(c_int), value :: max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1383,7 +1383,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     integer(c_int), value :: max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1394,7 +1394,7 @@ interface
       batch) bind(c)
     import
     type(c_ptr), value :: queue
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     integer(c_int), value :: max_n, max_k
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
@@ -1601,7 +1601,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1611,7 +1611,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1621,7 +1621,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1631,7 +1631,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1722,7 +1722,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1733,7 +1733,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1744,7 +1744,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1755,7 +1755,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n
-    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldainv(*)
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1838,7 +1838,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1849,7 +1849,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1860,7 +1860,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1871,7 +1871,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_k
-    integer(c_int), intent(in) :: n(*), k(*), lda(*)
+    integer(c_int), intent(in), optional :: n(*), k(*), lda(*)
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1958,7 +1958,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1969,7 +1969,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1980,7 +1980,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -1991,7 +1991,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
@@ -2074,7 +2074,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
   end function
@@ -2084,7 +2084,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
   end function
@@ -2094,7 +2094,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
   end function
@@ -2104,7 +2104,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: uplo, max_n, max_nrhs
-    integer(c_int), intent(in) :: n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
   end function
@@ -2566,7 +2566,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_float), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2577,7 +2577,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     real(c_double), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2588,7 +2588,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_float_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
@@ -2599,7 +2599,7 @@ interface
     import
     type(c_ptr), value :: queue
     integer(c_int), value :: side, uplo, trans, diag, max_m, max_n
-    integer(c_int), intent(in) :: m(*), n(*), lda(*), ldb(*)
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldb(*)
     complex(c_double_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch

@@ -36,4 +36,18 @@ run_vbatched_gemv(const routine_call *call, gemv_problem problem, const size_rul
     return shoal_end_tight(call, &tight, status);
 }
 
+static inline shoal_status
+run_vbatched_syrk(const routine_call *call, syrk_problem problem, const size_rules *rules,
+                  shoal_status (*back_end)(const routine_call *, const syrk_problem *, const size_rules *)) {
+    tight_call tight = {
+        .rules = *rules,
+        .matrices = {&problem.a, &problem.c},
+        .is_written = {false, true},
+    };
+    shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);
+    if (!status)
+        status = back_end(call, &problem, &tight.rules);
+    return shoal_end_tight(call, &tight, status);
+}
+
 #endif

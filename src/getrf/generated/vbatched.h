@@ -51,6 +51,20 @@ run_vbatched_getrf(const routine_call *call, getrf_problem problem, const size_r
 }
 
 static inline shoal_status
+run_vbatched_geschur(const routine_call *call, geschur_problem problem, const size_rules *rules,
+                     shoal_status (*back_end)(const routine_call *, const geschur_problem *, const size_rules *)) {
+    tight_call tight = {
+        .rules = *rules,
+        .matrices = {&problem.a},
+        .is_written = {true},
+    };
+    shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);
+    if (!status)
+        status = back_end(call, &problem, &tight.rules);
+    return shoal_end_tight(call, &tight, status);
+}
+
+static inline shoal_status
 run_vbatched_getrs(const routine_call *call, getrs_problem problem, const size_rules *rules,
                    shoal_status (*back_end)(const routine_call *, const getrs_problem *, const size_rules *)) {
     tight_call tight = {

@@ -23,6 +23,20 @@ run_vbatched_trsv(const routine_call *call, trsv_problem problem, const size_rul
 }
 
 static inline shoal_status
+run_vbatched_trmm(const routine_call *call, trmm_problem problem, const size_rules *rules,
+                  shoal_status (*back_end)(const routine_call *, const trmm_problem *, const size_rules *)) {
+    tight_call tight = {
+        .rules = *rules,
+        .matrices = {&problem.a, &problem.b},
+        .is_written = {false, true},
+    };
+    shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);
+    if (!status)
+        status = back_end(call, &problem, &tight.rules);
+    return shoal_end_tight(call, &tight, status);
+}
+
+static inline shoal_status
 run_vbatched_trsm(const routine_call *call, trsm_problem problem, const size_rules *rules,
                   shoal_status (*back_end)(const routine_call *, const trsm_problem *, const size_rules *)) {
     tight_call tight = {

@@ -183,7 +183,6 @@ static void break_size(sound_call *s, int size, const char *name) {
                                  value + SLACK);
         return;
     }
-    EXPECT_REFUSED_AFTER(*each_of(&bad, size) = NULL, ": %s must not be NULL", name);
     const int **each = each_of(&call, size);
     expect_bad_block(&call, each, name, -1, ", but must be at least 0");
     expect_bad_block(&call, each, name, INT32_MIN, "");
@@ -238,7 +237,6 @@ static void break_operand(sound_call *s, int slot) {
         EXPECT_REFUSED_AFTER(bad.of[slot].ld--, "%s is %d, but must be at least %d", ld, shape.rows - 1,
                              shape.rows);
     } else if (shape.kind == MATRICES) {
-        EXPECT_REFUSED_AFTER(bad.of[slot].lds = NULL, "%s must not be NULL", ld);
         expect_bad_block(&call, &call.of[slot].lds, ld, shape.rows - 1,
                          text(", but must be at least %d", shape.rows));
         expect_bad_block(&call, &call.of[slot].lds, ld, -5, "");
