@@ -70,13 +70,14 @@ static shoal_trans other_trans(const routine_call *call) {
 }
 
 static void host_peer(const routine_call *call, void *const *of) {
-    if (call->uplo == SHOAL_FULL)
+    if (call->uplo == SHOAL_FULL) {
         CBLAS(gemm)
         (CblasColMajor, (CBLAS_TRANSPOSE)call->trans, (CBLAS_TRANSPOSE)other_trans(call), call->n, call->n,
          call->k, CBLAS_SCALAR(1), of[A], LD(A), of[A], LD(A), CBLAS_SCALAR(0), of[C], LD(C));
-    else
+    } else {
         CBLAS_SYRK(CblasColMajor, (CBLAS_UPLO)call->uplo, (CBLAS_TRANSPOSE)call->trans, call->n, call->k, 1,
                    of[A], LD(A), 0, of[C], LD(C));
+    }
 }
 
 /* cuBLAS has no batched syrk, so it forms both triangles. */

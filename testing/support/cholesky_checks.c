@@ -100,7 +100,7 @@ void plant_flaw(flaw which, shoal_uplo uplo, int n, int row, scalar *a) {
             2 * root_of_diagonal(n, a, row) * root_of_diagonal(n, a, row - 1);
         break;
     default:
-        a[stored_index(uplo, n, row, random_below(&test_random, row))] = which == NAN_IN_ROW ? NAN : INFINITY;
+        a[stored_index(uplo, n, row, row / 3)] = which == NAN_IN_ROW ? NAN : INFINITY;
     }
 }
 
