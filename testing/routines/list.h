@@ -11,10 +11,10 @@
 #define EACH_ROUTINE(DO) \
     DO(gemm) DO(gemv) DO(trsv) DO(trsm) \
     DO(getrf) DO(getrs) DO(gesv) DO(geinv) \
-    DO(syrk) DO(trmm) DO(geschur) \
-    DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur) \
     DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
-    DO(gtsv) DO(gtsv_periodic)
+    DO(gtsv) DO(gtsv_periodic) \
+    DO(syrk) DO(trmm) DO(geschur) \
+    DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur)
 
 /* Variants that several routines have in the benchmark: three _vbatched calls, many right-hand sides, and four tall blocks. */
 #define MIXES(name) \
