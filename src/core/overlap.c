@@ -52,17 +52,21 @@ static region part_of(const region *whole, int64_t row, int64_t column, int64_t 
     return part;
 }
 
-/* Only `a` may be a triangle, which is a rectangle between two smaller ones. */
+static bool is_triangle(const region *memory) {
+    return memory->is_lower && memory->columns.count > 1;
+}
+
+/* A triangle is a rectangle between two smaller ones. */
 static bool regions_meet(const region *a, const region *b, int *budget) {
     if (!boxes_meet(a, b, budget))
         return false;
-    if (!a->is_lower || a->columns.count == 1)
-        return true;
+    if (!is_triangle(a))
+        return !is_triangle(b) || regions_meet(b, a, budget);
     const int64_t half = a->columns.count / 2, below = a->rows.count - half;
     const region between = part_of(a, half, 0, below, half, false),
                  first = part_of(a, 0, 0, half, half, true),
                  second = part_of(a, half, half, below, a->columns.count - half, true);
-    return boxes_meet(&between, b, budget) || regions_meet(&first, b, budget) ||
+    return regions_meet(&between, b, budget) || regions_meet(&first, b, budget) ||
            regions_meet(&second, b, budget);
 }
 

@@ -52,21 +52,21 @@ template <class T> struct GramProduct : Product<T> {
     SHOAL_DEVICE void store(const Matrix<T> &to, T (&sums)[Columns][Rows], int row, int column, RowOffset row_offset,
                             ColumnOffset column_offset) const {
         row += first_row, column += first_column;
-        const Real<T> alpha = real_part(this->alpha), beta = real_part(this->beta);
+        const Real<T> of_sum = real_part(this->alpha), of_earlier = real_part(this->beta);
         const bool is_upper = uplo == SHOAL_UPPER;
         const Corner<T> named(is_upper ? to.transposed() : to, row, column), mirror(to.transposed(), row, column);
         const auto depth = [&](int r, int j) { return row - column + row_offset(r) - column_offset(j); };
         const auto exists = [&](int r, int j) { return (row_offset(r) < to.rows - row) & (depth(r, j) >= 0); };
         const auto plus_earlier = [&](const Corner<T> &target, bool wanted, int r, int j, T sum) {
-            return scale_add(beta, target.load_if(wanted, row_offset(r), column_offset(j)), sum);
+            return scale_add(of_earlier, target.load_if(wanted, row_offset(r), column_offset(j)), sum);
         };
-        for_each_sum<Rows, Columns>([&](int r, int j) { sums[j][r] = conjugate_if(is_upper, sums[j][r]) * alpha; });
+        for_each_sum<Rows, Columns>([&](int r, int j) { sums[j][r] = conjugate_if(is_upper, sums[j][r]) * of_sum; });
         if (uplo == SHOAL_FULL)
             for_each_sum<Rows, Columns>([&](int r, int j) {
                 const bool wanted = exists(r, j) & (depth(r, j) > 0);
-                mirror.store_if(wanted, row_offset(r), column_offset(j), plus_earlier(mirror, wanted & (beta != 0), r, j, conjugate(sums[j][r])));
+                mirror.store_if(wanted, row_offset(r), column_offset(j), plus_earlier(mirror, wanted & (of_earlier != 0), r, j, conjugate(sums[j][r])));
             });
-        if (beta != 0)
+        if (of_earlier != 0)
             for_each_sum<Rows, Columns>([&](int r, int j) { sums[j][r] = plus_earlier(named, exists(r, j), r, j, sums[j][r]); });
         for_each_sum<Rows, Columns>([&](int r, int j) {
             named.store_if(exists(r, j), row_offset(r), column_offset(j), real_if(depth(r, j) == 0, sums[j][r]));

@@ -49,7 +49,7 @@ struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::r
         tile.start_load_as_lower(margin, problem.is_upper());
         const Rows rows = {group, {&tile(group.slot, 0, 0)}, margin,
                            margin + (Job == CholeskyJob::factor ? extent_at(problem.k, group.block) : n)};
-        T next[Rows::R];
+        T next[Rows::R] = {};
         if (solves)
             fetch(rows, b, 0, next);
         wait_for_tiles();
