@@ -6,5 +6,5 @@ target_include_directories(shoal_lapack INTERFACE ${PROJECT_SOURCE_DIR} ${PROJEC
 target_link_libraries(shoal_lapack INTERFACE PkgConfig::LAPACKE PkgConfig::OPENBLAS m)
 
 add_library(shoal_reference STATIC)
-shoal_add_typed_sources(shoal_reference SOURCES oracle.c ratios.c USING shoal_lapack)
+shoal_add_typed_sources(shoal_reference SOURCES oracle.c rank_ratios.c ratios.c USING shoal_lapack)
 target_link_libraries(shoal_reference PUBLIC shoal_lapack)

@@ -1,4 +1,4 @@
-set(families gemm trsv getrf geqrf tridiag)
+set(families gemm trsv getrf geqrf tridiag gedet geqp3)
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
   cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c)

@@ -54,12 +54,379 @@ integer(c_int), parameter :: SHOAL_TRANS = 112
 integer(c_int), parameter :: SHOAL_CONJ_TRANS = 113
 integer(c_int), parameter :: SHOAL_UPPER = 121
 integer(c_int), parameter :: SHOAL_LOWER = 122
+integer(c_int), parameter :: SHOAL_FULL = 123
 integer(c_int), parameter :: SHOAL_NON_UNIT = 131
 integer(c_int), parameter :: SHOAL_UNIT = 132
 integer(c_int), parameter :: SHOAL_LEFT = 141
 integer(c_int), parameter :: SHOAL_RIGHT = 142
 
 interface
+  integer(c_int) function shoal_sgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout), optional :: det(*), sign(*), logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout), optional :: det(*), sign(*), logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    complex(c_float_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_float), intent(inout), optional :: logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    complex(c_double_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_double), intent(inout), optional :: logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgedet_strided(queue, n, a, lda, stridea, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_float), intent(inout), optional :: det(*), sign(*), logabs(*)
+  end function
+
+  integer(c_int) function shoal_dgedet_strided(queue, n, a, lda, stridea, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_double), intent(inout), optional :: det(*), sign(*), logabs(*)
+  end function
+
+  integer(c_int) function shoal_cgedet_strided(queue, n, a, lda, stridea, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    complex(c_float_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_float), intent(inout), optional :: logabs(*)
+  end function
+
+  integer(c_int) function shoal_zgedet_strided(queue, n, a, lda, stridea, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    complex(c_double_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_double), intent(inout), optional :: logabs(*)
+  end function
+
+  integer(c_int) function shoal_sgedet_vbatched(queue, n, max_n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout), optional :: det(*), sign(*), logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgedet_vbatched(queue, n, max_n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout), optional :: det(*), sign(*), logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgedet_vbatched(queue, n, max_n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    complex(c_float_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_float), intent(inout), optional :: logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgedet_vbatched(queue, n, max_n, a, lda, det, sign, logabs, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    complex(c_double_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_double), intent(inout), optional :: logabs(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgecond_batched(queue, n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgecond_batched(queue, n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgecond_batched(queue, n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgecond_batched(queue, n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgecond_strided(queue, n, a, lda, stridea, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_float), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_dgecond_strided(queue, n, a, lda, stridea, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_double), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_cgecond_strided(queue, n, a, lda, stridea, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_float), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_zgecond_strided(queue, n, a, lda, stridea, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, batch
+    real(c_double), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_sgecond_vbatched(queue, n, max_n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgecond_vbatched(queue, n, max_n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgecond_vbatched(queue, n, max_n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgecond_vbatched(queue, n, max_n, a, lda, rcond, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: rcond(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgeinvdet_batched(queue, n, a, lda, ainv, ldainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    real(c_float), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgeinvdet_batched(queue, n, a, lda, ainv, ldainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    real(c_double), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgeinvdet_batched(queue, n, a, lda, ainv, ldainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    complex(c_float_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgeinvdet_batched(queue, n, a, lda, ainv, ldainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    complex(c_double_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgeinvdet_strided(queue, n, a, lda, stridea, ainv, ldainv, strideainv, det, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    real(c_float), intent(inout) :: ainv(*)
+    real(c_float), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgeinvdet_strided(queue, n, a, lda, stridea, ainv, ldainv, strideainv, det, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    real(c_double), intent(inout) :: ainv(*)
+    real(c_double), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgeinvdet_strided(queue, n, a, lda, stridea, ainv, ldainv, strideainv, det, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    complex(c_float_complex), intent(inout) :: ainv(*)
+    complex(c_float_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgeinvdet_strided(queue, n, a, lda, stridea, ainv, ldainv, strideainv, det, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, lda, ldainv
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideainv, batch
+    complex(c_double_complex), intent(inout) :: ainv(*)
+    complex(c_double_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgeinvdet_vbatched(queue, n, max_n, a, lda, ainv, ldainv, det, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    real(c_float), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgeinvdet_vbatched(queue, n, max_n, a, lda, ainv, ldainv, det, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    real(c_double), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgeinvdet_vbatched(queue, n, max_n, a, lda, ainv, ldainv, det, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    complex(c_float_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgeinvdet_vbatched(queue, n, max_n, a, lda, ainv, ldainv, det, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: n(*), lda(*), ldainv(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: a(*), ainv(*)
+    complex(c_double_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
   integer(c_int) function shoal_sgels_batched(queue, trans, m, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -434,6 +801,270 @@ interface
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
+  end function
+
+  integer(c_int) function shoal_sgeqp3_batched(queue, m, n, a, lda, jpvt, ldjpvt, tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    real(c_float), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_dgeqp3_batched(queue, m, n, a, lda, jpvt, ldjpvt, tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    real(c_double), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_cgeqp3_batched(queue, m, n, a, lda, jpvt, ldjpvt, tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    complex(c_float_complex), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_zgeqp3_batched(queue, m, n, a, lda, jpvt, ldjpvt, tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    complex(c_double_complex), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_sgeqp3_strided(queue, m, n, a, lda, stridea, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    real(c_float), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_dgeqp3_strided(queue, m, n, a, lda, stridea, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    real(c_double), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_cgeqp3_strided(queue, m, n, a, lda, stridea, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    complex(c_float_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_zgeqp3_strided(queue, m, n, a, lda, stridea, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda
+    complex(c_double_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_sgeqp3_vbatched(queue, m, n, max_m, max_n, a, lda, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    real(c_float), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_dgeqp3_vbatched(queue, m, n, max_m, max_n, a, lda, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    real(c_double), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_cgeqp3_vbatched(queue, m, n, max_m, max_n, a, lda, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    complex(c_float_complex), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_zgeqp3_vbatched(queue, m, n, max_m, max_n, a, lda, jpvt, ldjpvt, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), lda(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*)
+    integer(c_int), intent(inout) :: jpvt(*)
+    integer(c_int64_t), value :: ldjpvt, ldtau, batch
+    complex(c_double_complex), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_sgelsy_batched(queue, m, n, nrhs, a, lda, b, ldb, tolerance, rank, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgelsy_batched(queue, m, n, nrhs, a, lda, b, ldb, tolerance, rank, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgelsy_batched(queue, m, n, nrhs, a, lda, b, ldb, tolerance, rank, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgelsy_batched(queue, m, n, nrhs, a, lda, b, ldb, tolerance, rank, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgelsy_strided(queue, m, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_dgelsy_strided(queue, m, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_cgelsy_strided(queue, m, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_zgelsy_strided(queue, m, n, nrhs, a, lda, stridea, b, ldb, strideb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs, lda, ldb
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, batch
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_sgelsy_vbatched(queue, m, n, nrhs, max_m, max_n, max_nrhs, a, lda, b, ldb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), value :: max_m, max_n, max_nrhs
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgelsy_vbatched(queue, m, n, nrhs, max_m, max_n, max_nrhs, a, lda, b, ldb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), value :: max_m, max_n, max_nrhs
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgelsy_vbatched(queue, m, n, nrhs, max_m, max_n, max_nrhs, a, lda, b, ldb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), value :: max_m, max_n, max_nrhs
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgelsy_vbatched(queue, m, n, nrhs, max_m, max_n, max_nrhs, a, lda, b, ldb, &
+      tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in) :: m(*), n(*), nrhs(*), lda(*), ldb(*)
+    integer(c_int), value :: max_m, max_n, max_nrhs
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+    integer(c_int64_t), value :: batch
   end function
 
   integer(c_int) function shoal_sgeqrf_batched(queue, m, n, a, lda, tau, ldtau, batch) bind(c)

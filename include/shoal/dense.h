@@ -5,8 +5,10 @@
 #ifndef SHOAL_DENSE_H
 #define SHOAL_DENSE_H
 
+#include <shoal/gedet.h>
 #include <shoal/gels.h>
 #include <shoal/gemm.h>
+#include <shoal/geqp3.h>
 #include <shoal/geqrf.h>
 #include <shoal/gesv.h>
 #include <shoal/getrf.h>

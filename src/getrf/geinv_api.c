@@ -2,14 +2,6 @@
 #include "getrf/generated/geinv_arguments.h"
 #include "getrf/scratch_limit.h"
 
-/* Variable leading dimensions are taken to be equal. */
-static bool is_in_place(const geinv_problem *problem) {
-    const matrix_operand *a = &problem->a, *inverse = &problem->inverse;
-    return a->starts.base == inverse->starts.base &&
-           (a->starts.stride == inverse->starts.stride || problem->batch.count == 1) &&
-           (a->ld.bound == inverse->ld.bound || problem->n.bound == 1);
-}
-
 shoal_status TYPED(geinv_front_end)(const routine_call *call, geinv_problem *problem) {
     size_rules rules = named_rules(call, problem);
     rules.leading[LDA].rows = rules.leading[LDAINV].rows = N;
@@ -18,7 +10,7 @@ shoal_status TYPED(geinv_front_end)(const routine_call *call, geinv_problem *pro
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0;
     const operand_role a = role_of_a(problem, has_work), ainv = role_of_ainv(problem, has_work);
-    const operand_role separate_a = role_of_a(problem, has_work && !is_in_place(problem));
+    const operand_role separate_a = role_of_a(problem, has_work && !inverts_in_place(problem));
     if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
           shoal_check_matrix(call, &a, problem->a, n) &&
           shoal_check_matrix(call, &ainv, problem->inverse, n) &&

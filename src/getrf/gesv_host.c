@@ -94,7 +94,7 @@ static void invert_factors(const host_tools *tools, matrix_view factors, const i
     }
 }
 
-static void invert_block(const void *context, int64_t block, const host_tools *tools) {
+void TYPED(invert_block_host)(const void *context, int64_t block, const host_tools *tools) {
     const geinv_problem *problem = context;
     const int n = extent_at(problem->n, block);
     int *info = cleared_info(problem->info, block);
@@ -116,7 +116,7 @@ shoal_status TYPED(geinv_host)(const routine_call *call, const geinv_problem *pr
                                const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
-                                  &(const host_routine){invert_block,
+                                  &(const host_routine){TYPED(invert_block_host),
                                                         {ADDRESSES_OF(geinv_lanes)},
                                                         problem,
                                                         problem->batch.count,

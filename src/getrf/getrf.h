@@ -54,6 +54,14 @@ typedef struct {
     block_set batch;
 } geinv_problem;
 
+/* Variable leading dimensions are taken to be equal. */
+static inline bool inverts_in_place(const geinv_problem *problem) {
+    const matrix_operand *a = &problem->a, *inverse = &problem->inverse;
+    return a->starts.base == inverse->starts.base &&
+           (a->starts.stride == inverse->starts.stride || problem->batch.count == 1) &&
+           (a->ld.bound == inverse->ld.bound || problem->n.bound == 1);
+}
+
 /* A block's pivots, or NULL where the call has none. */
 SHOAL_SHARED_CODE int *pivots_at(block_starts pivots, int64_t block) {
     return pivots.base ? (int *)pivots.base + block * pivots.stride : NULL;

@@ -27,6 +27,15 @@ typedef struct {
     int *column_at;
 } balanced_lu;
 
+/* The workspace has careful_lu_bytes. */
+PORTABLE balanced_lu balanced_lu_in(void *workspace, int n) {
+    balanced_lu lu;
+    lu.factors = packed_matrix((scalar *)workspace, n, n);
+    lu.x = entry(lu.factors, 0, n), lu.y = lu.x + n;
+    lu.balance = balance_in(lu.y + n, n, n), lu.column_at = lu.balance.column_of;
+    return lu;
+}
+
 /* Partial pivoting can let a column double at every step. One that has grown by the row before step k goes
  * next, which ends that. Its matched row goes with it. */
 PORTABLE void bring_up_grown_column(block_team team, const balanced_lu *lu, int k) {
@@ -179,10 +188,7 @@ PORTABLE void write_inverse(block_team team, const balanced_lu *lu, matrix_view 
 PORTABLE void solve_lu_with_care(block_team team, const doubted_system *system, void *workspace) {
     enum { MOST_SOLVES = 5 };
     const int n = system->a.rows;
-    balanced_lu lu;
-    lu.factors = packed_matrix((scalar *)workspace, n, n);
-    lu.x = entry(lu.factors, 0, n), lu.y = lu.x + n;
-    lu.balance = balance_in(lu.y + n, n, n), lu.column_at = lu.balance.column_of;
+    const balanced_lu lu = balanced_lu_in(workspace, n);
     const bool is_finite_block = equilibrate(team, system->a, &lu.balance);
     const bool is_regular = is_finite_block && factor_and_judge(team, system->a, &lu);
     if (!report_verdict(team, is_finite_block, is_regular, system->first_zero, n, system->info,

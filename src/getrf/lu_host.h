@@ -11,4 +11,7 @@ int TYPED(factor_lu_host)(const host_tools *tools, matrix_view a, int *pivots);
 void TYPED(solve_lu_host)(const host_tools *tools, matrix_view factors, bool is_transposed, const int *pivots,
                           matrix_view x, intptr_t ahead);
 
+/* One block of a geinv_problem. The scratch has careful_lu_bytes. */
+void TYPED(invert_block_host)(const void *context, int64_t block, const host_tools *tools);
+
 #endif

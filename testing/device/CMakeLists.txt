@@ -38,3 +38,5 @@ if(SHOAL_WITH_CUDA)
   set_tests_properties(gpu/fused_condensation gpu/bench_fused PROPERTIES
     SKIP_REGULAR_EXPRESSION "no GPU")
 endif()
+
+include(rank.cmake)

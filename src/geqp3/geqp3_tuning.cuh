@@ -1,0 +1,27 @@
+// Size classes of gelsy. They are chosen from instruction counts for an NVIDIA H100, not measured.
+#pragma once
+
+#include "geqrf/geqrf_tuning.cuh"
+
+namespace shoal::tuning {
+
+// The first that holds the block serves. The right-hand side takes one more column in the grid of lanes.
+template <class T>
+using GelsyClasses = std::conditional_t<std::is_same_v<T, double>,
+    SizeClasses<QrRow<UpTo{4}, Warps{2}>, QrRow<UpTo{8}, ColumnLanes{3}, Warps{2}>,
+                QrRow<UpTo{32}, RowLanes{4}, Columns{4}>, QrRow<UpTo{16}, ColumnLanes{6}>>,
+    std::conditional_t<is_complex<T>, SizeClasses<>, SizeClasses<QrRow<UpTo{4}, Warps{2}>, QrRow<UpTo{8}, ColumnLanes{3}, Warps{2}>>>>;
+
+// Up to this, one launch that pivots is cheaper than copies for geqrf.
+constexpr int largest_gelsy_without_copies = 8;
+
+// The lanes that review a block's R, and those that copy a column.
+constexpr int lanes_for_review = 8, lanes_for_copy = 8;
+
+// Crews share a warp as long as their blocks take no more shared memory than this together.
+constexpr size_t most_bytes_for_crews = size_t{16} << 10;
+
+// For blocks that pivot in place in global memory.
+constexpr int pivoting_ctas_per_multiprocessor = 4;
+
+} // namespace shoal::tuning
