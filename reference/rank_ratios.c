@@ -57,11 +57,13 @@ static wide_scalar *pivot_completely(int n, int k, wide_scalar *x, wide *scales,
     return x + packed_count(width, row);
 }
 
-/* Takes [A I], stored by rows, to [I inverse(A)], whose rows are in the order that it gives `column_scales`. */
+/* Takes [A I], stored by rows, to [I inverse(A)], whose rows are in the order that it gives `column_scales`.
+ */
 static void gauss_jordan(int n, wide_scalar *x, wide *column_scales, inversion *found) {
     const int width = 2 * n;
     for (int k = 0; k < n; k++) {
-        wide_scalar *top = x + packed_count(width, k), *best = pivot_completely(n, k, x, column_scales, found);
+        wide_scalar *top = x + packed_count(width, k),
+                    *best = pivot_completely(n, k, x, column_scales, found);
         const wide_scalar pivot = best[k];
         if (pivot == 0) {
             found->sign = 0;
@@ -86,7 +88,8 @@ static inversion invert(int n, const scalar *a) {
     wide *rows = zeros_or_exit((size_t)width, sizeof *rows), *columns = rows + n;
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
-            x[packed_index(width, j, i)] = a[packed_index(n, i, j)], x[packed_index(width, n + j, i)] = i == j;
+            x[packed_index(width, j, i)] = a[packed_index(n, i, j)],
+                                     x[packed_index(width, n + j, i)] = i == j;
     equilibrate(n, x, (size_t)width, 1, rows);
     equilibrate(n, x, 1, (size_t)width, columns);
     inversion found = {.sign = 1};
@@ -128,7 +131,8 @@ double log_det_ratio(int n, const scalar *a, scalar sign, real logabs) {
         return truth.sign == 0 ? 0 : worst(0, 1, share);
     if (truth.sign == 0)
         return INFINITY;
-    const double ratio = worst(worst(0, fabs(fabs((wide_scalar)sign) - 1), ROUNDOFF), fabs(sign - truth.sign), share);
+    const double ratio =
+        worst(worst(0, fabs(fabs((wide_scalar)sign) - 1), ROUNDOFF), fabs(sign - truth.sign), share);
     return worst(ratio, fabs(logabs - truth.logabs), share + ROUNDOFF * fabs(truth.logabs));
 }
 
@@ -143,7 +147,8 @@ static double pivot_order_ratio(int m, int n, const scalar *factors) {
         for (int k = shorter_side(j, m - 1); k >= 0; k--) {
             const wide pivot = fabs(factors[packed_index(m, k, k)]);
             length = hypot(length, (wide)fabs(factors[packed_index(m, k, j)]));
-            ratio = worst(ratio, fmax(length - pivot, (wide)0), m * (ROUNDOFF * pivot + REAL_LIMIT(TRUE_MIN)));
+            ratio =
+                worst(ratio, fmax(length - pivot, (wide)0), m * (ROUNDOFF * pivot + REAL_LIMIT(TRUE_MIN)));
         }
     }
     return ratio;
@@ -158,7 +163,8 @@ double geqp3_ratio(int m, int n, const scalar *a, const scalar *factors, const i
         for (int i = 0; i < m; i++)
             permuted[packed_index(m, i, j)] = a[packed_index(m, i, jpvt[j] - 1)];
     }
-    const double ratio = j < n ? INFINITY : fmax(qr_ratio(m, n, permuted, factors, tau), pivot_order_ratio(m, n, factors));
+    const double ratio =
+        j < n ? INFINITY : fmax(qr_ratio(m, n, permuted, factors, tau), pivot_order_ratio(m, n, factors));
     free(permuted), free(is_taken);
     return ratio;
 }
@@ -174,15 +180,20 @@ static decomposition decompose(int m, int n, const scalar *a, int ld, bool is_tr
     const int k = shorter_side(m, n), work_count = 64 * (m + n);
     /* OpenBLAS may read a little beyond a matrix. */
     const size_t roomy = packed_count(m + 2, n + 2);
-    scalar *copy = zeros_or_exit(roomy, sizeof *copy), *work = zeros_or_exit((size_t)work_count, sizeof *work);
-    const decomposition svd = {zeros_or_exit(roomy, sizeof(scalar)), zeros_or_exit(roomy, sizeof(scalar)), zeros_or_exit(6 * (size_t)k, sizeof(real))};
+    scalar *copy = zeros_or_exit(roomy, sizeof *copy),
+           *work = zeros_or_exit((size_t)work_count, sizeof *work);
+    const decomposition svd = {zeros_or_exit(roomy, sizeof(scalar)), zeros_or_exit(roomy, sizeof(scalar)),
+                               zeros_or_exit(6 * (size_t)k, sizeof(real))};
     for (int j = 0; j < n; j++)
         for (int i = 0; i < (is_triangle ? j + 1 : m); i++)
             copy[packed_index(m, i, j)] = (scalar)(a[packed_index(ld, i, j)] / unit);
 #if IS_COMPLEX
-    LAPACKE(gesvd)(LAPACK_COL_MAJOR, 'S', 'S', m, n, copy, m, svd.values, svd.u, m, svd.vh, k, work, work_count, svd.values + k);
+    LAPACKE(gesvd)
+    (LAPACK_COL_MAJOR, 'S', 'S', m, n, copy, m, svd.values, svd.u, m, svd.vh, k, work, work_count,
+     svd.values + k);
 #else
-    LAPACKE(gesvd)(LAPACK_COL_MAJOR, 'S', 'S', m, n, copy, m, svd.values, svd.u, m, svd.vh, k, work, work_count);
+    LAPACKE(gesvd)
+    (LAPACK_COL_MAJOR, 'S', 'S', m, n, copy, m, svd.values, svd.u, m, svd.vh, k, work, work_count);
 #endif
     free(copy), free(work);
     return svd;
@@ -200,7 +211,8 @@ static wide length_of(int count, const wide_scalar *x) {
 }
 
 /* `change` is the relative change of A that may be blamed. */
-static double solution_ratio(int m, int n, int rank, decomposition svd, wide unit, wide change, const scalar *b, const scalar *x) {
+static double solution_ratio(int m, int n, int rank, decomposition svd, wide unit, wide change,
+                             const scalar *b, const scalar *x) {
     wide_scalar *rest = zeros_or_exit((size_t)m + (size_t)n, sizeof *rest), *solution = rest + m;
     for (int i = 0; i < m; i++)
         rest[i] = b[i] / unit;
@@ -211,10 +223,12 @@ static double solution_ratio(int m, int n, int rank, decomposition svd, wide uni
         for (int i = 0; i < m; i++)
             rest[i] -= along * svd.u[packed_index(m, i, k)];
         for (int j = 0; j < n; j++)
-            solution[j] += along / svd.values[k] * (scalar)conj(svd.vh[packed_index(shorter_side(m, n), k, j)]);
+            solution[j] +=
+                along / svd.values[k] * (scalar)conj(svd.vh[packed_index(shorter_side(m, n), k, j)]);
     }
     const wide least = svd.values[rank - 1];
-    const wide allowance = change * svd.values[0] / least * (2 * length_of(n, solution) + length_of(m, rest) / least);
+    const wide allowance =
+        change * svd.values[0] / least * (2 * length_of(n, solution) + length_of(m, rest) / least);
     for (int j = 0; j < n; j++)
         solution[j] -= x[j];
     const double ratio = worst(0, length_of(n, solution), allowance + REAL_LIMIT(TRUE_MIN));
@@ -222,7 +236,8 @@ static double solution_ratio(int m, int n, int rank, decomposition svd, wide uni
     return ratio;
 }
 
-double gelsy_ratio(int m, int n, int nrhs, const scalar *a, const scalar *b, const scalar *factors, const scalar *x, int rank) {
+double gelsy_ratio(int m, int n, int nrhs, const scalar *a, const scalar *b, const scalar *factors,
+                   const scalar *x, int rank) {
     const int rows = longer_side(m, n);
     if (rank < 0 || rank > shorter_side(m, n))
         return INFINITY;
@@ -237,12 +252,16 @@ double gelsy_ratio(int m, int n, int nrhs, const scalar *a, const scalar *b, con
     for (size_t i = 0; i < packed_count(m, n); i++)
         unit = fmax(unit, fabs((wide_scalar)a[i]));
     unit = exp2(logb(unit));
-    const decomposition svd = decompose(m, n, a, m, false, unit), triangle = decompose(rank, rank, factors, m, true, unit);
-    const wide change = (wide)rows * ROUNDOFF + (rank < shorter_side(m, n) ? svd.values[rank] / svd.values[0] : 0);
+    const decomposition svd = decompose(m, n, a, m, false, unit),
+                        triangle = decompose(rank, rank, factors, m, true, unit);
+    const wide change =
+        (wide)rows * ROUNDOFF + (rank < shorter_side(m, n) ? svd.values[rank] / svd.values[0] : 0);
     for (int k = 0; k < rank; k++)
-        ratio = worst(ratio, fabs(triangle.values[k] - svd.values[k]), change * svd.values[0] + REAL_LIMIT(TRUE_MIN) / unit);
+        ratio = worst(ratio, fabs(triangle.values[k] - svd.values[k]),
+                      change * svd.values[0] + REAL_LIMIT(TRUE_MIN) / unit);
     for (int j = 0; j < nrhs; j++)
-        ratio = fmax(ratio, solution_ratio(m, n, rank, svd, unit, change, b + packed_count(rows, j), x + packed_count(rows, j)));
+        ratio = fmax(ratio, solution_ratio(m, n, rank, svd, unit, change, b + packed_count(rows, j),
+                                           x + packed_count(rows, j)));
     free_decomposition(svd), free_decomposition(triangle);
     return ratio;
 }

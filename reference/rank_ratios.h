@@ -1,5 +1,5 @@
-/* Residual ratios, as in ratios.h, for determinants, condition numbers and the routines that reveal rank. A is
- * finite. */
+/* Residual ratios, as in ratios.h, for determinants, condition numbers and the routines that reveal rank. A
+ * is finite. */
 #ifndef REFERENCE_RANK_RATIOS_H
 #define REFERENCE_RANK_RATIOS_H
 
@@ -12,7 +12,8 @@
 #define gelsy_ratio PER_PRECISION(gelsy_ratio)
 
 /* The relative error, over what a change of n eps in each entry of the equilibrated block would explain. A
- * determinant that is out of range must be infinite, or 0. That of a block with an exact zero pivot must be 0. */
+ * determinant that is out of range must be infinite, or 0. That of a block with an exact zero pivot must be
+ * 0. */
 double det_ratio(int n, const scalar *a, scalar det);
 double log_det_ratio(int n, const scalar *a, scalar sign, real logabs);
 
@@ -25,6 +26,7 @@ double geqp3_ratio(int m, int n, const scalar *a, const scalar *factors, const i
 
 /* Against the singular value decomposition, cut to `rank`: the singular values of the leading triangle of
  * `factors`, and each column of x, within what the condition number explains. b and x have max(m, n) rows. */
-double gelsy_ratio(int m, int n, int nrhs, const scalar *a, const scalar *b, const scalar *factors, const scalar *x, int rank);
+double gelsy_ratio(int m, int n, int nrhs, const scalar *a, const scalar *b, const scalar *factors,
+                   const scalar *x, int rank);
 
 #endif

@@ -5,11 +5,13 @@
 #include "common/front_end.h"
 
 static inline bool check_results(const routine_call *call, const operand_role *role, const void *results) {
-    return role->access == OPERAND_UNTOUCHED || shoal_check_pointer(call, role->name, results, role->alignment);
+    return role->access == OPERAND_UNTOUCHED ||
+           shoal_check_pointer(call, role->name, results, role->alignment);
 }
 
 /* For CHECK_APART. */
-#define RESULTS_FOOTPRINT(role, results) flat_footprint(role, &(const block_starts){.base = (results), .stride = 1}, fixed(1))
+#define RESULTS_FOOTPRINT(role, results)                                                                     \
+    flat_footprint(role, &(const block_starts){.base = (results), .stride = 1}, fixed(1))
 
 /* For checked rules with one size. An empty block has a result too, so a second size of 1 gives it work. */
 static inline void keep_empty_blocks(size_rules *rules) {

@@ -34,7 +34,10 @@ PORTABLE double copy_to_invert(block_team team, matrix_view a, matrix_view copy)
 PORTABLE void store_rcond(block_team team, double norm, matrix_view inverse, bool is_regular, real *rcond) {
     const double inverse_norm = is_regular ? one_norm(team, inverse) : HUGE_VAL;
     if (team.rank == 0)
-        *rcond = inverse.rows == 0 ? 1 : norm == HUGE_VAL ? NAN : is_regular ? (real)(1 / inverse_norm / norm) : 0;
+        *rcond = inverse.rows == 0  ? 1
+                 : norm == HUGE_VAL ? NAN
+                 : is_regular       ? (real)(1 / inverse_norm / norm)
+                                    : 0;
 }
 
 #endif

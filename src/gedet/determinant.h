@@ -81,8 +81,8 @@ PORTABLE split_number times_diagonal(split_number product, matrix_view factors) 
 PORTABLE bool store_if_sure(block_team team, const gedet_problem *problem, int64_t block, matrix_view factors,
                             const int *pivots, int exponent) {
     const int n = factors.rows;
-    bool is_doubtful = exponent == NO_EXPONENT ||
-                       most_growth_in_upper(team, factors, NULL) - BITS_OF_ONE > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
+    bool is_doubtful = exponent == NO_EXPONENT || most_growth_in_upper(team, factors, NULL) - BITS_OF_ONE >
+                                                      SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
     int interchanges = 0;
     FOR_OWN (team, k, 0, n) {
         is_doubtful |= size_bits(*entry(factors, k, k)) - BITS_OF_ONE < least_sure_pivot_bits(n);

@@ -1,6 +1,6 @@
 /* Checked batches of determinants and condition numbers, as the front ends hand them to a back end. The batch
- * is positive, and `rules` is NULL for fixed sizes. Empty blocks have results too, so they get here; where the
- * bound of n is 0, the matrices are untouched. */
+ * is positive, and `rules` is NULL for fixed sizes. Empty blocks have results too, so they get here; where
+ * the bound of n is 0, the matrices are untouched. */
 #ifndef SHOAL_GEDET_GEDET_H
 #define SHOAL_GEDET_GEDET_H
 
@@ -41,11 +41,17 @@ SHOAL_SHARED_CODE geinv_problem geinv_within(const geinvdet_problem *both) {
     return part;
 }
 
-SHOAL_INTERNAL shoal_status TYPED(gedet_host)(const routine_call *call, const gedet_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(gedet_cuda)(const routine_call *call, const gedet_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(geinvdet_host)(const routine_call *call, const geinvdet_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(geinvdet_cuda)(const routine_call *call, const geinvdet_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(gecond_host)(const routine_call *call, const gecond_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(gecond_cuda)(const routine_call *call, const gecond_problem *problem, const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gedet_host)(const routine_call *call, const gedet_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gedet_cuda)(const routine_call *call, const gedet_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geinvdet_host)(const routine_call *call, const geinvdet_problem *problem,
+                                                 const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geinvdet_cuda)(const routine_call *call, const geinvdet_problem *problem,
+                                                 const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gecond_host)(const routine_call *call, const gecond_problem *problem,
+                                               const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gecond_cuda)(const routine_call *call, const gecond_problem *problem,
+                                               const size_rules *rules);
 
 #endif

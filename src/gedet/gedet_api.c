@@ -11,8 +11,7 @@ shoal_status TYPED(gedet_front_end)(const routine_call *call, gedet_problem *pro
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && (problem->det || problem->sign || problem->logabs);
     const operand_role a = role_of_a(problem, has_work && n > 0), det = role_of_det(problem, has_work),
-                       sign = role_of_sign(problem, has_work),
-                       logabs = role_of_logabs(problem, has_work);
+                       sign = role_of_sign(problem, has_work), logabs = role_of_logabs(problem, has_work);
     if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
           shoal_check_matrix(call, &a, problem->a, n) && check_results(call, &det, problem->det) &&
           check_results(call, &sign, problem->sign) && check_results(call, &logabs, problem->logabs) &&

@@ -14,38 +14,34 @@ shoal_status invert(const routine_call *call, const GedetRound &round, const blo
     return TYPED(geinv_cuda)(call, &inversion, nullptr);
 }
 
-// enqueue(round, room), and then the careful path for the blocks that it has listed.
-template <class Enqueue>
-shoal_status fast_then_careful(const routine_call *call, const GedetRound &problem, size_t block_bytes, bool inverts, Enqueue enqueue) {
-    return in_gedet_rounds(call, problem, block_bytes, [&](const GedetRound &round, ScratchOperands room) {
-        const block_set doubted = round.doubted.blocks(round.batch);
-        shoal_status status = enqueue(round, room);
-        if (!status)
-            status = GedetWithCare<T>::enqueue(call, round, doubted);
-        return status || !inverts ? status : invert(call, round, doubted);
-    });
+template <bool Inverts>
+shoal_status settle_doubts(const routine_call *call, const GedetRound &round, ScratchOperands /*room*/) {
+    const block_set doubted = round.doubted.blocks(round.batch);
+    const shoal_status status = GedetWithCare<T>::enqueue(call, round, doubted);
+    return status || !Inverts ? status : invert(call, round, doubted);
 }
 
-template <class Kernel> shoal_status in_registers(const routine_call *call, const GedetRound &problem, bool inverts) {
-    return fast_then_careful(call, problem, 0, inverts, [&](const GedetRound &round, ScratchOperands /*room*/) {
-        return launch_over_batch<Kernel>(call, round);
-    });
+template <class Kernel>
+shoal_status in_one_launch(const routine_call *call, const GedetRound &round, ScratchOperands /*room*/) {
+    return launch_over_batch<Kernel>(call, round);
 }
 
 template <bool Inverts> shoal_status in_threads(const routine_call *call, const GedetRound &problem) {
-    const auto general = [&] { return in_registers<GedetInThread<T, tuning::GeneralThreadClass, Inverts>>(call, problem, Inverts); };
+    const auto run = [&](auto row) {
+        return in_gedet_rounds(call, problem, 0, in_one_launch<GedetInThread<T, decltype(row), Inverts>>,
+                               settle_doubts<Inverts>);
+    };
+    const auto general = [&] { return run(tuning::GeneralThreadClass{}); };
     return with_size_class(
         tuning::ExactThreadClasses<T>{}, problem.n.bound,
-        [&](auto row) {
-            return problem.batch.list || problem.n.bound != row.size
-                       ? general() : in_registers<GedetInThread<T, decltype(row), Inverts>>(call, problem, Inverts);
-        },
+        [&](auto row) { return problem.batch.list || problem.n.bound != row.size ? general() : run(row); },
         general);
 }
 
 bool takes_too_many_rounds(const routine_call *call, const GedetRound &problem) {
     return problem.batch.list && problem.n.bound > warp_size &&
-           problem.batch.count > tuning::most_rounds_for_a_list * blocks_within_budget(call, copied_block_bytes<T>(problem));
+           problem.batch.count >
+               tuning::most_rounds_for_a_list * blocks_within_budget(call, copied_block_bytes<T>(problem));
 }
 
 shoal_status gedet(const routine_call *call, const GedetRound &problem) {
@@ -55,16 +51,19 @@ shoal_status gedet(const routine_call *call, const GedetRound &problem) {
         return GedetWithCare<T>::enqueue(call, problem, problem.batch);
     return with_size_class(
         tuning::GedetLaneClasses<T>{}, problem.n.bound,
-        [&](auto row) { return in_registers<GedetInLanes<T, decltype(row)>>(call, problem, false); },
+        [&](auto row) {
+            return in_gedet_rounds(call, problem, 0, in_one_launch<GedetInLanes<T, decltype(row)>>,
+                                   settle_doubts<false>);
+        },
         [&] {
-            return fast_then_careful(call, problem, copied_block_bytes<T>(problem), false,
-                [&](const GedetRound &round, ScratchOperands room) { return gedet_by_getrf<T>(call, round, room); });
+            return in_gedet_rounds(call, problem, copied_block_bytes<T>(problem), gedet_by_getrf<T>,
+                                   settle_doubts<false>);
         });
 }
 
 shoal_status geinvdet(const routine_call *call, const GedetRound &problem) {
-    if (problem.n.bound <= tuning::GeneralThreadClass::size)
-        return in_threads<true>(call, problem);
+    if (tuning::inverts_in_threads<T> && problem.n.bound <= tuning::GeneralThreadClass::size)
+        return in_threads<tuning::inverts_in_threads<T>>(call, problem);
     const shoal_status status = problem.det ? gedet(call, problem) : SHOAL_SUCCESS;
     return status ? status : invert(call, problem, problem.batch);
 }
@@ -72,26 +71,30 @@ shoal_status geinvdet(const routine_call *call, const GedetRound &problem) {
 shoal_status gecond(const routine_call *call, const GedetRound &problem) {
     if (takes_too_many_rounds(call, problem))
         return GedetWithCare<T>::enqueue(call, problem, problem.batch);
-    return in_gedet_rounds(call, problem, copied_block_bytes<T>(problem),
-        [&](const GedetRound &round, ScratchOperands room) { return gecond_by_geinv<T>(call, round, room); });
+    return in_gedet_rounds(call, problem, copied_block_bytes<T>(problem), gecond_by_geinv<T>, nullptr);
 }
 
-template <auto Run> shoal_status run(const routine_call *call, const GedetRound &problem, const size_rules *rules) {
+template <auto Run>
+shoal_status run(const routine_call *call, const GedetRound &problem, const size_rules *rules) {
     return run_whole_or_in_bins<Run, &GedetRound::n>(call, problem, rules);
 }
 
 } // namespace
 } // namespace shoal
 
-shoal_status TYPED(gedet_cuda)(const routine_call *call, const gedet_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gedet_cuda)(const routine_call *call, const gedet_problem *problem,
+                               const size_rules *rules) {
     return shoal::run<shoal::gedet>(call, {*problem, {}, nullptr, nullptr, {}}, rules);
 }
 
-shoal_status TYPED(geinvdet_cuda)(const routine_call *call, const geinvdet_problem *problem, const size_rules *rules) {
-    return shoal::run<shoal::geinvdet>(call, {gedet_within(problem), problem->inverse, problem->info, nullptr, {}}, rules);
+shoal_status TYPED(geinvdet_cuda)(const routine_call *call, const geinvdet_problem *problem,
+                                  const size_rules *rules) {
+    return shoal::run<shoal::geinvdet>(
+        call, {gedet_within(problem), problem->inverse, problem->info, nullptr, {}}, rules);
 }
 
-shoal_status TYPED(gecond_cuda)(const routine_call *call, const gecond_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gecond_cuda)(const routine_call *call, const gecond_problem *problem,
+                                const size_rules *rules) {
     const gedet_problem blocks = {problem->n, problem->a, nullptr, nullptr, nullptr, problem->batch};
     return shoal::run<shoal::gecond>(call, {blocks, {}, nullptr, problem->rcond, {}}, rules);
 }

@@ -24,14 +24,20 @@ static void find_determinant(const void *context, int64_t block, const host_tool
         return;
     const balanced_lu lu = balanced_lu_in(tools->scratch, a.rows);
     const bool is_finite_block = equilibrate(alone, a, &lu.balance);
-    store_judged_determinant(problem, block, &lu, is_finite_block, is_finite_block && factor_and_judge(alone, a, &lu));
+    store_judged_determinant(problem, block, &lu, is_finite_block,
+                             is_finite_block && factor_and_judge(alone, a, &lu));
 }
 
-shoal_status TYPED(gedet_host)(const routine_call *call, const gedet_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gedet_host)(const routine_call *call, const gedet_problem *problem,
+                               const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){find_determinant, {ADDRESSES_OF(gedet_lanes)}, problem, problem->batch.count,
-                              (double)(n * n) * (double)n, careful_lu_bytes((int)n)});
+                                  &(const host_routine){find_determinant,
+                                                        {ADDRESSES_OF(gedet_lanes)},
+                                                        problem,
+                                                        problem->batch.count,
+                                                        (double)(n * n) * (double)n,
+                                                        careful_lu_bytes((int)n)});
 }
 
 /* The determinant comes first, since the inverse may replace A. */
@@ -43,11 +49,16 @@ static void invert_with_determinant(const void *context, int64_t block, const ho
     TYPED(invert_block_host)(&inversion, block, tools);
 }
 
-shoal_status TYPED(geinvdet_host)(const routine_call *call, const geinvdet_problem *problem, const size_rules *rules) {
+shoal_status TYPED(geinvdet_host)(const routine_call *call, const geinvdet_problem *problem,
+                                  const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){invert_with_determinant, {ADDRESSES_OF(geinvdet_lanes)}, problem, problem->batch.count,
-                              3 * (double)(n * n) * (double)n, careful_lu_bytes((int)n)});
+                                  &(const host_routine){invert_with_determinant,
+                                                        {ADDRESSES_OF(geinvdet_lanes)},
+                                                        problem,
+                                                        problem->batch.count,
+                                                        3 * (double)(n * n) * (double)n,
+                                                        careful_lu_bytes((int)n)});
 }
 
 static void find_condition(const void *context, int64_t block, const host_tools *tools) {
@@ -61,14 +72,20 @@ static void find_condition(const void *context, int64_t block, const host_tools 
     const double norm = copy_to_invert(alone, a, copy);
     const matrix_operand in_place = {by_stride(copy.data, 0), fixed(a.rows)};
     int info = 0;
-    TYPED(invert_block_host)(&(const geinv_problem){fixed(a.rows), in_place, in_place, &info, all_blocks(1)}, 0,
-                             &(const host_tools){tools->level, entry(copy, 0, a.rows)});
+    TYPED(invert_block_host)
+    (&(const geinv_problem){fixed(a.rows), in_place, in_place, &info, all_blocks(1)}, 0,
+     &(const host_tools){tools->level, entry(copy, 0, a.rows)});
     store_rcond(alone, norm, copy, info == 0, problem->rcond + block);
 }
 
-shoal_status TYPED(gecond_host)(const routine_call *call, const gecond_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gecond_host)(const routine_call *call, const gecond_problem *problem,
+                                const size_rules *rules) {
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
-        &(const host_routine){find_condition, {NULL}, problem, problem->batch.count, 2 * (double)(n * n) * (double)n,
-                              n * n * sizeof(scalar) + careful_lu_bytes((int)n)});
+                                  &(const host_routine){find_condition,
+                                                        {NULL},
+                                                        problem,
+                                                        problem->batch.count,
+                                                        2 * (double)(n * n) * (double)n,
+                                                        n * n * sizeof(scalar) + careful_lu_bytes((int)n)});
 }

@@ -84,15 +84,18 @@ static lane_set find_determinants(const void *context, const block_group *group,
     }
     const lane_set refused = lanes_where(~product.is_sure);
     for (int lane = 0; !refused && lane < group->count; lane++)
-        store_determinant(problem, group->blocks[lane],
-                          scalar_of(real_parts(product.fraction)[lane], imaginary_parts(product.fraction)[lane]),
-                          (int)product.exponent[lane]);
+        store_determinant(
+            problem, group->blocks[lane],
+            scalar_of(real_parts(product.fraction)[lane], imaginary_parts(product.fraction)[lane]),
+            (int)product.exponent[lane]);
     return refused;
 }
 
 static size_t geinvdet_bytes(const void *context, int64_t block) {
     const geinv_problem inversion = geinv_within(context);
-    return extent_at(inversion.n, block) <= GEDET_IN_LANES ? LEVELED(geinv_lanes).scratch_bytes(&inversion, block) : 0;
+    return extent_at(inversion.n, block) <= GEDET_IN_LANES
+               ? LEVELED(geinv_lanes).scratch_bytes(&inversion, block)
+               : 0;
 }
 
 /* Where the inversion turns a block down, the determinants are only written again. */

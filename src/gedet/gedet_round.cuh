@@ -20,15 +20,19 @@ struct GedetRound : gedet_problem {
     }
 };
 
-// Calls enqueue(round, room) for blocks that are numbered from 0, with `block_bytes` of room for each. Their
-// list of doubted ones is empty.
-template <class Enqueue>
-shoal_status in_gedet_rounds(const routine_call *call, const GedetRound &whole, size_t block_bytes, Enqueue enqueue) {
+// Enqueues the work for a round, whose blocks are numbered from 0 and whose list of doubted ones is empty.
+using GedetStep = shoal_status (*)(const routine_call *call, const GedetRound &round, ScratchOperands room);
+
+// Takes each round through `fast`, with `block_bytes` of room for each block, and then `careful` unless that
+// is NULL.
+static shoal_status in_gedet_rounds(const routine_call *call, const GedetRound &whole, size_t block_bytes,
+                                    GedetStep fast, GedetStep careful) {
     const size_t all_bytes = block_bytes + 2 * DoubtedList::bytes_per_block;
     return in_rounds(call, whole.batch.count, all_bytes, [&](void *scratch, int64_t start, int64_t count) {
         const int64_t first = whole.batch.first + start;
         GedetRound round = whole;
-        skip_blocks_of<scalar>(first, round.n, round.a, round.inverse, round.det, round.sign, round.logabs, round.info, round.rcond);
+        skip_blocks_of<scalar>(first, round.n, round.a, round.inverse, round.det, round.sign, round.logabs,
+                               round.info, round.rcond);
         round.batch = all_blocks(count);
         ScratchOperands lists(static_cast<char *>(scratch) + block_bytes * static_cast<size_t>(count), count);
         shoal_status status = round.doubted.open(call, lists);
@@ -39,9 +43,13 @@ shoal_status in_gedet_rounds(const routine_call *call, const GedetRound &whole, 
             status = picked.open(call, lists);
             round.batch = picked.blocks(round.batch);
             if (!status)
-                status = launch_over_batch<PickRound<scalar>>(call, {whole.batch, first, count, picked.entries, picked.count});
+                status = launch_over_batch<PickRound<scalar>>(
+                    call, {whole.batch, first, count, picked.entries, picked.count});
         }
-        return status ? status : enqueue(round, ScratchOperands(scratch, count));
+        const ScratchOperands room(scratch, count);
+        if (!status)
+            status = fast(call, round, room);
+        return status || !careful ? status : careful(call, round, room);
     });
 }
 

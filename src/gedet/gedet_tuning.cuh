@@ -19,21 +19,28 @@ using GeneralThreadClass = GedetRow<UpTo{4}, AnySize{true}>;
 
 // For exactly these sizes.
 template <class T>
-using ExactThreadClasses = std::conditional_t<std::is_same_v<T, double>,
-    SizeClasses<GedetRow<UpTo{2}, Warps{4}>, GedetRow<UpTo{3}, Warps{4}>, GedetRow<UpTo{4}>>, SizeClasses<>>;
+using ExactThreadClasses =
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<GedetRow<UpTo{2}, Warps{4}>, GedetRow<UpTo{3}, Warps{4}>>, SizeClasses<>>;
 
 template <class T>
-using GedetLaneClasses = std::conditional_t<std::is_same_v<T, double>,
-    SizeClasses<GedetRow<UpTo{8}>, GedetRow<UpTo{16}, ResidentWarps{28}>, GedetRow<UpTo{32}, ResidentWarps{16}>>,
-    SizeClasses<GedetRow<UpTo{8}>>>;
+using GedetLaneClasses =
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<GedetRow<UpTo{8}>, GedetRow<UpTo{16}, ResidentWarps{28}>,
+                                   GedetRow<UpTo{32}, ResidentWarps{16}>>,
+                       std::conditional_t<is_complex<T>, SizeClasses<>, SizeClasses<GedetRow<UpTo{8}>>>>;
 
-constexpr int largest_norm_in_thread = 8;
+// Otherwise geinvdet is gedet followed by geinv at every size.
+template <class T> constexpr bool inverts_in_threads = !is_complex<T>;
+
+// A pass over a copy of this order takes one thread, and over a larger one a CTA.
+constexpr int largest_pass_in_thread = 8;
 
 // On each multiprocessor, for doubted blocks that take a warp each.
 constexpr int careful_warps = 16;
 
 // The host cannot count a bin's blocks, so it launches every round that the whole batch would need. Beyond
-// this many, the bin is probably almost empty, and takes the careful path.
+// this many, a bin of large blocks is probably almost empty, and takes the careful path.
 constexpr int most_rounds_for_a_list = 64;
 
 } // namespace shoal::tuning

@@ -18,12 +18,17 @@ template <class T> struct GedetWithCare : SlotKernel {
         const auto n = static_cast<size_t>(round.n.bound);
         const size_t bytes = careful_lu_bytes(round.n.bound) + (round.rcond ? sizeof(T) * n * n : 0);
         const auto run = [&](const Slots &slots, size_t on_chip) {
-            return launch<GedetWithCare>(call, {round, blocks, slots}, all_blocks(slots.count), 1, shared_bytes + on_chip,
-                                         n <= warp_size ? warp_size : threads);
+            return launch<GedetWithCare>(call, {round, blocks, slots}, all_blocks(slots.count), 1,
+                                         shared_bytes + on_chip,
+                                         n <= warp_size ? warp_size
+                                         : n <= 128     ? 128
+                                                        : threads);
         };
         if (shared_bytes + bytes > call->queue->gpu.shared_bytes_per_cta)
-            return with_slots(call, blocks.count, bytes, careful_share, [&](const Slots &slots) { return run(slots, 0); });
-        const int64_t ctas = int64_t{call->queue->gpu.multiprocessors} * (n <= warp_size ? tuning::careful_warps : 1);
+            return with_slots(call, blocks.count, bytes, careful_share,
+                              [&](const Slots &slots) { return run(slots, 0); });
+        const int64_t ctas =
+            int64_t{call->queue->gpu.multiprocessors} * (n <= warp_size ? tuning::careful_warps : 1);
         return run({nullptr, 0, std::min(blocks.count, ctas)}, bytes);
     }
 
@@ -32,7 +37,8 @@ template <class T> struct GedetWithCare : SlotKernel {
         SHOAL_NO_UNROLL
         for (int64_t index = slot; index < count_of(problem.blocks); index += problem.slots.count) {
             take(round, block_in(problem.blocks, index),
-                 problem.slots.first ? problem.slots.first + slot * problem.slots.bytes : shared_memory<char>() + shared_bytes);
+                 problem.slots.first ? problem.slots.first + slot * problem.slots.bytes
+                                     : shared_memory<char>() + shared_bytes);
             sync_cta();
         }
     }
@@ -43,7 +49,8 @@ private:
         Matrix<T> a = round.square_at<T>(round.a, block);
         double norm = 0;
         if (round.rcond) {
-            const Matrix<T> copy = packed_matrix(reinterpret_cast<T *>(workspace + careful_lu_bytes(a.rows)), a.rows, a.rows);
+            const Matrix<T> copy =
+                packed_matrix(reinterpret_cast<T *>(workspace + careful_lu_bytes(a.rows)), a.rows, a.rows);
             norm = copy_to_invert(team, a, copy), a = copy;
         }
         const balanced_lu lu = balanced_lu_in(workspace, a.rows);

@@ -15,9 +15,9 @@ shoal_status TYPED(geinvdet_front_end)(const routine_call *call, geinvdet_proble
                        det = role_of_det(problem, batch > 0);
     const operand_role separate_a = role_of_a(problem, inverts && !inverts_in_place(&inversion));
     if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
-          shoal_check_matrix(call, &a, problem->a, n) && shoal_check_matrix(call, &ainv, problem->inverse, n) &&
-          check_results(call, &det, problem->det) && shoal_check_info(call, problem->info, batch) &&
-          shoal_check_not_negative(call, "batch", batch) &&
+          shoal_check_matrix(call, &a, problem->a, n) &&
+          shoal_check_matrix(call, &ainv, problem->inverse, n) && check_results(call, &det, problem->det) &&
+          shoal_check_info(call, problem->info, batch) && shoal_check_not_negative(call, "batch", batch) &&
           CHECK_APART(call, &rules, matrix_footprint(&separate_a, &problem->a, problem->n, problem->n),
                       matrix_footprint(&ainv, &problem->inverse, problem->n, problem->n),
                       RESULTS_FOOTPRINT(&det, problem->det))))

@@ -1,5 +1,5 @@
-// gelsy's fast way, for a block that is not wide. Unpivoted QR gives its solution if the rank is plainly full.
-// The other blocks are listed with A and B as they were, and the kernel that pivots takes them.
+// gelsy's fast way, for a block that is not wide. Unpivoted QR gives its solution if the rank is plainly
+// full. The other blocks are listed with A and B as they were, and the kernel that pivots takes them.
 #pragma once
 
 #include "common/doubt.h"
@@ -27,11 +27,12 @@ SHOAL_DEVICE bool is_ordinary_right_side(int bits) {
 // finite, r is in the ordinary range, and its least singular value is well above the tolerance. The warp's
 // groups keep in step by `most_columns`, and `probes` is room for two more vectors.
 //
-// The same pass solves for two probes, whose lengths estimate the inverse's norm. The first picks each sign so
-// as to grow, as LINPACK does, so it exceeds the reciprocal of every diagonal entry. The second has fixed
+// The same pass solves for two probes, whose lengths estimate the inverse's norm. The first picks each sign
+// so as to grow, as LINPACK does, so it exceeds the reciprocal of every diagonal entry. The second has fixed
 // signs that no structure is orthogonal to.
 template <class T, class Group>
-SHOAL_DEVICE bool solve_if_full_rank(const Group &group, const Matrix<T> &r, int most_columns, T *x, T *probes, Real<T> tolerance) {
+SHOAL_DEVICE bool solve_if_full_rank(const Group &group, const Matrix<T> &r, int most_columns, T *x,
+                                     T *probes, Real<T> tolerance) {
     using R = Real<T>;
     const int n = r.columns, first = group.is_spare ? n : group.lane;
     T *const growing = probes, *const fixed = probes + n;
@@ -74,8 +75,10 @@ SHOAL_DEVICE bool solve_if_full_rank(const Group &group, const Matrix<T> &r, int
     constexpr R margin = 16, least_share = is_single<T> ? 0 : 0x1p-34;
     // No column is longer than sqrt(n) times the largest entry.
     const R largest = bits_as<R>(uint64_t{static_cast<unsigned>(bits)} << (is_single<T> ? 0 : 32));
-    const R reach = larger(margin * tolerance, least_share) * (largest * reciprocal_in_range(unit)), limit = reach * reach * R(n);
-    return !group.any(is_spoilt) && !is_extreme(bits) && growing_square * limit < 1 && fixed_square * limit < 1;
+    const R reach = larger(margin * tolerance, least_share) * (largest * reciprocal_in_range(unit)),
+            limit = reach * reach * R(n);
+    return !group.any(is_spoilt) && !is_extreme(bits) && growing_square * limit < 1 &&
+           fixed_square * limit < 1;
 }
 
 // One thread calls this.

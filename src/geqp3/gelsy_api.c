@@ -17,9 +17,11 @@ shoal_status TYPED(gelsy_front_end)(const routine_call *call, gelsy_problem *pro
     const int m = problem->m.bound, n = problem->n.bound;
     const int64_t batch = problem->batch.count;
     const bool factors = batch > 0 && m > 0 && n > 0, solves = batch > 0 && n > 0 && problem->nrhs.bound > 0;
-    const operand_role a = role_of_a(problem, factors), b = role_of_b(problem, solves), rank = role_of_rank(problem, batch > 0);
+    const operand_role a = role_of_a(problem, factors), b = role_of_b(problem, solves),
+                       rank = role_of_rank(problem, batch > 0);
     if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
-          shoal_check_matrix(call, &a, problem->a, m) && shoal_check_matrix(call, &b, problem->b, m > n ? m : n) &&
+          shoal_check_matrix(call, &a, problem->a, m) &&
+          shoal_check_matrix(call, &b, problem->b, m > n ? m : n) &&
           check_tolerance(call, problem->tolerance) && check_results(call, &rank, problem->rank) &&
           shoal_check_not_negative(call, "batch", batch) &&
           CHECK_APART(call, &rules, matrix_footprint(&a, &problem->a, problem->m, problem->n),

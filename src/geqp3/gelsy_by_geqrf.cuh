@@ -10,34 +10,37 @@ struct CopiedGelsyRound : GelsyRound {
     matrix_operand copy;
     block_starts probes;
     int *is_sure;
+    bool copies_back = false;
 
     SHOAL_HOST_DEVICE int64_t columns() const { return int64_t{n.bound} + nrhs.bound; }
 };
 
 // A few lanes take a column into the scratch, or else the part of one that is R or X back.
-template <class T, bool IsBack> struct CopyGelsyColumns : GroupKernel<tuning::lanes_for_copy, 8> {
+template <class T> struct CopyGelsyColumns : GroupKernel<tuning::lanes_for_copy, 8> {
     using Problem = CopiedGelsyRound;
 
     static SHOAL_DEVICE void run(const Problem &round, int64_t cta) {
         constexpr int at_once = 4, lanes = Group::lanes;
         int64_t part = 0;
         const Group group = group_of(cta, round.batch, round.columns(), part);
-        if (!group.may_store || (IsBack && !round.is_sure[group.block]))
+        if (!group.may_store || (round.copies_back && !round.is_sure[group.block]))
             return;
-        const int column = static_cast<int>(part), n = round.n.bound, rows = IsBack ? smaller(column + 1, n) : round.m.bound;
+        const int column = static_cast<int>(part), n = round.n.bound,
+                  rows = round.copies_back ? smaller(column + 1, n) : round.m.bound;
         T *const given = column < n ? matrix_at<T>(round.a, group.block, rows, n).address(0, column)
                                     : matrix_at<T>(round.b, group.block, rows, n).address(0, column - n);
         T *const copy = matrix_at<T>(round.copy, group.block, rows, n).address(0, column);
+        T *const from = round.copies_back ? copy : given, *const to = round.copies_back ? given : copy;
         SHOAL_NO_UNROLL
         for (int64_t first = group.lane; first < rows; first += int64_t{at_once} * lanes) {
             T values[at_once];
             SHOAL_UNROLL
             for (int i = 0, below = 0; i < at_once; i++, below += lanes)
-                values[i] = first + below < rows ? (IsBack ? copy : given)[first + below] : T(0);
+                values[i] = first + below < rows ? from[first + below] : T(0);
             SHOAL_UNROLL
             for (int i = 0, below = 0; i < at_once; i++, below += lanes)
                 if (first + below < rows)
-                    (IsBack ? given : copy)[first + below] = values[i];
+                    to[first + below] = values[i];
         }
     }
 };
@@ -53,16 +56,20 @@ template <class T> struct ReviewGelsyCopies : GroupKernel<tuning::lanes_for_revi
         // A group past the batch's end must not work on the last block's vectors too.
         group.is_spare = !group.may_store;
         const int m = round.m.bound, n = round.n.bound;
-        const Matrix<T> r = matrix_at<T>(round.copy, group.block, n, n), b = matrix_at<T>(round.b, group.block, m, round.nrhs.bound);
-        bool is_sure = solve_if_full_rank(group, r, n, r.address(0, n), start_at<T>(round.probes, group.block),
-                                          tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n));
+        const Matrix<T> r = matrix_at<T>(round.copy, group.block, n, n),
+                        b = matrix_at<T>(round.b, group.block, m, round.nrhs.bound);
+        bool is_sure =
+            solve_if_full_rank(group, r, n, r.address(0, n), start_at<T>(round.probes, group.block),
+                               tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n));
         SHOAL_NO_UNROLL
         for (int j = 0; j < b.columns; j++) {
             int bits = 0;
             SHOAL_UNROLL_TWICE
             for (int64_t i = group.lane; i < m; i += Group::lanes) {
                 const int row = static_cast<int>(i);
-                bits = larger(bits, j > 0 && row < n && !is_finite(r(row, n + j)) ? largest_int : right_side_bits(b(row, j)));
+                bits =
+                    larger(bits, j > 0 && row < n && !is_finite(r(row, n + j)) ? largest_int
+                                                                               : right_side_bits(b(row, j)));
             }
             is_sure &= is_ordinary_right_side(group.max(bits));
         }
@@ -79,23 +86,34 @@ template <class T> size_t bytes_for_gelsy_by_geqrf(const PivotedProblem &problem
     return sizeof(T) * ((m + 1) * (n + static_cast<size_t>(problem.nrhs.bound)) + 2 * n) + sizeof(int);
 }
 
-template <class T> shoal_status gelsy_by_geqrf(const routine_call *call, const GelsyRound &blocks, ScratchOperands room) {
+template <class T>
+shoal_status gelsy_by_geqrf(const routine_call *call, const GelsyRound &blocks, ScratchOperands room) {
     extent columns = {};
     columns.bound = blocks.n.bound + blocks.nrhs.bound;
     const block_starts tau = room.take<T>(columns.bound, 1).starts;
-    const CopiedGelsyRound round = {blocks, room.take<T>(blocks.m.bound, columns.bound), room.take<T>(blocks.n.bound, 2).starts,
-                                    room.take_array<int>(1)};
-    const geqrf_problem factoring = {round.m, columns, round.copy, tau, round.batch};
-    const trsm_problem further_sides = division_of<T>({part_from(round.copy, 0, round.n.bound + 1), round.n, after(round.nrhs, 1)}, SHOAL_LEFT,
-                                                      {round.copy, SHOAL_UPPER, SHOAL_NON_UNIT}, round.batch);
-    shoal_status status = launch_over_batch<CopyGelsyColumns<T, false>>(call, round, round.columns());
+    CopiedGelsyRound round = {blocks, room.take<T>(blocks.m.bound, columns.bound),
+                              room.take<T>(blocks.n.bound, 2).starts, room.take_array<int>(1)};
+    const bool has_many_sides = round.nrhs.bound > tuning::most_sides_through_geqrf;
+    const geqrf_problem factoring = {round.m, has_many_sides ? round.n : columns, round.copy, tau,
+                                     round.batch};
+    const ormqr_problem product = {
+        SHOAL_LEFT, SHOAL_CONJ_TRANS, round.m, round.nrhs,
+        round.n,    round.copy,       tau,     part_from(round.copy, 0, round.n.bound),
+        round.batch};
+    const trsm_problem further_sides =
+        division_of<T>({part_from(round.copy, 0, round.n.bound + 1), round.n, after(round.nrhs, 1)},
+                       SHOAL_LEFT, {round.copy, SHOAL_UPPER, SHOAL_NON_UNIT}, round.batch);
+    shoal_status status = launch_over_batch<CopyGelsyColumns<T>>(call, round, round.columns());
     if (!status)
         status = TYPED(geqrf_cuda)(call, &factoring, nullptr);
+    if (!status && has_many_sides)
+        status = TYPED(ormqr_cuda)(call, &product, nullptr);
     if (!status && round.nrhs.bound > 1)
         status = TYPED(trsm_cuda)(call, &further_sides, nullptr);
     if (!status)
         status = launch_over_batch<ReviewGelsyCopies<T>>(call, round);
-    return status ? status : launch_over_batch<CopyGelsyColumns<T, true>>(call, round, round.columns());
+    round.copies_back = true;
+    return status ? status : launch_over_batch<CopyGelsyColumns<T>>(call, round, round.columns());
 }
 
 } // namespace shoal

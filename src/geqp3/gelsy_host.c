@@ -6,7 +6,8 @@
 
 #include <shoal/device/detail/least_singular_value.h>
 
-/* The arrays have an entry for each column. Row k of `a` keeps, beyond the rank, the reflector that folded it. */
+/* The arrays have an entry for each column. Row k of `a` keeps, beyond the rank, the reflector that folded
+ * it. */
 typedef struct {
     matrix_view a;
     int rank;
@@ -33,7 +34,8 @@ static void rescale(matrix_view a, int exponent) {
     const real factor = ldexp((real)1, exponent);
     for (int j = 0; j < a.columns; j++)
         for (int i = 0; i < a.rows; i++)
-            *entry(a, i, j) = isnormal(factor) ? *entry(a, i, j) * factor : times_two_to(*entry(a, i, j), exponent);
+            *entry(a, i, j) =
+                isnormal(factor) ? *entry(a, i, j) * factor : times_two_to(*entry(a, i, j), exponent);
 }
 
 static int estimate_rank(matrix_view r, double tolerance, scalar *y) {
@@ -59,7 +61,8 @@ static int estimate_rank(matrix_view r, double tolerance, scalar *y) {
     return k;
 }
 
-/* Applies the adjoint of row k's reflector, or else its conjugate, to entry k of x and those beyond the rank. */
+/* Applies the adjoint of row k's reflector, or else its conjugate, to entry k of x and those beyond the rank.
+ */
 static void apply_fold(const complete_factors *f, int k, bool is_conjugate, vector_view x) {
     scalar dot = *element(x, k);
     for (int j = f->rank; j < f->a.columns; j++)
@@ -87,7 +90,8 @@ static void fold_rows(const host_tools *tools, const complete_factors *f) {
     }
 }
 
-static void solve_column(const host_tools *tools, const complete_factors *f, int exponent_of_a, vector_view x) {
+static void solve_column(const host_tools *tools, const complete_factors *f, int exponent_of_a,
+                         vector_view x) {
     const int m = f->a.rows, n = f->a.columns, exponent = exponent_of_block(as_column(x, m));
     if (exponent == NOT_FINITE) {
         fill_by_team(alone, as_column(x, n), scalar_of(NAN, NAN));
@@ -130,19 +134,27 @@ static int solve(const host_tools *tools, matrix_view a, matrix_view x, real tol
 static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const gelsy_problem *problem = context;
     const int n = extent_at(problem->n, block);
-    const int rank = solve(tools, matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block), n),
-                           matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block)),
-                           real_part(unpack_scalar(problem->tolerance)));
+    const int rank =
+        solve(tools, matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block), n),
+              matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block)),
+              real_part(unpack_scalar(problem->tolerance)));
     if (problem->rank)
         problem->rank[block] = rank;
 }
 
-shoal_status TYPED(gelsy_host)(const routine_call *call, const gelsy_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gelsy_host)(const routine_call *call, const gelsy_problem *problem,
+                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
-    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
-    const shoal_status status = shoal_host_run_routine(call, rules,
-        &(const host_routine){solve_block, {NULL}, problem, batch, 3 * (double)(m * n) * (double)((m < n ? m : n) + nrhs),
-                              n * (3 * sizeof(scalar) + sizeof(int))});
+    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch),
+                 nrhs = largest_valid(problem->nrhs, batch);
+    const shoal_status status =
+        shoal_host_run_routine(call, rules,
+                               &(const host_routine){solve_block,
+                                                     {NULL},
+                                                     problem,
+                                                     batch,
+                                                     3 * (double)(m * n) * (double)((m < n ? m : n) + nrhs),
+                                                     n * (3 * sizeof(scalar) + sizeof(int))});
     for (int64_t block = 0; !status && rules && problem->rank && block < batch; block++)
         if (has_no_sizes(problem, block))
             problem->rank[block] = 0;

@@ -9,9 +9,12 @@
 namespace shoal {
 
 template <class T, class Tuning>
-struct GelsyInRegisters : GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps>, TakesLists {
+struct GelsyInRegisters
+    : GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps, Tuning::resident_warps>,
+      TakesLists {
     using Problem = GelsyRound;
-    static constexpr int M = Tuning::size, N = Tuning::columns, across = Tuning::column_lanes, lanes = Tuning::row_lanes * across;
+    static constexpr int M = Tuning::size, N = Tuning::columns, across = Tuning::column_lanes,
+                         lanes = Tuning::row_lanes * across;
     using Group = LaneGroup<lanes>;
     using Grid = QrGrid<T, M, divide_rounding_up(N + 1, across) * across, Tuning::row_lanes, across, Group>;
 
@@ -42,10 +45,14 @@ struct GelsyInRegisters : GroupKernel<Tuning::row_lanes * Tuning::column_lanes, 
                 copy_or_zero_async(x + i, b + i, i < m && n > 0);
         wait_for_tiles();
 
-        const bool has_ordinary_b = factor(group, room, smaller(round.n.bound, round.m.bound - !is_complex<T>));
-        const Matrix<T> r = {&room.tile(group.slot, 0, 0), n, n, 1, TileFor<T, M, N, Tuning::row_lanes, across>::layout.ld};
-        const bool is_sure = solve_if_full_rank(group, r, round.n.bound, x, x + N,
-                                                tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n)) && has_ordinary_b;
+        const bool has_ordinary_b =
+            factor(group, room, smaller(round.n.bound, round.m.bound - !is_complex<T>));
+        const Matrix<T> r = {&room.tile(group.slot, 0, 0), n, n, 1,
+                             TileFor<T, M, N, Tuning::row_lanes, across>::layout.ld};
+        const bool is_sure =
+            solve_if_full_rank(group, r, round.n.bound, x, x + N,
+                               tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n)) &&
+            has_ordinary_b;
         a.rows = is_sure ? n : 0;
         room.tile.attach(group, a);
         sync_warp();
@@ -62,7 +69,8 @@ private:
     static SHOAL_DEVICE bool factor(const Group &group, Room &room, int steps) {
         Grid grid(group);
         const auto home = [&](int r, int c) -> T & {
-            return grid.column(c) < N ? room.tile(group.slot, grid.row(r), grid.column(c)) : room.vectors[group.slot][grid.row(r)];
+            return grid.column(c) < N ? room.tile(group.slot, grid.row(r), grid.column(c))
+                                      : room.vectors[group.slot][grid.row(r)];
         };
         int bits = 0;
         Grid::for_each_entry([&](int r, int c) {

@@ -28,12 +28,17 @@ typedef struct {
 
 /* The rules pass over such a block, so a back end writes its rank by itself. */
 SHOAL_SHARED_CODE bool has_no_sizes(const gelsy_problem *problem, int64_t block) {
-    return extent_at(problem->m, block) == 0 && extent_at(problem->n, block) == 0 && extent_at(problem->nrhs, block) == 0;
+    return extent_at(problem->m, block) == 0 && extent_at(problem->n, block) == 0 &&
+           extent_at(problem->nrhs, block) == 0;
 }
 
-SHOAL_INTERNAL shoal_status TYPED(geqp3_host)(const routine_call *call, const geqp3_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(geqp3_cuda)(const routine_call *call, const geqp3_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(gelsy_host)(const routine_call *call, const gelsy_problem *problem, const size_rules *rules);
-SHOAL_INTERNAL shoal_status TYPED(gelsy_cuda)(const routine_call *call, const gelsy_problem *problem, const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geqp3_host)(const routine_call *call, const geqp3_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(geqp3_cuda)(const routine_call *call, const geqp3_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gelsy_host)(const routine_call *call, const gelsy_problem *problem,
+                                              const size_rules *rules);
+SHOAL_INTERNAL shoal_status TYPED(gelsy_cuda)(const routine_call *call, const gelsy_problem *problem,
+                                              const size_rules *rules);
 
 #endif

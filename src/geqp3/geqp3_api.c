@@ -9,10 +9,12 @@ shoal_status TYPED(geqp3_front_end)(const routine_call *call, geqp3_problem *pro
     const int m = problem->m.bound, n = problem->n.bound;
     const int64_t batch = problem->batch.count;
     const bool has_work = batch > 0 && n > 0, factors = has_work && m > 0;
-    const operand_role a = role_of_a(problem, factors), jpvt = role_of_jpvt(problem, has_work), tau = role_of_tau(problem, factors);
+    const operand_role a = role_of_a(problem, factors), jpvt = role_of_jpvt(problem, has_work),
+                       tau = role_of_tau(problem, factors);
     if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
           shoal_check_matrix(call, &a, problem->a, m) && shoal_check_flat(call, &jpvt, problem->jpvt, n) &&
-          shoal_check_flat(call, &tau, problem->tau, m < n ? m : n) && shoal_check_not_negative(call, "batch", batch) &&
+          shoal_check_flat(call, &tau, problem->tau, m < n ? m : n) &&
+          shoal_check_not_negative(call, "batch", batch) &&
           CHECK_APART(call, &rules, matrix_footprint(&a, &problem->a, problem->m, problem->n),
                       flat_footprint(&jpvt, &problem->jpvt, problem->n),
                       flat_footprint(&tau, &problem->tau, at_most(problem->m, n)))))

@@ -8,9 +8,16 @@ namespace {
 
 using T = scalar;
 
-// enqueue(round, room), with `block_bytes` of room for each block, and then pivoting for those that it lists.
-template <class Enqueue>
-shoal_status fast_then_pivoted(const routine_call *call, const PivotedProblem &whole, size_t block_bytes, Enqueue enqueue) {
+using FastWay = shoal_status (*)(const routine_call *call, const GelsyRound &round, ScratchOperands room);
+
+template <class Row>
+shoal_status in_registers(const routine_call *call, const GelsyRound &round, ScratchOperands /*room*/) {
+    return launch_over_batch<GelsyInRegisters<T, Row>>(call, round);
+}
+
+// The fast way, with `block_bytes` of room for each block, and then pivoting for those that it lists.
+shoal_status fast_then_pivoted(const routine_call *call, const PivotedProblem &whole, size_t block_bytes,
+                               FastWay fast) {
     const auto run = [&](void *scratch, int64_t first, int64_t count) {
         GelsyRound round = {whole, {}};
         if (!whole.batch.list) {
@@ -20,35 +27,36 @@ shoal_status fast_then_pivoted(const routine_call *call, const PivotedProblem &w
         ScratchOperands list(static_cast<char *>(scratch) + block_bytes * static_cast<size_t>(count), count);
         shoal_status status = round.doubted.open(call, list);
         if (!status)
-            status = enqueue(round, ScratchOperands(scratch, count));
+            status = fast(call, round, ScratchOperands(scratch, count));
         round.batch = round.doubted.blocks(round.batch);
         return status ? status : PivotedKernel<T>::enqueue(call, round);
     };
     const size_t bytes = block_bytes + DoubtedList::bytes_per_block;
     if (!whole.batch.list)
         return in_rounds(call, whole.batch.count, bytes, run);
-    return with_scratch(call, bytes * static_cast<size_t>(whole.batch.count), [&](void *scratch) { return run(scratch, 0, whole.batch.count); });
+    return with_scratch(call, bytes * static_cast<size_t>(whole.batch.count),
+                        [&](void *scratch) { return run(scratch, 0, whole.batch.count); });
 }
 
 shoal_status gelsy_in(SizeClasses<> /*none*/, const routine_call *call, const PivotedProblem &problem) {
     if (problem.batch.list || problem.m.bound <= tuning::largest_gelsy_without_copies)
         return PivotedKernel<T>::enqueue(call, problem);
-    return fast_then_pivoted(call, problem, bytes_for_gelsy_by_geqrf<T>(problem),
-        [&](const GelsyRound &round, ScratchOperands room) { return gelsy_by_geqrf<T>(call, round, room); });
+    return fast_then_pivoted(call, problem, bytes_for_gelsy_by_geqrf<T>(problem), gelsy_by_geqrf<T>);
 }
 
 template <class Row, class... Rest>
-shoal_status gelsy_in(SizeClasses<Row, Rest...> /*table*/, const routine_call *call, const PivotedProblem &problem) {
+shoal_status gelsy_in(SizeClasses<Row, Rest...> /*table*/, const routine_call *call,
+                      const PivotedProblem &problem) {
     if (problem.m.bound > Row::size || problem.n.bound > Row::columns || problem.nrhs.bound > 1)
         return gelsy_in(SizeClasses<Rest...>{}, call, problem);
-    return fast_then_pivoted(call, problem, 0, [&](const GelsyRound &round, ScratchOperands /*room*/) {
-        return launch_over_batch<GelsyInRegisters<T, Row>>(call, round);
-    });
+    return fast_then_pivoted(call, problem, 0, in_registers<Row>);
 }
 
 shoal_status gelsy(const routine_call *call, const PivotedProblem &problem) {
-    const bool may_be_plain = problem.m.bound >= problem.n.bound && problem.n.bound > 0 && problem.nrhs.bound > 0;
-    return may_be_plain ? gelsy_in(tuning::GelsyClasses<T>{}, call, problem) : PivotedKernel<T>::enqueue(call, problem);
+    const bool may_be_plain =
+        problem.m.bound >= problem.n.bound && problem.n.bound > 0 && problem.nrhs.bound > 0;
+    return may_be_plain ? gelsy_in(tuning::GelsyClasses<T>{}, call, problem)
+                        : PivotedKernel<T>::enqueue(call, problem);
 }
 
 struct RankBlocksWithoutSizes : GroupKernel<1, 8> {
@@ -61,21 +69,27 @@ struct RankBlocksWithoutSizes : GroupKernel<1, 8> {
     }
 };
 
-template <auto Run> shoal_status run(const routine_call *call, const PivotedProblem &problem, const size_rules *rules) {
-    return run_whole_or_in_bins<Run, &PivotedProblem::m, &PivotedProblem::n, &PivotedProblem::nrhs>(call, problem, rules);
+template <auto Run>
+shoal_status run(const routine_call *call, const PivotedProblem &problem, const size_rules *rules) {
+    return run_whole_or_in_bins<Run, &PivotedProblem::m, &PivotedProblem::n, &PivotedProblem::nrhs>(
+        call, problem, rules);
 }
 
 } // namespace
 } // namespace shoal
 
-shoal_status TYPED(geqp3_cuda)(const routine_call *call, const geqp3_problem *problem, const size_rules *rules) {
+shoal_status TYPED(geqp3_cuda)(const routine_call *call, const geqp3_problem *problem,
+                               const size_rules *rules) {
     shoal::PivotedProblem qr = {};
     qr.m = problem->m, qr.n = problem->n, qr.a = problem->a, qr.batch = problem->batch;
     qr.jpvt = problem->jpvt, qr.tau = problem->tau;
     return shoal::run<shoal::PivotedKernel<scalar>::enqueue>(call, qr, rules);
 }
 
-shoal_status TYPED(gelsy_cuda)(const routine_call *call, const gelsy_problem *problem, const size_rules *rules) {
+shoal_status TYPED(gelsy_cuda)(const routine_call *call, const gelsy_problem *problem,
+                               const size_rules *rules) {
     const shoal_status status = shoal::run<shoal::gelsy>(call, {*problem, {}, {}}, rules);
-    return status || !rules || !problem->rank ? status : shoal::launch_over_batch<shoal::RankBlocksWithoutSizes>(call, *problem);
+    return status || !rules || !problem->rank
+               ? status
+               : shoal::launch_over_batch<shoal::RankBlocksWithoutSizes>(call, *problem);
 }

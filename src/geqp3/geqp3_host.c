@@ -39,13 +39,19 @@ void TYPED(factor_pivoted_qr_host)(const host_tools *tools, matrix_view a, int *
 
 static void factor_block(const void *context, int64_t block, const host_tools *tools) {
     const geqp3_problem *problem = context;
-    const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block), extent_at(problem->n, block));
-    TYPED(factor_pivoted_qr_host)(tools, a, block_start(problem->jpvt, block, sizeof(int)), block_start(problem->tau, block, sizeof(scalar)));
+    const matrix_view a = matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block),
+                                    extent_at(problem->n, block));
+    TYPED(factor_pivoted_qr_host)
+    (tools, a, block_start(problem->jpvt, block, sizeof(int)),
+     block_start(problem->tau, block, sizeof(scalar)));
 }
 
-shoal_status TYPED(geqp3_host)(const routine_call *call, const geqp3_problem *problem, const size_rules *rules) {
+shoal_status TYPED(geqp3_host)(const routine_call *call, const geqp3_problem *problem,
+                               const size_rules *rules) {
     const int64_t batch = problem->batch.count;
     const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch);
-    return shoal_host_run_routine(call, rules,
-        &(const host_routine){factor_block, {NULL}, problem, batch, 3 * (double)(m * n) * (double)(m < n ? m : n), 0});
+    return shoal_host_run_routine(
+        call, rules,
+        &(const host_routine){
+            factor_block, {NULL}, problem, batch, 3 * (double)(m * n) * (double)(m < n ? m : n), 0});
 }

@@ -5,15 +5,27 @@
 
 namespace shoal::tuning {
 
+template <auto... Fields> struct GelsyRow : QrRow<Fields...> {
+    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
+};
+
 // The first that holds the block serves. The right-hand side takes one more column in the grid of lanes.
 template <class T>
-using GelsyClasses = std::conditional_t<std::is_same_v<T, double>,
-    SizeClasses<QrRow<UpTo{4}, Warps{2}>, QrRow<UpTo{8}, ColumnLanes{3}, Warps{2}>,
-                QrRow<UpTo{32}, RowLanes{4}, Columns{4}>, QrRow<UpTo{16}, ColumnLanes{6}>>,
-    std::conditional_t<is_complex<T>, SizeClasses<>, SizeClasses<QrRow<UpTo{4}, Warps{2}>, QrRow<UpTo{8}, ColumnLanes{3}, Warps{2}>>>>;
+using GelsyClasses =
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<GelsyRow<UpTo{4}, Warps{2}, ResidentWarps{28}>,
+                                   GelsyRow<UpTo{8}, ColumnLanes{3}, Warps{2}, ResidentWarps{16}>,
+                                   GelsyRow<UpTo{32}, RowLanes{4}, Columns{4}, ResidentWarps{16}>,
+                                   GelsyRow<UpTo{16}, ColumnLanes{6}, ResidentWarps{12}>>,
+                       std::conditional_t<is_complex<T>, SizeClasses<>,
+                                          SizeClasses<GelsyRow<UpTo{4}, Warps{2}>,
+                                                      GelsyRow<UpTo{8}, ColumnLanes{3}, Warps{2}>>>>;
 
 // Up to this, one launch that pivots is cheaper than copies for geqrf.
 constexpr int largest_gelsy_without_copies = 8;
+
+// geqrf takes so many right-hand sides along. More go to ormqr, since geqrf would factor them too.
+constexpr int most_sides_through_geqrf = 8;
 
 // The lanes that review a block's R, and those that copy a column.
 constexpr int lanes_for_review = 8, lanes_for_copy = 8;

@@ -1,4 +1,5 @@
-// Kernels that call the device's determinants and pivoted QR as a program would, for a GPU or the SIMT runner.
+// Kernels that call the device's determinants and pivoted QR as a program would, for a GPU or the SIMT
+// runner.
 #include "rank_tasks.h"
 
 #include <shoal/device/determinant.cuh>
@@ -28,13 +29,15 @@ template <class Team, int M, int N> SHOAL_DEVICE void work(rank_task *tasks, int
     const int det_info = gedet(team, view<N, N>(static_cast<const T *>(task.square)), determinant, room.lu);
     const int inverse_info = geinvdet(team, view<N, N>(task.square), view<N, N>(task.inverse), det, room.lu);
     geqp3(team, view<M, N>(task.qr), task.jpvt, task.tau, room.pivoting);
-    const int rank = gelsy(team, view<M, N>(task.a), view<shoal::larger(M, N), RANK_SIDES>(task.b), -1, room.pivoting);
+    const int rank =
+        gelsy(team, view<M, N>(task.a), view<shoal::larger(M, N), RANK_SIDES>(task.b), -1, room.pivoting);
     // The last member reports, since the leader is the likeliest to be right.
     team.template for_each<Team::size>([&](int member) {
         if (member != Team::size - 1)
             return;
         task.det = determinant.value(), task.sign = determinant.sign(), task.logabs = determinant.logabs();
-        task.det_with_inverse = det, task.det_info = det_info, task.inverse_info = inverse_info, task.rank = rank;
+        task.det_with_inverse = det, task.det_info = det_info, task.inverse_info = inverse_info,
+        task.rank = rank;
     });
 }
 
@@ -55,7 +58,8 @@ template <class Team, int Threads, int M, int N> bool run(rank_task *tasks) {
         cudaMalloc(&there, bytes) || cudaMemcpy(there, tasks, bytes, cudaMemcpyHostToDevice))
         return false;
     entry<Team, M, N><<<ctas, Threads, shared_bytes>>>(there);
-    return !cudaGetLastError() && !cudaMemcpy(tasks, there, bytes, cudaMemcpyDeviceToHost) && !cudaFree(there);
+    return !cudaGetLastError() && !cudaMemcpy(tasks, there, bytes, cudaMemcpyDeviceToHost) &&
+           !cudaFree(there);
 #else
     void *arguments[] = {tasks};
     const auto entry = [](void **given, int64_t cta, int64_t /*ctas*/) {

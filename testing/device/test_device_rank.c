@@ -22,7 +22,8 @@ static random_source source;
 static void fill_block(block_kind kind, int m, int n, scalar *a) {
     for (int j = 0; j < n; j++)
         for (int i = 0; i < m; i++) {
-            const double real_part = random_real(&source) + (i == (j + 1) % shorter_side(m, n) && j < m ? 2 * n : 0);
+            const double real_part =
+                random_real(&source) + (i == (j + 1) % shorter_side(m, n) && j < m ? 2 * n : 0);
             scalar *entry = &a[packed_index(m, i, j)];
             *entry = make_scalar(real_part, random_real(&source));
             if (kind == SCALED_ROWS)

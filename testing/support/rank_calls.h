@@ -17,7 +17,8 @@
 enum { UNWRITTEN = 0x7b };
 
 static inline void *upload_results(int64_t count, size_t size) {
-    return case_upload(memset(case_memory((size_t)count, size), UNWRITTEN, (size_t)count * size), (size_t)count * size);
+    return case_upload(memset(case_memory((size_t)count, size), UNWRITTEN, (size_t)count * size),
+                       (size_t)count * size);
 }
 
 static inline bool is_unwritten(const void *result, size_t size) {
@@ -30,7 +31,9 @@ static inline bool is_unwritten(const void *result, size_t size) {
 static inline sizes *draw_sizes(int largest, int bound) {
     sizes *list = case_memory(1, sizeof *list);
     for (int i = 0; i < BATCH; i++)
-        list->of[i] = i == 0 ? 0 : i == 1 ? largest : random_below(&test_random, (i % 4 ? shorter_side(largest, 9) : largest) + 1);
+        list->of[i] = i == 0   ? 0
+                      : i == 1 ? largest
+                               : random_below(&test_random, (i % 4 ? shorter_side(largest, 9) : largest) + 1);
     list->bound = bound;
     return upload_sizes(list);
 }

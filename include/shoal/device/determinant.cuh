@@ -17,11 +17,15 @@ template <class T> struct Determinant {
     int exponent;
 
     SHOAL_DEVICE T value() const { return times_power_of_two(fraction, exponent); }
-    SHOAL_DEVICE T sign() const { return is_complex<T> ? fraction * Real<T>(1 / modulus()) : T(real_part(fraction) < 0 ? -1 : 1); }
+    SHOAL_DEVICE T sign() const {
+        return is_complex<T> ? fraction * Real<T>(1 / modulus()) : T(real_part(fraction) < 0 ? -1 : 1);
+    }
     SHOAL_DEVICE Real<T> logabs() const { return Real<T>(::log(modulus()) + exponent * ::log(2.0)); }
 
 private:
-    SHOAL_DEVICE double modulus() const { return ::hypot(double{real_part(fraction)}, double{imaginary_part(fraction)}); }
+    SHOAL_DEVICE double modulus() const {
+        return ::hypot(double{real_part(fraction)}, double{imaginary_part(fraction)});
+    }
 };
 
 namespace detail {

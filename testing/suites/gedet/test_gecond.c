@@ -10,8 +10,9 @@ static operand begin_blocks(int turn, int n, int64_t batch) {
 static const real *run(operand *a) {
     real *rcond = upload_results(a->count, sizeof *rcond);
     upload(a);
-    EXPECT_SUCCESS(uses_pointers(a->form) ? (SHOAL(gecond_batched))(test_queue, a->rows, BY_POINTERS(*a), rcond, a->count)
-                                          : SHOAL(gecond_strided)(test_queue, a->rows, BY_STRIDE(*a), rcond, a->count));
+    EXPECT_SUCCESS(uses_pointers(a->form)
+                       ? (SHOAL(gecond_batched))(test_queue, a->rows, BY_POINTERS(*a), rcond, a->count)
+                       : SHOAL(gecond_strided)(test_queue, a->rows, BY_STRIDE(*a), rcond, a->count));
     expect_unchanged(a);
     return DOWNLOADED(rcond, a->count);
 }
@@ -78,7 +79,8 @@ TEST(one_large_block_among_many_empty_ones) {
     n[7] = ORDER, pointers[7] = a.base;
     n = case_upload(n, COUNT * sizeof *n);
     real *rcond = upload_results(COUNT, sizeof *rcond);
-    EXPECT_SUCCESS((SHOAL(gecond_vbatched))(test_queue, n, 64, case_upload(pointers, COUNT * sizeof(scalar *)), n, rcond, COUNT));
+    EXPECT_SUCCESS((SHOAL(gecond_vbatched))(
+        test_queue, n, 64, case_upload(pointers, COUNT * sizeof(scalar *)), n, rcond, COUNT));
     rcond = DOWNLOADED(rcond, COUNT);
     for (int i = 0; i < COUNT; i++)
         EXPECT_RATIO(rcond_ratio(i == 7 ? ORDER : 0, a.given, rcond[i]), LAPACK_THRESHOLD, i);

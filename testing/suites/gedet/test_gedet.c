@@ -11,11 +11,13 @@ enum { DET = 1, SIGN = 2, LOGABS = 4, ALL_OUTPUTS = 7 };
 static const int regimes[] = {2, 3, 4, 7, 16, 27, 41};
 
 static determinants upload_outputs(int64_t count) {
-    return (determinants){upload_results(count, sizeof(scalar)), upload_results(count, sizeof(scalar)), upload_results(count, sizeof(real))};
+    return (determinants){upload_results(count, sizeof(scalar)), upload_results(count, sizeof(scalar)),
+                          upload_results(count, sizeof(real))};
 }
 
 static determinants download_outputs(determinants out, int64_t count) {
-    return (determinants){DOWNLOADED(out.det, count), DOWNLOADED(out.sign, count), DOWNLOADED(out.logabs, count)};
+    return (determinants){DOWNLOADED(out.det, count), DOWNLOADED(out.sign, count),
+                          DOWNLOADED(out.logabs, count)};
 }
 
 static operand begin_blocks(int turn, int n, int64_t batch) {
@@ -30,8 +32,10 @@ static determinants run(operand *a, int wanted) {
     scalar *det = wanted & DET ? out.det : NULL, *sign = wanted & SIGN ? out.sign : NULL;
     real *logabs = wanted & LOGABS ? out.logabs : NULL;
     upload(a);
-    EXPECT_SUCCESS(uses_pointers(a->form) ? (SHOAL(gedet_batched))(test_queue, a->rows, BY_POINTERS(*a), det, sign, logabs, a->count)
-                                          : SHOAL(gedet_strided)(test_queue, a->rows, BY_STRIDE(*a), det, sign, logabs, a->count));
+    EXPECT_SUCCESS(
+        uses_pointers(a->form)
+            ? (SHOAL(gedet_batched))(test_queue, a->rows, BY_POINTERS(*a), det, sign, logabs, a->count)
+            : SHOAL(gedet_strided)(test_queue, a->rows, BY_STRIDE(*a), det, sign, logabs, a->count));
     expect_unchanged(a);
     return download_outputs(out, a->count);
 }
@@ -48,7 +52,8 @@ static void run_and_check(operand *a) {
 }
 
 static void expect_singular(determinants out, int block) {
-    EXPECT(out.det[block] == 0 && out.sign[block] == 0 && out.logabs[block] == -INFINITY, "block %d has det %g", block, creal(out.det[block]));
+    EXPECT(out.det[block] == 0 && out.sign[block] == 0 && out.logabs[block] == -INFINITY,
+           "block %d has det %g", block, creal(out.det[block]));
 }
 
 TEST(every_size_and_kind) {
@@ -62,8 +67,14 @@ TEST(every_size_and_kind) {
 TEST(large_blocks_in_rounds) {
     operand a = begin_blocks(0, 100, 9);
     run_and_check(&a);
-    a = begin_blocks(3, 170, 2);
-    scale_block(&a, 1, HUGE_SCALE);
+}
+
+/* One precision is enough for the SIMT runner. */
+TEST(a_doubted_block_that_does_not_fit_on_chip) {
+    if (!takes_costly_case(3))
+        skip();
+    operand a = begin_blocks(3, IS_SINGLE ? 242 : IS_COMPLEX ? 121 : 171, 1);
+    scale_block(&a, 0, HUGE_SCALE);
     run_and_check(&a);
 }
 
@@ -111,7 +122,8 @@ TEST(blocks_that_are_not_finite) {
         const determinants out = run(&a, ALL_OUTPUTS);
         expect_right(a.rows, a.given, out, 0);
         for (int block = 1; block < 4; block++)
-            EXPECT(isnan(creal(out.det[block])) && isnan(creal(out.sign[block])) && isnan(out.logabs[block]), "block %d has det %g", block, creal(out.det[block]));
+            EXPECT(isnan(creal(out.det[block])) && isnan(creal(out.sign[block])) && isnan(out.logabs[block]),
+                   "block %d has det %g", block, creal(out.det[block]));
     }
 }
 
@@ -120,8 +132,10 @@ TEST(any_output_may_be_null) {
         operand a = begin_blocks(wanted, regimes[wanted], 1);
         const determinants all = run(&a, ALL_OUTPUTS), some = run(&a, wanted);
         EXPECT(wanted & DET ? *some.det == *all.det : is_unwritten(some.det, sizeof(scalar)), "det differs");
-        EXPECT(wanted & SIGN ? *some.sign == *all.sign : is_unwritten(some.sign, sizeof(scalar)), "sign differs");
-        EXPECT(wanted & LOGABS ? *some.logabs == *all.logabs : is_unwritten(some.logabs, sizeof(real)), "logabs differs");
+        EXPECT(wanted & SIGN ? *some.sign == *all.sign : is_unwritten(some.sign, sizeof(scalar)),
+               "sign differs");
+        EXPECT(wanted & LOGABS ? *some.logabs == *all.logabs : is_unwritten(some.logabs, sizeof(real)),
+               "logabs differs");
     }
 }
 
@@ -131,7 +145,8 @@ TEST(by_hand) {
     set_by_rows(&a, 1, (const scalar[]){0, 2, 0, 1, 0, 0, 0, 0, 4});
     set_by_rows(&a, 2, (const scalar[]){1, 2, 3, 4, 5, 6, 7, 8, 9});
     const determinants out = run(&a, ALL_OUTPUTS);
-    EXPECT(relative_difference(1, out.det, &(const scalar){24577}) < 1e-3, "where a closed form cancels, det is %g", creal(out.det[0]));
+    EXPECT(relative_difference(1, out.det, &(const scalar){24577}) < 1e-3,
+           "where a closed form cancels, det is %g", creal(out.det[0]));
     EXPECT(out.det[1] == -8 && out.sign[1] == -1, "a scaled interchange has det %g", creal(out.det[1]));
     expect_singular(out, 2);
 }
@@ -142,7 +157,8 @@ TEST(a_determinant_out_of_range) {
     for (int i = 0; i < 40; i++)
         a.given[packed_index(40, i, i)] = (real)1e-10;
     const determinants out = run(&a, ALL_OUTPUTS);
-    EXPECT(*out.det == 0 && *out.sign == 1 && fabs(*out.logabs + 921.034) < 1e-3, "logabs is %g", (double)*out.logabs);
+    EXPECT(*out.det == 0 && *out.sign == 1 && fabs(*out.logabs + 921.034) < 1e-3, "logabs is %g",
+           (double)*out.logabs);
 }
 
 TEST(mixed_sizes) {
@@ -156,7 +172,8 @@ TEST(mixed_sizes) {
         upload_mixed(a);
         spoil(n->each, BATCH - 1, -1);
         determinants out = upload_outputs(BATCH);
-        EXPECT_SUCCESS((SHOAL(gedet_vbatched))(test_queue, n->each, n->bound, MIXED(a), out.det, out.sign, out.logabs, BATCH));
+        EXPECT_SUCCESS((SHOAL(gedet_vbatched))(test_queue, n->each, n->bound, MIXED(a), out.det, out.sign,
+                                               out.logabs, BATCH));
         EXPECT_REFUSED(shoal_queue_sync(test_queue), "44");
         out = download_outputs(out, BATCH);
         for (int i = 0; i < BATCH - 1; i++)

@@ -8,8 +8,15 @@ typedef struct {
 } inversions;
 
 static inversions begin_inversions(int turn, int n, int64_t batch, bool is_in_place) {
-    begin_case("geinvdet of %d x %d, layout %d, %s", n, n, some_layout(turn), is_in_place ? "in place" : "apart");
-    const inversions s = {matrices(some_layout(turn), n, n, batch), matrices(some_layout(turn + 2), n, n, batch), is_in_place, true, true, NULL, NULL};
+    begin_case("geinvdet of %d x %d, layout %d, %s", n, n, some_layout(turn),
+               is_in_place ? "in place" : "apart");
+    const inversions s = {matrices(some_layout(turn), n, n, batch),
+                          matrices(some_layout(turn + 2), n, n, batch),
+                          is_in_place,
+                          true,
+                          true,
+                          NULL,
+                          NULL};
     fill_random(&s.a), fill_random(&s.x);
     return s;
 }
@@ -26,8 +33,10 @@ static void run(inversions *s) {
     scalar *given_det = s->has_det ? det : NULL;
     int *given_info = s->has_info ? info : NULL;
     EXPECT_SUCCESS(uses_pointers(s->a.form)
-        ? (SHOAL(geinvdet_batched))(test_queue, s->a.rows, BY_POINTERS(s->a), BY_POINTERS(s->x), given_det, given_info, batch)
-        : SHOAL(geinvdet_strided)(test_queue, s->a.rows, BY_STRIDE(s->a), BY_STRIDE(s->x), given_det, given_info, batch));
+                       ? (SHOAL(geinvdet_batched))(test_queue, s->a.rows, BY_POINTERS(s->a),
+                                                   BY_POINTERS(s->x), given_det, given_info, batch)
+                       : SHOAL(geinvdet_strided)(test_queue, s->a.rows, BY_STRIDE(s->a), BY_STRIDE(s->x),
+                                                 given_det, given_info, batch));
     download(&s->x);
     if (!s->is_in_place)
         expect_unchanged(&s->a);
@@ -40,7 +49,8 @@ static void expect_result(const inversions *s, int64_t block, int info) {
         expect_info(s->info[block], info, block);
     if (s->has_det)
         EXPECT_RATIO(det_ratio(s->a.rows, a, s->det[block]), LAPACK_THRESHOLD, block);
-    expect_inverse(s->a.rows, a, given_block(&s->x, block), result_block(&s->x, block), told_info(info, s->has_info), block);
+    expect_inverse(s->a.rows, a, given_block(&s->x, block), result_block(&s->x, block),
+                   told_info(info, s->has_info), block);
 }
 
 TEST(every_kernel_and_kind) {
@@ -76,7 +86,8 @@ TEST(blocks_that_are_not_finite) {
         run(&s);
         expect_result(&s, 0, 0);
         for (int block = 1; block < 4; block++)
-            EXPECT(s.info[block] > 0 && isnan(creal(s.det[block])), "block %d has info %d and det %g", block, s.info[block], creal(s.det[block]));
+            EXPECT(s.info[block] > 0 && isnan(creal(s.det[block])), "block %d has info %d and det %g", block,
+                   s.info[block], creal(s.det[block]));
     }
 }
 
@@ -89,7 +100,8 @@ TEST(by_hand) {
     expect_by_rows(&s.x, 0, (const scalar[]){0, -0.25F, 0.5F, 0});
     EXPECT(s.det[0] == 8, "det is %g", creal(s.det[0]));
     expect_result(&s, 1, 0);
-    EXPECT(s.info[2] > 0 && s.det[2] == 0, "equal columns give info %d and det %g", s.info[2], creal(s.det[2]));
+    EXPECT(s.info[2] > 0 && s.det[2] == 0, "equal columns give info %d and det %g", s.info[2],
+           creal(s.det[2]));
 }
 
 TEST(mixed_sizes) {
@@ -102,7 +114,8 @@ TEST(mixed_sizes) {
     spoil(n->each, BATCH - 1, -1);
     scalar *det = upload_results(BATCH, sizeof *det);
     int *info = upload_results(BATCH, sizeof *info);
-    EXPECT_SUCCESS((SHOAL(geinvdet_vbatched))(test_queue, n->each, n->bound, MIXED(a), MIXED(x), det, info, BATCH));
+    EXPECT_SUCCESS(
+        (SHOAL(geinvdet_vbatched))(test_queue, n->each, n->bound, MIXED(a), MIXED(x), det, info, BATCH));
     det = DOWNLOADED(det, BATCH), info = DOWNLOADED(info, BATCH);
     for (int i = 0; i < BATCH - 1; i++) {
         expect_info(info[i], i % 5 ? 0 : n->of[i], i);

@@ -11,7 +11,8 @@ typedef struct {
 } shape;
 
 /* One for each kind of kernel. */
-static const shape regimes[] = {{3, 2, 1}, {8, 8, 1}, {20, 4, 1}, {15, 13, 1}, {6, 5, 3}, {30, 20, 3}, {4, 9, 2}};
+static const shape regimes[] = {{3, 2, 1}, {8, 8, 1},   {20, 4, 1}, {15, 13, 1},
+                                {6, 5, 3}, {30, 20, 3}, {4, 9, 2}};
 
 /* Between rounding noise and the singular values that fill_with_rank leaves. */
 #define CLEAR_TOLERANCE (IS_SINGLE ? (real)3e-5 : (real)1e-10)
@@ -29,7 +30,8 @@ static void fill_with_rank(int rank, int m, int n, scalar *a) {
         generate_with_condition(10, m, n, a);
         return;
     }
-    scalar *left = case_memory(packed_count(m, rank), sizeof *left), *right = case_memory(packed_count(rank, n), sizeof *right);
+    scalar *left = case_memory(packed_count(m, rank), sizeof *left),
+           *right = case_memory(packed_count(rank, n), sizeof *right);
     generate_with_condition(3, m, rank, left), generate_with_condition(3, rank, n, right);
     memset(a, 0, packed_count(m, n) * sizeof *a);
     for (int j = 0; j < n; j++)
@@ -46,7 +48,9 @@ static int rank_for(int64_t block, int m, int n) {
 
 static systems begin_systems(int turn, shape is, int64_t batch) {
     begin_case("gelsy of %d x %d with %d, layout %d", is.m, is.n, is.nrhs, some_layout(turn));
-    const systems s = {matrices(some_layout(turn), is.m, is.n, batch), matrices(some_layout(turn + 2), longer_side(is.m, is.n), is.nrhs, batch), CLEAR_TOLERANCE, NULL};
+    const systems s = {matrices(some_layout(turn), is.m, is.n, batch),
+                       matrices(some_layout(turn + 2), longer_side(is.m, is.n), is.nrhs, batch),
+                       CLEAR_TOLERANCE, NULL};
     for (int64_t block = 0; block < batch; block++)
         fill_with_rank(rank_for(block, is.m, is.n), is.m, is.n, given_block(&s.a, block));
     fill_right_sides_for(is.m, &s.b);
@@ -56,8 +60,10 @@ static systems begin_systems(int turn, shape is, int64_t batch) {
 static shoal_status call(const systems *s, int *rank) {
     const operand *a = &s->a, *b = &s->b;
     return uses_pointers(a->form)
-        ? SHOAL(gelsy_batched)(test_queue, a->rows, a->columns, b->columns, BY_POINTERS(*a), BY_POINTERS(*b), s->tolerance, rank, a->count)
-        : SHOAL(gelsy_strided)(test_queue, a->rows, a->columns, b->columns, BY_STRIDE(*a), BY_STRIDE(*b), s->tolerance, rank, a->count);
+               ? SHOAL(gelsy_batched)(test_queue, a->rows, a->columns, b->columns, BY_POINTERS(*a),
+                                      BY_POINTERS(*b), s->tolerance, rank, a->count)
+               : SHOAL(gelsy_strided)(test_queue, a->rows, a->columns, b->columns, BY_STRIDE(*a),
+                                      BY_STRIDE(*b), s->tolerance, rank, a->count);
 }
 
 static void run(systems *s) {
@@ -69,9 +75,12 @@ static void run(systems *s) {
 }
 
 static void expect_solved(const systems *s, int64_t block, int rank) {
-    EXPECT(!s->rank || s->rank[block] == rank, "block %d has rank %d, not %d", (int)block, s->rank[block], rank);
-    EXPECT_RATIO(gelsy_ratio(s->a.rows, s->a.columns, s->b.columns, given_block(&s->a, block), given_block(&s->b, block),
-                             result_block(&s->a, block), result_block(&s->b, block), rank), LAPACK_THRESHOLD, block);
+    EXPECT(!s->rank || s->rank[block] == rank, "block %d has rank %d, not %d", (int)block, s->rank[block],
+           rank);
+    EXPECT_RATIO(gelsy_ratio(s->a.rows, s->a.columns, s->b.columns, given_block(&s->a, block),
+                             given_block(&s->b, block), result_block(&s->a, block),
+                             result_block(&s->b, block), rank),
+                 LAPACK_THRESHOLD, block);
 }
 
 static void check_every_rank(int turn, shape is, int64_t batch) {
@@ -88,7 +97,9 @@ TEST(every_size_and_rank) {
 
 /* The last two do not fit on chip. */
 TEST(oblongs_and_right_sides) {
-    const shape shapes[] = {{3, 0, 2}, {5, 1, 1}, {7, 3, 0}, {4, 3, 40}, {20, 4, 1}, {32, 3, 1}, {16, 9, 1}, {33, 12, 2}, {40, 17, 19}, {90, 50, 1}, {20000, 3, 2}, {250, 236, 1}};
+    const shape shapes[] = {{3, 0, 2},   {5, 1, 1},     {7, 3, 0},    {4, 3, 40}, {20, 4, 1},
+                            {32, 3, 1},  {16, 9, 1},    {33, 12, 2},  {11, 6, 9}, {40, 17, 19},
+                            {90, 50, 1}, {20000, 3, 2}, {250, 236, 1}};
     for (int i = 0; i < COUNT_OF(shapes); i++) {
         const shape is = shapes[i];
         check_every_rank(i, is, is.m < 100 ? 9 : 2);
@@ -98,7 +109,8 @@ TEST(oblongs_and_right_sides) {
 }
 
 TEST(scales_anywhere_in_the_range) {
-    const real of_a[] = {HUGE_SCALE, TINY_SCALE, 64, 0x1p-40F, NEAR_UNDERFLOW, 1}, of_b[] = {HUGE_SCALE / 64, TINY_SCALE, HUGE_SCALE * 3, TINY_SCALE / 64, 1, 0};
+    const real of_a[] = {HUGE_SCALE, TINY_SCALE, 64, 0x1p-40F, NEAR_UNDERFLOW, 1},
+               of_b[] = {HUGE_SCALE / 64, TINY_SCALE, HUGE_SCALE * 3, TINY_SCALE / 64, 1, 0};
     for (int i = 0; i < COUNT_OF(regimes); i++) {
         systems s = begin_systems(i, regimes[i], 2 * (int64_t)COUNT_OF(of_a));
         /* The subnormal entries have few digits. */
@@ -119,10 +131,13 @@ TEST(blocks_that_are_not_finite) {
         run(&s);
         expect_solved(&s, 0, rank_for(0, s.a.rows, s.a.columns));
         for (int block = 1; block < 5; block++) {
-            EXPECT(s.rank[block] == (block < 4 ? -1 : s.rank[0]), "block %d has rank %d", block, s.rank[block]);
+            EXPECT(s.rank[block] == (block < 4 ? -1 : s.rank[0]), "block %d has rank %d", block,
+                   s.rank[block]);
             for (int j = 0; j < s.b.columns; j++)
                 for (int k = 0; k < s.a.columns; k++)
-                    EXPECT(is_finite(result_block(&s.b, block)[packed_index(s.b.rows, k, j)]) == (block == 4 && j > 0), "block %d, entry (%d, %d)", block, k, j);
+                    EXPECT(is_finite(result_block(&s.b, block)[packed_index(s.b.rows, k, j)]) ==
+                               (block == 4 && j > 0),
+                           "block %d, entry (%d, %d)", block, k, j);
         }
     }
 }
@@ -148,7 +163,10 @@ TEST(a_deficiency_that_the_diagonal_hides) {
         systems s = begin_systems(n, (shape){n, n, 1}, 1);
         for (int j = 0; j < n; j++)
             for (int i = 0; i < n; i++)
-                s.a.given[packed_index(n, i, j)] = (real)(pow(0.8, i) * pow(0.999, j) * (i == j ? 1 : i < j ? -0.6 : 0));
+                s.a.given[packed_index(n, i, j)] = (real)(pow(0.8, i) * pow(0.999, j) *
+                                                          (i == j  ? 1
+                                                           : i < j ? -0.6
+                                                                   : 0));
         s.tolerance = (real)1e-3;
         run(&s);
         EXPECT(*s.rank > n / 3 && *s.rank < n, "the rank is %d", *s.rank);
@@ -162,7 +180,8 @@ TEST(by_hand) {
     s.tolerance = -1;
     run(&s);
     expect_solved(&s, 0, 1);
-    EXPECT(relative_difference(2, s.b.result, (const scalar[]){1, 2}) < LAPACK_THRESHOLD * ROUNDOFF, "x is not (1, 2)");
+    EXPECT(relative_difference(2, s.b.result, (const scalar[]){1, 2}) < LAPACK_THRESHOLD * ROUNDOFF,
+           "x is not (1, 2)");
 }
 
 TEST(rank_may_be_null) {
@@ -186,20 +205,25 @@ TEST(a_tolerance_of_nan_is_refused) {
 
 static void check_mixed_sizes(shape largest, shape bounds) {
     begin_case("gelsy_vbatched up to %d x %d with %d", largest.m, largest.n, largest.nrhs);
-    const sizes *m = draw_sizes(largest.m, bounds.m), *n = draw_sizes(largest.n, bounds.n), *nrhs = draw_sizes(largest.nrhs, bounds.nrhs);
+    const sizes *m = draw_sizes(largest.m, bounds.m), *n = draw_sizes(largest.n, bounds.n),
+                *nrhs = draw_sizes(largest.nrhs, bounds.nrhs);
     sizes rows = {0};
     for (int i = 0; i < BATCH; i++)
         rows.of[i] = longer_side(m->of[i], n->of[i]);
     mixed *a = make_mixed(m, n, 1), *b = make_mixed(&rows, nrhs, 1);
     for (int i = 0; i < BATCH; i++)
-        fill_with_rank(rank_for(i, m->of[i], n->of[i]), m->of[i], n->of[i], a->blocks[i].given), fill_right_sides_for(m->of[i], &b->blocks[i]);
+        fill_with_rank(rank_for(i, m->of[i], n->of[i]), m->of[i], n->of[i], a->blocks[i].given),
+            fill_right_sides_for(m->of[i], &b->blocks[i]);
     upload_mixed(a), upload_mixed(b);
     int *rank = upload_results(BATCH, sizeof *rank);
-    EXPECT_SUCCESS(SHOAL(gelsy_vbatched)(test_queue, m->each, n->each, nrhs->each, m->bound, n->bound, nrhs->bound, MIXED(a), MIXED(b), CLEAR_TOLERANCE, rank, BATCH));
+    EXPECT_SUCCESS(SHOAL(gelsy_vbatched)(test_queue, m->each, n->each, nrhs->each, m->bound, n->bound,
+                                         nrhs->bound, MIXED(a), MIXED(b), CLEAR_TOLERANCE, rank, BATCH));
     rank = DOWNLOADED(rank, BATCH);
     for (int i = 0; i < BATCH; i++) {
         EXPECT(rank[i] == rank_for(i, m->of[i], n->of[i]), "block %d has rank %d", i, rank[i]);
-        EXPECT_RATIO(gelsy_ratio(m->of[i], n->of[i], nrhs->of[i], given(a, i), given(b, i), fetched(a, i), fetched(b, i), rank[i]), LAPACK_THRESHOLD, i);
+        EXPECT_RATIO(gelsy_ratio(m->of[i], n->of[i], nrhs->of[i], given(a, i), given(b, i), fetched(a, i),
+                                 fetched(b, i), rank[i]),
+                     LAPACK_THRESHOLD, i);
     }
 }
 

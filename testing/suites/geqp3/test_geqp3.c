@@ -8,8 +8,10 @@ typedef struct {
 static factorisations begin_blocks(int turn, int m, int n, int64_t batch) {
     const layout form = some_layout(turn);
     begin_case("geqp3 of %d x %d, layout %d", m, n, form);
-    const factorisations s = {matrices(form, m, n, batch), vectors(turn % 2 ? STRIDED_TIGHT : STRIDED_PADDED, shorter_side(m, n), 1, batch),
-                              upload_integers(form, n, batch, NULL)};
+    const factorisations s = {
+        matrices(form, m, n, batch),
+        vectors(turn % 2 ? STRIDED_TIGHT : STRIDED_PADDED, shorter_side(m, n), 1, batch),
+        upload_integers(form, n, batch, NULL)};
     fill_random(&s.a);
     return s;
 }
@@ -18,13 +20,17 @@ static void run(factorisations *s) {
     const operand *a = &s->a;
     upload(&s->a), upload(&s->tau);
     EXPECT_SUCCESS(uses_pointers(a->form)
-        ? SHOAL(geqp3_batched)(test_queue, a->rows, a->columns, BY_POINTERS(*a), s->jpvt.memory, s->jpvt.ld, s->tau.base, s->tau.stride, a->count)
-        : SHOAL(geqp3_strided)(test_queue, a->rows, a->columns, BY_STRIDE(*a), s->jpvt.memory, s->jpvt.ld, s->tau.base, s->tau.stride, a->count));
+                       ? SHOAL(geqp3_batched)(test_queue, a->rows, a->columns, BY_POINTERS(*a),
+                                              s->jpvt.memory, s->jpvt.ld, s->tau.base, s->tau.stride,
+                                              a->count)
+                       : SHOAL(geqp3_strided)(test_queue, a->rows, a->columns, BY_STRIDE(*a), s->jpvt.memory,
+                                              s->jpvt.ld, s->tau.base, s->tau.stride, a->count));
     download(&s->a), download(&s->tau), download_integers(&s->jpvt);
 }
 
 /* expect_qr holds each column to its own scale. */
-static void expect_factors_of(int m, int n, const scalar *a, const scalar *factors, const int *jpvt, const scalar *tau, int64_t block) {
+static void expect_factors_of(int m, int n, const scalar *a, const scalar *factors, const int *jpvt,
+                              const scalar *tau, int64_t block) {
     EXPECT_RATIO(geqp3_ratio(m, n, a, factors, jpvt, tau), LAPACK_THRESHOLD, block);
     scalar *permuted = case_memory(packed_count(m, n), sizeof *permuted);
     for (int j = 0; j < n; j++)
@@ -34,8 +40,8 @@ static void expect_factors_of(int m, int n, const scalar *a, const scalar *facto
 }
 
 static void expect_right(const factorisations *s, int64_t block) {
-    expect_factors_of(s->a.rows, s->a.columns, given_block(&s->a, block), result_block(&s->a, block), integers_of(&s->jpvt, block),
-                      result_block(&s->tau, block), block);
+    expect_factors_of(s->a.rows, s->a.columns, given_block(&s->a, block), result_block(&s->a, block),
+                      integers_of(&s->jpvt, block), result_block(&s->tau, block), block);
 }
 
 static void check_hard_matrices(int turn, int m, int n, int64_t batch) {
@@ -53,7 +59,8 @@ TEST(every_size_and_kind) {
 
 /* The last two do not fit on chip. */
 TEST(oblongs_and_large_blocks) {
-    const qr_shape shapes[] = {{3, 0, 3}, {5, 1, 40}, {20, 4, 19}, {65, 10, 17}, {300, 7, 5}, {100, 70, 2}, {260, 230, 1}, {20000, 3, 2}};
+    const qr_shape shapes[] = {{3, 0, 3},   {5, 1, 40},   {20, 4, 19},   {65, 10, 17},
+                               {300, 7, 5}, {100, 70, 2}, {260, 230, 1}, {20000, 3, 2}};
     for (int i = 0; i < COUNT_OF(shapes); i++) {
         check_hard_matrices(i, shapes[i].m, shapes[i].n, shapes[i].batch);
         check_hard_matrices(i + 1, shapes[i].n, shapes[i].m, shapes[i].batch);
@@ -73,7 +80,8 @@ TEST(blocks_that_are_not_finite) {
                 are_finite &= is_finite(result_block(&s.a, block)[i]);
             for (int j = 0; j < n; j++)
                 taken |= (uint64_t)1 << (integers_of(&s.jpvt, block)[j] - 1);
-            EXPECT(!are_finite && taken == ((uint64_t)1 << n) - 1, "block %d hides its fault, or loses a column", block);
+            EXPECT(!are_finite && taken == ((uint64_t)1 << n) - 1,
+                   "block %d hides its fault, or loses a column", block);
         }
     }
 }
@@ -95,11 +103,13 @@ TEST(mixed_sizes) {
     const int64_t count = (int64_t)BATCH * LARGEST;
     int *jpvt = upload_results(count, sizeof *jpvt);
     scalar *tau = upload_results(count, sizeof *tau);
-    EXPECT_SUCCESS(SHOAL(geqp3_vbatched)(test_queue, m->each, n->each, m->bound, n->bound, MIXED(a), jpvt, LARGEST, tau, LARGEST, BATCH));
+    EXPECT_SUCCESS(SHOAL(geqp3_vbatched)(test_queue, m->each, n->each, m->bound, n->bound, MIXED(a), jpvt,
+                                         LARGEST, tau, LARGEST, BATCH));
     jpvt = DOWNLOADED(jpvt, count), tau = DOWNLOADED(tau, count);
     for (int i = 0; i < BATCH; i++, jpvt += LARGEST, tau += LARGEST) {
         expect_factors_of(m->of[i], n->of[i], given(a, i), fetched(a, i), jpvt, tau, i);
-        EXPECT(n->of[i] == LARGEST || is_unwritten(jpvt + n->of[i], sizeof *jpvt), "block %d has too long a jpvt", i);
+        EXPECT(n->of[i] == LARGEST || is_unwritten(jpvt + n->of[i], sizeof *jpvt),
+               "block %d has too long a jpvt", i);
     }
 }
 
@@ -107,5 +117,6 @@ TEST(bad_arguments) {
     factorisations s = begin_blocks(STRIDED_TIGHT, 2, 3, 2);
     upload(&s.a), upload(&s.tau);
     EXPECT_REFUSED(SHOAL(geqp3_strided)(test_queue, 2, 3, BY_STRIDE(s.a), NULL, 3, s.tau.base, 2, 2), "jpvt");
-    EXPECT_REFUSED(SHOAL(geqp3_strided)(test_queue, 2, 3, BY_STRIDE(s.a), s.jpvt.memory, 2, s.tau.base, 2, 2), "ldjpvt");
+    EXPECT_REFUSED(SHOAL(geqp3_strided)(test_queue, 2, 3, BY_STRIDE(s.a), s.jpvt.memory, 2, s.tau.base, 2, 2),
+                   "ldjpvt");
 }

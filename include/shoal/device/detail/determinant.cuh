@@ -23,7 +23,8 @@ template <class T> struct PivotProduct {
     }
 
     SHOAL_DEVICE void take_pivot(T pivot, int order) {
-        const unsigned headroom = Doubt<T>::headroom(Doubt<T>::size_bits(pivot), Doubt<T>::bits_of_one, order);
+        const unsigned headroom =
+            Doubt<T>::headroom(Doubt<T>::size_bits(pivot), Doubt<T>::bits_of_one, order);
         fraction = fraction * pivot, is_doubted |= Doubt<T>::is_doubtful_pivot(headroom, order, order);
     }
 
@@ -122,7 +123,8 @@ private:
 };
 
 // The product of all members' products, with the same bits in each.
-template <class T, class Group> SHOAL_DEVICE PivotProduct<T> product_over(const Group &group, PivotProduct<T> own) {
+template <class T, class Group>
+SHOAL_DEVICE PivotProduct<T> product_over(const Group &group, PivotProduct<T> own) {
     SHOAL_UNROLL
     for (int distance = 1; distance < Group::lanes; distance *= 2) {
         const int member = smaller(group.lane + distance, Group::lanes - 1);

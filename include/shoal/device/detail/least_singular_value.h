@@ -18,15 +18,18 @@ typedef struct {
     double least, keep, last;
 } shoal_singular_estimate;
 
-/* Takes |g| and |d|, and a positive `least`. The best y comes from the larger eigenvalue of a 2 x 2 matrix. */
+/* Takes |g| and |d|, and a positive `least`. The best y comes from the larger eigenvalue of a 2 x 2 matrix.
+ */
 SHOAL_C_OR_DEVICE shoal_singular_estimate shoal_extend_estimate(double least, double diagonal, double dot) {
-    const double unit = fmax(least, fmax(diagonal, dot)), s = least / unit, g = diagonal / unit, d = dot / unit;
+    const double unit = fmax(least, fmax(diagonal, dot)), s = least / unit, g = diagonal / unit,
+                 d = dot / unit;
     const double half_gap = (g * g + d * d - s * s) / 2, coupling = s * d;
     const double spread = fabs(half_gap) + sqrt(half_gap * half_gap + coupling * coupling);
     const double major = spread > 0 ? spread : 1, of_old = half_gap >= 0 ? 1 : coupling / major,
                  of_new = half_gap >= 0 ? coupling / major : 1;
     const double keep = of_old * g, last = of_new * s + of_old * d, length = sqrt(keep * keep + last * last);
-    const shoal_singular_estimate next = {least * g * sqrt(of_old * of_old + of_new * of_new) / length, keep / length, last / length};
+    const shoal_singular_estimate next = {least * g * sqrt(of_old * of_old + of_new * of_new) / length,
+                                          keep / length, last / length};
     return next;
 }
 

@@ -20,8 +20,8 @@ public:
     static constexpr int not_finite = -1;
 
     // Returns the rank, or not_finite. B has the rows of A's longer side. A barrier must follow.
-    static SHOAL_DEVICE int solve(const Crew<Barrier> &crew, Matrix<T> a, const Matrix<T> &b, Real<T> tolerance,
-                                  const PivotingRoom<T> &room) {
+    static SHOAL_DEVICE int solve(const Crew<Barrier> &crew, Matrix<T> a, const Matrix<T> &b,
+                                  Real<T> tolerance, const PivotingRoom<T> &room) {
         const int n = a.columns;
         crew.for_own(0, n, [&](int j) { room.swaps[j] = largest_bits(column_of(a, j)); });
         crew.sync();
@@ -39,9 +39,12 @@ public:
         crew.sync();
         const MinimumNorm factors = {a, room, room.swaps[n]};
         factors.fold_rows(crew);
-        crew.for_own(0, b.columns, [&](int j) { factors.solve_column(column_of(b, j), exponent, is_usable); });
+        crew.for_own(0, b.columns,
+                     [&](int j) { factors.solve_column(column_of(b, j), exponent, is_usable); });
         crew.sync();
-        crew.for_own(0, factors.rank, [&](int j) { rescale({a.address(0, j), j + 1, a.row_step}, exponent); });
+        crew.for_own(0, factors.rank, [&](int j) {
+            rescale({a.address(0, j), j + 1, a.row_step}, exponent);
+        });
         return is_usable ? factors.rank : not_finite;
     }
 
@@ -82,7 +85,9 @@ private:
             SHOAL_NO_UNROLL
             for (int i = 0; i < k; i++)
                 dot = multiply_add(conjugate(r(i, k)), y[i], dot);
-            const Real<T> diagonal = real_part(r(k, k)), size = is_complex<T> ? length_of<T>({&dot, 1, 1}, add_square(Real<T>(0), dot)) : magnitude(dot);
+            const Real<T> diagonal = real_part(r(k, k)),
+                          size = is_complex<T> ? length_of<T>({&dot, 1, 1}, add_square(Real<T>(0), dot))
+                                               : magnitude(dot);
             const shoal_singular_estimate next = shoal_extend_estimate(least, std::fabs(diagonal), size);
             if (!(next.least > limit))
                 return k;
@@ -112,7 +117,8 @@ private:
             if (has_step)
                 reflector.plan(folded_part(k, k));
             crew.sync();
-            crew.for_own(rank, has_step ? a.columns : 0, [&](int j) { a(k, j) = reflector.in_vector(a(k, j)); });
+            crew.for_own(rank, has_step ? a.columns : 0,
+                         [&](int j) { a(k, j) = reflector.in_vector(a(k, j)); });
             if (has_step && crew.rank == 0)
                 a(k, k) = T(reflector.beta), room.spare[k] = reflector.tau;
             crew.sync();
@@ -129,7 +135,8 @@ private:
         rescale({x.data, m, x.step}, -exponent_in<T>(bits));
         SHOAL_NO_UNROLL
         for (int k = 0; k < rank; k++)
-            Entries{x[k], {x.address(k + 1), m - k - 1, x.step}}.reflect(Entries::down_from(a, k, k).tail, false, conjugate(room.tau[k]));
+            Entries{x[k], {x.address(k + 1), m - k - 1, x.step}}.reflect(Entries::down_from(a, k, k).tail,
+                                                                         false, conjugate(room.tau[k]));
         SHOAL_NO_UNROLL
         for (int k = n - 1; k >= 0; k--) {
             T rest = !has_answer ? T(1) * not_a_number<T>() : k < rank ? x[k] : T(0);
@@ -140,7 +147,8 @@ private:
         }
         SHOAL_NO_UNROLL
         for (int k = 0; k < folds(); k++)
-            Entries{x[k], {x.address(rank), n - rank, x.step}}.reflect(folded_part(k, k).tail, true, conjugate(room.spare[k]));
+            Entries{x[k], {x.address(rank), n - rank, x.step}}.reflect(folded_part(k, k).tail, true,
+                                                                       conjugate(room.spare[k]));
         SHOAL_NO_UNROLL
         for (int k = smaller(m, n) - 1; k >= 0; k--) {
             const T displaced = x[k];

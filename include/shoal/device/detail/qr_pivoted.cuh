@@ -1,9 +1,9 @@
 // QR with column pivoting of a block in memory, by a crew of any size.
 //
 // A thread takes whole columns, so dot products and norms need no talk. It finds a column's remaining length
-// anew as it updates it, so no downdate can cancel. Every thread finds the pivot and the reflector for itself,
-// which is no slower than waiting for one. That leaves only barriers, and crews that share theirs may have
-// blocks of different sizes.
+// anew as it updates it, so no downdate can cancel. Every thread finds the pivot and the reflector for
+// itself, which is no slower than waiting for one. That leaves only barriers, and crews that share theirs may
+// have blocks of different sizes.
 #pragma once
 
 #include <shoal/device/detail/matrix.cuh>
@@ -109,7 +109,8 @@ template <class T> struct PivotingRoom {
 
 // It ends with a barrier.
 template <class T, class Barrier>
-SHOAL_DEVICE void factor_with_pivoting(const Crew<Barrier> &crew, const Matrix<T> &a, const PivotingRoom<T> &room) {
+SHOAL_DEVICE void factor_with_pivoting(const Crew<Barrier> &crew, const Matrix<T> &a,
+                                       const PivotingRoom<T> &room) {
     using Entries = HeadAndTail<T>;
     crew.for_own(0, a.columns, [&](int j) {
         room.lengths[j] = length_of(column_of(a, j), sum_of_squares(column_of(a, j), Real<T>(1)));
@@ -139,7 +140,8 @@ SHOAL_DEVICE void factor_with_pivoting(const Crew<Barrier> &crew, const Matrix<T
         crew.sync();
         crew.for_own(k + 1, has_step ? a.columns : 0, [&](int j) {
             const Entries column = Entries::down_from(a, k, j);
-            room.lengths[j] = length_of(column.tail, column.reflect(Entries::down_from(a, k, k).tail, false, conjugate(reflector.tau)));
+            room.lengths[j] = length_of(column.tail, column.reflect(Entries::down_from(a, k, k).tail, false,
+                                                                    conjugate(reflector.tau)));
         });
         crew.sync();
     }
@@ -147,7 +149,8 @@ SHOAL_DEVICE void factor_with_pivoting(const Crew<Barrier> &crew, const Matrix<T
 
 // Writes jpvt and tau as LAPACK does.
 template <class T, class Barrier>
-SHOAL_DEVICE void store_pivoting(const Crew<Barrier> &crew, const Matrix<T> &a, const PivotingRoom<T> &room, int *columns, T *tau) {
+SHOAL_DEVICE void store_pivoting(const Crew<Barrier> &crew, const Matrix<T> &a, const PivotingRoom<T> &room,
+                                 int *columns, T *tau) {
     const int steps = smaller(a.rows, a.columns);
     crew.for_own(0, a.columns, [&](int j) {
         int origin = j;
