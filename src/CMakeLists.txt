@@ -1,4 +1,4 @@
-set(families gemm trsv getrf potrf geqrf tridiag)
+set(families gemm trsv getrf potrf geqrf gedet geqp3 tridiag)
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
   common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
@@ -68,3 +68,7 @@ set_target_properties(shoal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
 # OpenMP's threads outlive a dlclose, and would lose their runtime with the library.
 target_link_options(shoal PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+# The names of internal templates would be a tenth of the file. A build with debug information keeps them.
+if(NOT "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_RELEASE}" MATCHES "(^| )-g")
+  target_link_options(shoal PRIVATE $<$<CONFIG:Release>:LINKER:--strip-all>)
+endif()

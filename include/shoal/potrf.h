@@ -3,7 +3,7 @@
 
 /* Cholesky factorisation of positive definite blocks, and what is built on it. A block is symmetric, or
  * Hermitian in a complex precision. Only the triangle that uplo names is read or written, and the imaginary
- * parts of its diagonal are taken to be zero. Factors are LAPACK's, so either library can use the other's.
+ * parts of a block's diagonal count as zero. Factors are LAPACK's, so either library can use the other's.
  * shoal.h describes the forms. */
 #ifndef SHOAL_POTRF_H
 #define SHOAL_POTRF_H
@@ -13,8 +13,8 @@
 /* potrf: factors the n x n block A = L L^H for SHOAL_LOWER, or A = U^H U for SHOAL_UPPER, in place.
  *
  * info  0 for each block, or the order of its first leading minor that is not positive or not finite. The
- *       minor before that one is factored. The diagonal after it is NaN, so a solve with the block gives
- *       NaN, and the rest of the triangle is unspecified. May be NULL. */
+ *       minor before that one is factored. The diagonal is NaN from entry info on, so a solve with the
+ *       block gives NaN, and the rest of the triangle is unspecified. May be NULL. */
 SHOAL_API shoal_status shoal_spotrf_batched(shoal_queue queue, shoal_uplo uplo, int n, float *const *A,
                                             int lda, int *info, int64_t batch);
 SHOAL_API shoal_status shoal_dpotrf_batched(shoal_queue queue, shoal_uplo uplo, int n, double *const *A,
@@ -190,7 +190,8 @@ SHOAL_API shoal_status shoal_zposv_vbatched(shoal_queue queue, shoal_uplo uplo, 
                                             const int *lda, shoal_complex_double *const *B, const int *ldb,
                                             int *info, int64_t batch);
 
-/* potrs: solves A X = B, given potrf's factor of the n x n block A. B is n x nrhs and is overwritten by X. */
+/* potrs: solves A X = B, given potrf's factor of the n x n block A. B is n x nrhs and is overwritten by X.
+ * The factor's diagonal must be real, as potrf and LAPACK leave it. */
 SHOAL_API shoal_status shoal_spotrs_batched(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
                                             const float *const *A, int lda, float *const *B, int ldb,
                                             int64_t batch);

@@ -99,8 +99,9 @@ template <class Kernel> struct Grid {
 };
 
 // The work may exceed what one grid can hold. `first_cta` is the one among the grid's arguments.
-inline shoal_status launch_grids(const routine_call *call, gpu_launch grid, int64_t needed, bool loops,
-                                 bool has_list, int64_t &first_cta) {
+__attribute__((noinline)) inline shoal_status launch_grids(const routine_call *call, gpu_launch grid,
+                                                           int64_t needed, bool loops, bool has_list,
+                                                           int64_t &first_cta) {
     const gpu_properties &gpu = call->queue->gpu;
     // Enough CTAs to even out a list's work, and few enough that those with none cost little.
     const int64_t for_a_list =

@@ -14,17 +14,34 @@
 
 namespace shoal {
 
-template <class T, class Tuning> struct ListedGemmByMma : ForLists<GemmByMma<T, Tuning>> {};
-template <class T, class Tuning> struct ListedGemmStaged : ForLists<GemmStaged<T, Tuning>> {};
+template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
+template <class T, class Tuning> using FixedGemmStaged = GemmStaged<T, Tuning>;
+template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
 
 // Kernel<T, Row> for the row of the table that does the least work on this shape.
-template <template <class...> class Kernel, class T, class Table>
+template <template <class, class> class Kernel, class T, class Table>
 shoal_status launch_cheapest_tiling(const routine_call *call, const gemm_problem &problem, Table table) {
     return with_cheapest(
         table, [&](auto tuning) { return Kernel<T, decltype(tuning)>::cost(problem); },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
             return launch_over_batch<Chosen>(call, problem, Chosen::Tiles::per_block(problem));
+        });
+}
+
+template <template <class, class> class Kernel, class T, class Table>
+shoal_status launch_cheapest_staging(const routine_call *call, const gemm_problem &problem, Table table) {
+    return with_cheapest(
+        table,
+        [&](auto tuning) {
+            return Kernel<T, decltype(tuning)>::cost(problem, call->queue->gpu.multiprocessors);
+        },
+        [&](auto tuning) {
+            using Chosen = Kernel<T, decltype(tuning)>;
+            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
+                          "some card with fast FP64 tensor cores could not run this");
+            return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
+                                  Chosen::shared_bytes_for(problem));
         });
 }
 
@@ -58,11 +75,22 @@ template <class T> shoal_status gemm_block_by_block(const routine_call *call, co
             return launch<Resident<T>>(call, *dealt, all_blocks(dealt->ctas));
     }
     const int size = std::max({problem.m.bound, problem.n.bound, problem.k.bound});
+    if constexpr (has_mma_kernels && std::is_same_v<T, double>) {
+        const int m = problem.m.bound, n = problem.n.bound, k = problem.k.bound;
+        const bool may_choose = call->queue->gpu.fast_fp64_mma && !problem.batch.list && !problem.is_step;
+        if (may_choose && tuning::is_short_sum(m, n, k))
+            return launch_cheapest_tiling<GemmByMma, T>(call, problem, tuning::ShortSumShapes{});
+        if (may_choose &&
+            tuning::leaves_warps_idle(m, n, k, problem.batch.count, call->queue->gpu.multiprocessors))
+            return launch_cheapest_tiling<GemmByMma, T>(call, problem, tuning::SmallestTileShapes{});
+        if (may_choose && tuning::is_thin_product(m, n, k))
+            return launch_cheapest_tiling<GemmByMma, T>(call, problem, tuning::ThinShapes{});
+    }
     const bool stages = call->queue->gpu.fast_fp64_mma &&
                         tuning::staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound);
     if constexpr (has_mma_kernels) {
         if (stages && !problem.batch.list)
-            return launch_cheapest_staging<GemmStaged, T>(call, problem, tuning::GemmStagedShapes<T>{});
+            return launch_cheapest_staging<FixedGemmStaged, T>(call, problem, tuning::GemmStagedShapes<T>{});
     }
     if constexpr (suits_mma<T>) {
         if (stages && size > tuning::largest_listed_mma_size)

@@ -4,7 +4,6 @@
 // one is multiplied. Other CTAs keep the tensor cores busy while this one starts, stores or waits.
 #pragma once
 
-#include "cuda/size_classes.cuh"
 #include "gemm/staged_tile.cuh"
 
 namespace shoal {
@@ -56,22 +55,5 @@ private:
         }
     }
 };
-
-// Kernel<T, Row> for the row of the table that should take the least time.
-template <template <class...> class Kernel, class T, class Problem, class Table>
-shoal_status launch_cheapest_staging(const routine_call *call, const Problem &problem, Table table) {
-    return with_cheapest(
-        table,
-        [&](auto tuning) {
-            return Kernel<T, decltype(tuning)>::cost(problem, call->queue->gpu.multiprocessors);
-        },
-        [&](auto tuning) {
-            using Chosen = Kernel<T, decltype(tuning)>;
-            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
-                          "some card with fast FP64 tensor cores could not run this");
-            return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
-                                  Chosen::shared_bytes_for(problem));
-        });
-}
 
 } // namespace shoal

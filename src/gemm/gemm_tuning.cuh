@@ -69,6 +69,29 @@ using GemmListedMmaShapes = std::conditional_t<
     SizeClasses<MmaRow<Rows{8}, Columns{8}, Depth{8}>, MmaRow<Rows{16}, Columns{16}, Depth{16}>,
                 MmaRow<Rows{24}, Columns{24}, Depth{24}>, MmaRow<Rows{32}, Columns{32}, Depth{16}>>>;
 
+// Real doubles have three more tables. A short sum is all stores, and wants many light warps.
+using ShortSumShapes = SizeClasses<MmaRow<Rows{32}, Columns{16}, Depth{4}>>;
+
+constexpr bool is_short_sum(int m, int n, int k) {
+    return k <= 4 && m > 24 && n > 8;
+}
+
+// So little work is done soonest with a warp for every square of 8, and all its loads in flight at once.
+using SmallestTileShapes = SizeClasses<MmaRow<Rows{8}, Columns{8}, Depth{32}>>;
+
+constexpr bool leaves_warps_idle(int m, int n, int k, int64_t batch, int multiprocessors) {
+    return k > 16 && k <= 64 &&
+           (m / 8.0 + 1) * (n / 8.0 + 1) * static_cast<double>(batch) <= 12.0 * multiprocessors;
+}
+
+// A staged tile would be mostly padding for these.
+using ThinShapes =
+    SizeClasses<MmaRow<Rows{24}, Columns{8}, Depth{32}>, MmaRow<Rows{8}, Columns{24}, Depth{32}>>;
+
+constexpr bool is_thin_product(int m, int n, int k) {
+    return k >= 48 && std::min(m, n) <= 8 && std::max(m, n) > 16 && std::max(m, n) <= 24;
+}
+
 // The instruction for 8 terms is faster, where there are registers to spare for it.
 template <auto... Fields> struct StagedRow {
     static constexpr int rows = field_or<Fields...>(Rows{0});
@@ -120,6 +143,8 @@ using GemmStagedShapes = std::conditional_t<
                               ResidentCtas{4}>,
                     StagedRow<Rows{64}, Columns{32}, WarpsDown{2}, WarpsAcross{1}, Depth{16}, Stages{3},
                               ResidentCtas{5}>,
+                    StagedRow<Rows{128}, Columns{32}, WarpsDown{4}, WarpsAcross{1}, Depth{16}, Stages{3},
+                              ResidentCtas{3}>,
                     StagedRow<Rows{64}, Columns{16}, WarpsDown{4}, WarpsAcross{1}, Depth{32}, Stages{2},
                               ResidentCtas{5}>,
                     StagedRow<Rows{16}, Columns{64}, WarpsDown{1}, WarpsAcross{2}, Depth{16}, Stages{3},

@@ -44,7 +44,7 @@ template <class T, class Tuning, class Kind = Product<T>> struct StagedTile {
             return covered(problem.k.bound, depth) * 2 * Tuning::rows * Tuning::columns;
         const double entries = covered(problem.m.bound, Tuning::rows / Tuning::warps_down) *
                                covered(problem.n.bound, Tuning::columns / Tuning::warps_across) /
-                               static_cast<double>(std::max<int64_t>(Tiling<Tuning::rows, Tuning::columns>::per_block(problem), 1));
+                               static_cast<double>(std::max<int64_t>(Tiles::per_block(problem), 1));
         return covered(problem.k.bound, depth) * (entries + fetch_weight * (Tuning::rows + Tuning::columns));
     }
 

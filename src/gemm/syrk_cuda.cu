@@ -1,14 +1,31 @@
-// The choice of kernel for syrk and herk. Above the smallest blocks they are gemm's, on half of the tiles.
+// The choice of kernel for syrk and herk. For large blocks they are gemm's, on half of the tiles.
 #include "cuda/size_bins.h"
 #include "gemm/gemm_by_tiles.cuh"
 #include "gemm/gemm_staged.cuh"
+#include "gemm/syrk_in_slices.cuh"
 #include "gemm/syrk_of_small.cuh"
 #include "gemm/syrk_tuning.cuh"
 #include "gemm/terms.cuh"
 
 namespace shoal {
 
-template <class T, class Tuning> struct SyrkStaged : ForLists<GemmStaged<T, Tuning, GramProduct<T>>> {};
+template <class T> shoal_status syrk_on_tensor_cores(const routine_call *call, const GramProblem &problem) {
+    const auto by_cta = [&] {
+        if (problem.n.bound <= SyrkInSlices<T>::largest)
+            return SyrkInSlices<T>::enqueue(call, problem);
+        using Staged = ForLists<GemmStaged<T, tuning::SyrkStagedShape<T>, GramProduct<T>>>;
+        return launch<Staged>(call, problem, problem.batch, Staged::Tiles::per_block(problem),
+                              Staged::shared_bytes_for(problem));
+    };
+    return problem.batch.list
+               ? by_cta()
+               : with_size_class(
+                     tuning::SyrkMmaClasses<T>{}, problem.n.bound,
+                     [&](auto tuning) {
+                         return launch_over_batch<SyrkByMma<T, decltype(tuning)>>(call, problem);
+                     },
+                     by_cta);
+}
 
 template <class T> shoal_status syrk(const routine_call *call, const syrk_problem &problem) {
     const Term a = {problem.a, problem.n, problem.k, problem.trans};
@@ -17,10 +34,7 @@ template <class T> shoal_status syrk(const routine_call *call, const syrk_proble
     const auto larger = [&] {
         if constexpr (has_mma_kernels) {
             if (call->queue->gpu.fast_fp64_mma)
-                return with_size_class(
-                    tuning::SyrkMmaClasses<T>{}, problem.n.bound,
-                    [&](auto tuning) { return launch_over_batch<SyrkByMma<T, decltype(tuning)>>(call, gram); },
-                    [&] { return launch_cheapest_staging<SyrkStaged, T>(call, gram, tuning::SyrkStagedShapes<T>{}); });
+                return syrk_on_tensor_cores<T>(call, gram);
         }
         using ByTiles = GemmByTiles<T, tuning::SyrkTileShape, GramProduct<T>>;
         return launch_over_batch<ByTiles>(call, gram, ByTiles::Tiles::per_block(gram));
@@ -32,6 +46,8 @@ template <class T> shoal_status syrk(const routine_call *call, const syrk_proble
 
 } // namespace shoal
 
-shoal_status TYPED(syrk_cuda)(const routine_call *call, const syrk_problem *problem, const size_rules *rules) {
-    return shoal::run_whole_or_in_bins<shoal::syrk<scalar>, &syrk_problem::n, &syrk_problem::k>(call, *problem, rules);
+shoal_status TYPED(syrk_cuda)(const routine_call *call, const syrk_problem *problem,
+                              const size_rules *rules) {
+    return shoal::run_whole_or_in_bins<shoal::syrk<scalar>, &syrk_problem::n, &syrk_problem::k>(
+        call, *problem, rules);
 }

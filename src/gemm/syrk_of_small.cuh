@@ -16,6 +16,7 @@ template <class T, class Tuning> struct SyrkByRows : TakesLists, GroupKernel<Tun
         if (warp_any(group.warp_is_idle))
             return;
         GramProduct<T> product(problem, group.block);
+        product.turn_upper_into_lower();
         product.c.rows = group.may_store ? product.c.rows : 0;
         T sums[N][1] = {};
         SHOAL_NO_UNROLL
@@ -29,15 +30,18 @@ template <class T, class Tuning> struct SyrkByRows : TakesLists, GroupKernel<Tun
             for (const T &term : terms) {
                 SHOAL_UNROLL
                 for (int j = 0; j < N; j++)
-                    sums[j][0] = multiply_add(term, conjugate(j + 1 < N ? group.broadcast(term, j) : term), sums[j][0]);
+                    sums[j][0] = multiply_add(term, conjugate(j + 1 < N ? group.broadcast(term, j) : term),
+                                              sums[j][0]);
             }
         }
-        product.store(product.c, sums, group.lane, 0, [](int /*r*/) { return 0; }, [](int j) { return j; });
+        product.store(
+            product.c, sums, group.lane, 0, [](int /*r*/) { return 0; }, [](int j) { return j; });
     }
 };
 
 // A warp for each block, on the FP64 tensor cores.
-template <class T, class Tuning> struct SyrkByMma : TakesLists, GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
+template <class T, class Tuning>
+struct SyrkByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
     using Problem = GramProblem;
     using Wide = Multiplied<T, true>;
     static constexpr int side = Tuning::size / 8, slices = Tuning::depth / 4;
@@ -47,6 +51,7 @@ template <class T, class Tuning> struct SyrkByMma : TakesLists, GroupKernel<warp
         if (warp_any(warp.warp_is_idle))
             return;
         GramProduct<T> product(problem, warp.block);
+        product.turn_upper_into_lower();
         const int g = lane_index() / 4, t = lane_index() % 4;
         Wide sums[side][2][side] = {};
         SHOAL_NO_UNROLL
@@ -62,7 +67,8 @@ template <class T, class Tuning> struct SyrkByMma : TakesLists, GroupKernel<warp
     }
 
 private:
-    static SHOAL_DEVICE void add_slice(const T (&terms)[side], bool is_conjugated, Wide (&sums)[side][2][side]) {
+    static SHOAL_DEVICE void add_slice(const T (&terms)[side], bool is_conjugated,
+                                       Wide (&sums)[side][2][side]) {
         Wide a[side];
         SHOAL_UNROLL
         for (int i = 0; i < side; i++)
@@ -79,11 +85,15 @@ private:
     }
 
     // The columns of squares from J on, each from the diagonal down.
-    template <int J> static SHOAL_DEVICE void store(const GramProduct<T> &product, const Wide (&sums)[side][2][side], int row, int column) {
+    template <int J>
+    static SHOAL_DEVICE void store(const GramProduct<T> &product, const Wide (&sums)[side][2][side], int row,
+                                   int column) {
         if constexpr (J < side) {
             T rounded[2][side - J];
             for_each_sum<side - J, 2>([&](int i, int e) { rounded[e][i] = converted<T>(sums[J][e][J + i]); });
-            product.store(product.c, rounded, row + 8 * J, column + 8 * J, [](int i) { return 8 * i; }, [](int e) { return e; });
+            product.store(
+                product.c, rounded, row + 8 * J, column + 8 * J, [](int i) { return 8 * i; },
+                [](int e) { return e; });
             store<J + 1>(product, sums, row, column);
         }
     }

@@ -16,16 +16,16 @@ template <auto... Fields> struct SyrkRow {
 using SyrkRowClasses = SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>>;
 
 template <class T>
-using SyrkMmaClasses = std::conditional_t<
-    is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}, Depth{12}>>,
-    SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}>, SyrkRow<UpTo{32}, Depth{16}>, SyrkRow<UpTo{48}, Depth{12}>>>;
+using SyrkMmaClasses =
+    std::conditional_t<is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>>,
+                       SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}>, SyrkRow<UpTo{32}, Depth{16}>>>;
 
 template <class T>
-using SyrkStagedShapes = std::conditional_t<
-    is_complex<T>,
-    SizeClasses<StagedRow<Rows{32}, Columns{32}, WarpsDown{2}, WarpsAcross{2}, Depth{128 / sizeof(T)}, Stages{3}, ResidentCtas{4}>>,
-    SizeClasses<StagedRow<Rows{48}, Columns{48}, WarpsDown{3}, WarpsAcross{1}, Depth{16}, Stages{3}, ResidentCtas{4}>,
-                StagedRow<Rows{64}, Columns{64}, WarpsDown{2}, WarpsAcross{2}, Depth{16}, Stages{3}, ResidentCtas{3}, TermsAtOnce{8}>>>;
+using SyrkStagedShape = std::conditional_t<is_complex<T>,
+                                           StagedRow<Rows{32}, Columns{32}, WarpsDown{2}, WarpsAcross{2},
+                                                     Depth{128 / sizeof(T)}, Stages{3}, ResidentCtas{4}>,
+                                           StagedRow<Rows{64}, Columns{64}, WarpsDown{2}, WarpsAcross{2},
+                                                     Depth{32}, Stages{2}, ResidentCtas{3}, TermsAtOnce{8}>>;
 
 // For a card without fast FP64 tensor cores.
 using SyrkTileShape = TileRow<Side{8}, Share{3}, Depth{8}>;

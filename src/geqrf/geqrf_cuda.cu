@@ -17,18 +17,24 @@ template <class T> shoal_status geqrf_of_flat(const routine_call *call, const Qr
 template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
     if (!problem.m.varies && !problem.n.varies && tuning::is_flat_qr(problem.m.bound, problem.n.bound))
         return geqrf_of_flat<T>(call, problem);
+    const auto in_grid = [&](auto tuning) {
+        return launch_over_batch<GeqrfInRegisters<T, decltype(tuning)>>(call, problem);
+    };
+    const auto by_cta = [&] {
+        return in_tiles_or<GeqrfOnChip<T>>(call, problem,
+                                           [&] { return BlockedQr<T>::factor(call, problem); });
+    };
     const auto as_usual = [&] {
         return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
-            return in_tiles_or<GeqrfOnChip<T>>(call, problem,
-                                               [&] { return BlockedQr<T>::factor(call, problem); });
+            return problem.batch.list
+                       ? by_cta()
+                       : with_size_class(tuning::FurtherGeqrfClasses<T>{},
+                                         std::max(problem.m.bound, problem.n.bound), in_grid, by_cta);
         });
     };
     if (problem.batch.list || !tuning::is_thin_qr(problem.m.bound, problem.n.bound))
         return as_usual();
-    return with_size_class(
-        tuning::ThinQrClasses<T>{}, problem.m.bound,
-        [&](auto tuning) { return launch_over_batch<GeqrfInRegisters<T, decltype(tuning)>>(call, problem); },
-        as_usual);
+    return with_size_class(tuning::ThinQrClasses<T>{}, problem.m.bound, in_grid, as_usual);
 }
 
 template shoal_status geqrf<scalar>(const routine_call *, const QrProblem &);

@@ -66,6 +66,13 @@ using TallQrShapes =
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>,
                                    QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
 
+// For geqrf alone, since a class of gels would be twice the size.
+template <class T>
+using FurtherGeqrfClasses =
+    std::conditional_t<is_complex<T>,
+                       SizeClasses<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{is_single<T> ? 4 : 8}>>,
+                       SizeClasses<>>;
+
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>
 using ThinQrClasses = std::conditional_t<

@@ -57,11 +57,14 @@ struct LuInRegisters
         Rows rows;
         load(group, a, margin, rows);
         rows.measure_rows();
+        if constexpr (!doubts)
+            rows.bar_rows_from(margin + size_at(problem.pivot_rows, group));
 
         SHOAL_UNROLL
         for (int k = 0; k < N; k++)
-            if (doubts ? k >= margin : is_within(k - margin, smaller(problem.pivot_rows.bound, problem.n.bound)))
-                rows.eliminate(group, k, problem.is_pivoted ? larger(margin + size_at(problem.pivot_rows, group) - k, 0) : 1, !IsListed || k - margin < steps);
+            if (doubts ? k >= margin
+                       : is_within(k - margin, smaller(problem.pivot_rows.bound, problem.n.bound)))
+                rows.eliminate(group, k, problem.is_pivoted ? N : 1, !IsListed || k - margin < steps);
 
         sync_warp();
         const int info = rows.first_zero - margin < steps ? rows.first_zero - margin + 1 : 0;
@@ -102,8 +105,8 @@ private:
                                     bool is_solved) {
         const int margin = margin_of(problem);
         if (problem.keeps_factors)
-            store_factors(group, block_of(problem, group), pivots_at(problem.pivots, group.block), steps_of(problem, group), margin,
-                          rows);
+            store_factors(group, block_of(problem, group), pivots_at(problem.pivots, group.block),
+                          steps_of(problem, group), margin, rows);
         if (solves(problem))
             solve(group, results_of(problem, group), problem.nrhs.bound, !is_solved, margin, rows);
         else if (Job == LuJob::solve && problem.is_solved && group.may_store && group.lane == 0)
@@ -170,8 +173,8 @@ private:
         }
     }
 
-    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int steps, int margin,
-                                           const Rows &rows) {
+    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int steps,
+                                           int margin, const Rows &rows) {
         const int pivot_count = pivots ? steps : 0;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {

@@ -49,19 +49,21 @@ public:
     // After put_in_order, and until the solver is used: where each row went.
     SHOAL_DEVICE int *places() const { return table(tables); }
 
-    // `factors` may be `a`. Steps and their pivots stay within `pivot_rows`. Every thread calls inspect(strip, first column) on each strip as it was. Returns
-    // getrf's info.
+    // `factors` may be `a`. Steps and their pivots stay within `pivot_rows`. Every thread calls
+    // inspect(strip, first column) on each strip as it was. Returns getrf's info.
     template <class Inspect>
     SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int pivot_rows, bool is_pivoted,
                             Inspect inspect) const {
         const int steps = smaller(pivot_rows, a.columns);
         int first_zero = 0;
         SHOAL_NO_UNROLL
-        for (int first = 0, width = 0; first < a.columns && steps > 0; first += width) {
+        for (int first = 0, end = 0; first < a.columns && steps > 0; first = end) {
             // A Schur complement starts a strip of its own.
-            width = smaller((pivot_rows < a.rows && first < steps ? steps : a.columns) - first, shape.width);
+            end = smaller(first < pivot_rows && pivot_rows < a.rows ? steps : a.columns, first + shape.width);
+            const int width = end - first;
             const Strip<T> strip = shape.strip(a.rows, width);
-            strip.template start_load<true>(0, strip.columns, Matrix<T>{a.address(0, first), a.rows, width, a.row_step, a.column_step});
+            strip.template start_load<true>(
+                0, strip.columns, Matrix<T>{a.address(0, first), a.rows, width, a.row_step, a.column_step});
             Matrix<T> lower = factors;
             lower.columns = smaller(first, steps);
             strip.expect_slab(lower);

@@ -1,7 +1,7 @@
 // poschur of large blocks that all eliminate the same columns, or all of their own.
 //
-// The columns are halved until a diagonal part suits a tile. Between two halves come a trsm and a syrk, each a
-// launch over the whole batch.
+// The columns are halved until a diagonal part suits a tile. Between two halves come a trsm and a syrk, each
+// a launch over the whole batch.
 #pragma once
 
 #include "potrf/cholesky_in_tiles.cuh"
@@ -11,7 +11,8 @@ namespace shoal {
 
 template <class T> class BlockedCholesky {
 public:
-    BlockedCholesky(const routine_call *caller, const CholeskyProblem &blocks) : call(caller), whole(blocks) {}
+    BlockedCholesky(const routine_call *caller, const CholeskyProblem &blocks)
+        : call(caller), whole(blocks) {}
 
     shoal_status run() const {
         const shoal_status status = factor(0, whole.k.bound);
@@ -25,7 +26,7 @@ private:
     shoal_status factor(int first, int end) const {
         CholeskyProblem part = whole;
         part.n = part.k = range_of(whole.n, first, end), part.a = part_from(whole.a, first, first);
-        if (OnChip::resident(call, part) >= tuning::fewest_cholesky_tiles)
+        if (OnChip::suits(call, part))
             return OnChip::enqueue(call, part);
         const int middle = first + divide_rounding_up((end - first) / 2, 16) * 16;
         shoal_status status = factor(first, middle);
@@ -38,11 +39,20 @@ private:
     shoal_status eliminate(int first, int middle, int end) const {
         const bool is_upper = whole.is_upper();
         const extent steps = range_of(whole.n, first, middle), rest = range_of(whole.n, middle, end);
-        const Term between = is_upper ? Term{part_from(whole.a, first, middle), steps, rest} : Term{part_from(whole.a, middle, first), rest, steps};
-        const trsm_problem solve = division_of<T>(between, is_upper ? SHOAL_LEFT : SHOAL_RIGHT,
-                           {part_from(whole.a, first, first), whole.uplo, SHOAL_NON_UNIT, SHOAL_CONJ_TRANS}, whole.batch);
-        const syrk_problem update = {whole.uplo, is_upper ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS, rest, steps, real_scalar<Real<T>>(-1),
-                                     between.matrix, real_scalar<Real<T>>(1), part_from(whole.a, middle, middle), whole.batch};
+        const Term between = is_upper ? Term{part_from(whole.a, first, middle), steps, rest}
+                                      : Term{part_from(whole.a, middle, first), rest, steps};
+        const trsm_problem solve = division_of<T>(
+            between, is_upper ? SHOAL_LEFT : SHOAL_RIGHT,
+            {part_from(whole.a, first, first), whole.uplo, SHOAL_NON_UNIT, SHOAL_CONJ_TRANS}, whole.batch);
+        const syrk_problem update = {whole.uplo,
+                                     is_upper ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS,
+                                     rest,
+                                     steps,
+                                     real_scalar<Real<T>>(-1),
+                                     between.matrix,
+                                     real_scalar<Real<T>>(1),
+                                     part_from(whole.a, middle, middle),
+                                     whole.batch};
         const shoal_status status = TYPED(trsm_cuda)(call, &solve, nullptr);
         return status ? status : TYPED(syrk_cuda)(call, &update, nullptr);
     }

@@ -1,7 +1,7 @@
 // The Cholesky family on small blocks, each by a group of lanes. cholesky_rows.cuh has the algorithm.
 //
-// A warp moves its blocks through shared memory, which makes either triangle a lower one. In a list, the blocks
-// of one warp may differ in size.
+// A warp moves its blocks through shared memory, which makes either triangle a lower one. In a list, the
+// blocks of one warp may differ in size.
 #pragma once
 
 #include "cuda/launch.cuh"
@@ -13,7 +13,7 @@
 namespace shoal {
 
 template <class T, class Tuning, CholeskyJob Job>
-struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps> {
+struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
     using Problem = CholeskyProblem;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
     using Group = LaneGroup<Lanes>;
@@ -39,7 +39,8 @@ struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::r
             return;
         Tile &tile = shared_memory<Tile>()[warp_index()];
         const int n = extent_at(problem.n, group.block), margin = N - problem.n.bound;
-        const bool solves = Job == CholeskyJob::solve || (Job == CholeskyJob::factor && problem.nrhs.bound > 0);
+        const bool solves =
+            Job == CholeskyJob::solve || (Job == CholeskyJob::factor && problem.nrhs.bound > 0);
         tile.attach(group, matrix_at<T>(problem.a, group.block, n, n));
         // Its address is asked for now, so that it arrives with A's.
         Matrix<T> b = {};
@@ -47,7 +48,9 @@ struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::r
             b = matrix_at<T>(problem.b, group.block, n, solves ? extent_at(problem.nrhs, group.block) : n);
         sync_warp();
         tile.start_load_as_lower(margin, problem.is_upper());
-        const Rows rows = {group, {&tile(group.slot, 0, 0)}, margin,
+        const Rows rows = {group,
+                           {&tile(group.slot, 0, 0)},
+                           margin,
                            margin + (Job == CholeskyJob::factor ? extent_at(problem.k, group.block) : n)};
         T next[Rows::R] = {};
         if (solves)
@@ -87,7 +90,8 @@ private:
     }
 
     // `next` is the first column. Each travels while the one before it is solved.
-    static SHOAL_DEVICE void solve(const Rows &rows, const Matrix<T> &b, int most_columns, bool is_conjugated, T (&next)[Rows::R]) {
+    static SHOAL_DEVICE void solve(const Rows &rows, const Matrix<T> &b, int most_columns, bool is_conjugated,
+                                   T (&next)[Rows::R]) {
         Real<T> inverses[Rows::R];
         rows.invert_diagonal(inverses);
         SHOAL_NO_UNROLL

@@ -10,14 +10,23 @@ namespace shoal {
 template <class T, CholeskyJob Job, class Larger>
 shoal_status cholesky_on_chip_or(const routine_call *call, const CholeskyProblem &problem, Larger larger) {
     using OnChip = CholeskyOnChip<T, Job>;
-    const auto in_tiles = [&] { return OnChip::resident(call, problem) >= tuning::fewest_cholesky_tiles ? OnChip::enqueue(call, problem) : larger(); };
+    const auto in_tiles = [&] {
+        return OnChip::suits(call, problem) ? OnChip::enqueue(call, problem) : larger();
+    };
     if (problem.batch.list)
         return with_size_class(
             tuning::ListedCholeskyClasses{}, problem.n.bound,
-            [&](auto tuning) { return launch_over_batch<ForLists<CholeskyInRegisters<T, decltype(tuning), Job>>>(call, problem); }, in_tiles);
+            [&](auto tuning) {
+                return launch_over_batch<ForLists<CholeskyInRegisters<T, decltype(tuning), Job>>>(call,
+                                                                                                  problem);
+            },
+            in_tiles);
     return with_size_class(
         tuning::CholeskyClasses<T>{}, problem.n.bound,
-        [&](auto tuning) { return launch_over_batch<CholeskyInRegisters<T, decltype(tuning), Job>>(call, problem); }, in_tiles);
+        [&](auto tuning) {
+            return launch_over_batch<CholeskyInRegisters<T, decltype(tuning), Job>>(call, problem);
+        },
+        in_tiles);
 }
 
 } // namespace shoal

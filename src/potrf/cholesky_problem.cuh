@@ -10,9 +10,9 @@ namespace shoal {
 // poschur and posv; potrs; poinv.
 enum class CholeskyJob { factor, solve, invert };
 
-// `b` is the right-hand sides or the inverse. For a step of a blocked factorisation, `a` is a part that starts
-// on the diagonal, and info still counts from the whole block's corner. A solve leaves out the blocks whose
-// info is not 0.
+// `b` is the right-hand sides or the inverse. For a step of a blocked factorisation, `a` is a part that
+// starts on the diagonal, and info still counts from the whole block's corner. A solve leaves out the blocks
+// whose info is not 0.
 struct CholeskyProblem {
     shoal_uplo uplo;
     extent n, k, nrhs;
@@ -42,6 +42,7 @@ struct CholeskyProblem {
     }
 
     bool eliminates_all() const { return k.each == n.each && k.bound == n.bound; }
+    bool steps_vary() const { return k.each && !eliminates_all(); }
 };
 
 inline CholeskyProblem cholesky_of(const posv_problem &solve) {
@@ -53,7 +54,8 @@ template <class T> shoal_status potrs(const routine_call *call, const CholeskyPr
 
 template <auto Run>
 shoal_status run_cholesky(const routine_call *call, const CholeskyProblem &problem, const size_rules *rules) {
-    return run_whole_or_in_bins<Run, &CholeskyProblem::n, &CholeskyProblem::k, &CholeskyProblem::nrhs>(call, problem, rules);
+    return run_whole_or_in_bins<Run, &CholeskyProblem::n, &CholeskyProblem::k, &CholeskyProblem::nrhs>(
+        call, problem, rules);
 }
 
 } // namespace shoal

@@ -5,6 +5,7 @@
 #include "cuda/strip_plan.cuh"
 #include "trsv/column_solver.cuh"
 #include "trsv/trsm_system.cuh"
+#include "trsv/trsv_tuning.cuh"
 
 namespace shoal {
 
@@ -46,8 +47,8 @@ template <class T, class Tuning> struct TrmmByColumns : TakesLists, GroupKernel<
     }
 };
 
-// A CTA for each strip of B, which stays on chip as it was. Warps take bands of 16 rows in turn, and write their
-// sums straight to global memory.
+// A CTA for each strip of B, which stays on chip as it was. Warps take bands of 16 rows in turn, and write
+// their sums straight to global memory.
 template <class T> struct TrmmInStrips : StripKernel<T> {
     struct Problem {
         trmm_problem trmm;
@@ -55,7 +56,8 @@ template <class T> struct TrmmInStrips : StripKernel<T> {
     };
 
     static StripPlan<T> plan(const routine_call *call, const trmm_problem &problem) {
-        StripNeeds needs = {problem.order.bound, problem.right_sides.bound};
+        StripNeeds needs = {problem.order.bound, problem.right_sides.bound,
+                            tuning::trmm_rows_per_warp(problem.order.bound)};
         needs.blocks = problem.batch.count;
         return plan_strips<T>(call, needs, [](const StripShape<T> &, int) { return size_t{0}; });
     }
@@ -84,7 +86,8 @@ template <class T> struct TrmmInStrips : StripKernel<T> {
         SHOAL_NO_UNROLL
         for (int dealt = 0; dealt + rank <= last; dealt += warps, rank = warps - 1 - rank)
             with_arithmetic<T>(strip.widens, [&](auto uses_mma) {
-                multiply_band<uses_mma.value>(problem.trmm, system.a, strip, (last - dealt - rank) * square_size, b);
+                multiply_band<uses_mma.value>(problem.trmm, system.a, strip,
+                                              (last - dealt - rank) * square_size, b);
             });
     }
 
@@ -92,7 +95,8 @@ private:
     static constexpr int panels = Strip<T>::most_panels;
 
     template <bool UsesMma>
-    static SHOAL_DEVICE void multiply_band(const trmm_problem &trmm, const Matrix<T> &a, const Strip<T> &strip, int first, const Matrix<T> &b) {
+    static SHOAL_DEVICE void multiply_band(const trmm_problem &trmm, const Matrix<T> &a,
+                                           const Strip<T> &strip, int first, const Matrix<T> &b) {
         using V = Multiplied<T, UsesMma>;
         const bool is_conjugated = trmm.trans == SHOAL_CONJ_TRANS, is_unit = trmm.diag == SHOAL_UNIT;
         const SquareReader<T> reader(a);
@@ -121,15 +125,18 @@ private:
         const T alpha = bits_as<T>(trmm.alpha);
         const Corner<T> target(b, first + own_row<T>(), own_pair());
         for_each_sum(sums, [&](int row, int column, V sum) {
-            target.store_if_inside(row, column, alpha == T(1) ? converted<T>(sum) : alpha * converted<T>(sum));
+            target.store_if_inside(row, column,
+                                   alpha == T(1) ? converted<T>(sum) : alpha * converted<T>(sum));
         });
     }
 
     // Calls visit(row, column, sum), counted from the lane's first.
-    template <class V, class Visit> static SHOAL_DEVICE void for_each_sum(Sums<V, panels> &sums, Visit visit) {
+    template <class V, class Visit>
+    static SHOAL_DEVICE void for_each_sum(Sums<V, panels> &sums, Visit visit) {
         SHOAL_UNROLL
         for (int i = 0; i < 4 * panels; i++)
-            visit(i % 2 * panel_width, i / 4 * panel_width + i / 2 % 2, sums.pairs[i / 4][i % 2].entries[i / 2 % 2]);
+            visit(i % 2 * panel_width, i / 4 * panel_width + i / 2 % 2,
+                  sums.pairs[i / 4][i % 2].entries[i / 2 % 2]);
     }
 
     // In the whole warp.
@@ -143,7 +150,8 @@ private:
 
     // Term by term.
     template <class V>
-    static SHOAL_DEVICE void add_diagonal_square(const trmm_problem &trmm, const Matrix<T> &a, const PanelTile<T> &rows, Sums<V, panels> &sums) {
+    static SHOAL_DEVICE void add_diagonal_square(const trmm_problem &trmm, const Matrix<T> &a,
+                                                 const PanelTile<T> &rows, Sums<V, panels> &sums) {
         SHOAL_NO_UNROLL
         for (int term = 0; term < square_size; term++)
             for_each_sum(sums, [&](int down, int across, V &sum) {
@@ -151,8 +159,11 @@ private:
                 if (row < term || row >= a.rows || column >= rows.columns)
                     return;
                 const V x = converted<V>(*rows.at(term, column));
-                sum = row == term && trmm.diag == SHOAL_UNIT ? sum + x
-                          : multiply_add(converted<V>(conjugate_if(trmm.trans == SHOAL_CONJ_TRANS, a(row, term))), x, sum);
+                sum = row == term && trmm.diag == SHOAL_UNIT
+                          ? sum + x
+                          : multiply_add(
+                                converted<V>(conjugate_if(trmm.trans == SHOAL_CONJ_TRANS, a(row, term))), x,
+                                sum);
             });
     }
 };
@@ -176,7 +187,8 @@ template <class T> struct TrmmByWarps : TakesLists, GroupKernel<warp_size, 4> {
             if (row >= 0 && alpha != T(0)) {
                 sum = is_unit ? x[row] : sum;
                 for (int term = 0; term < row + !is_unit; term++)
-                    sum = multiply_add(conjugate_if(problem.trans == SHOAL_CONJ_TRANS, system.a(row, term)), x[term], sum);
+                    sum = multiply_add(conjugate_if(problem.trans == SHOAL_CONJ_TRANS, system.a(row, term)),
+                                       x[term], sum);
             }
             sync_warp();
             if (row >= 0)

@@ -44,7 +44,13 @@ using TrsmClasses =
     std::conditional_t<sizeof(T) == 16, TrsmClassesWith<>, TrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>>;
 
 template <class T>
-using TrmmClasses = SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>>;
+using TrmmClasses = SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>,
+                                TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>>;
+
+// At the most, in a strip of that order.
+constexpr int trmm_rows_per_warp(int order) {
+    return order <= 56 ? order : std::max(order / 4 + 1, 32);
+}
 
 // It takes orders that strips cannot, and beats them on those just above 32 in all but double precision.
 using TrsmOfAnyOrder = TrsmRow<UpTo{12}, Warps{1}>;

@@ -21,17 +21,22 @@ static int factor_by_lapack(const routine_call *call, scalar *a) {
 }
 
 #if FOR_TESTS
+/* As OpenBLAS needs it in a block, and potrs in a factor. */
+static void make_diagonal_real(int n, scalar *block) {
+    for (int j = 0; j < n; j++)
+        block[packed_index(n, j, j)] = (real)block[packed_index(n, j, j)];
+}
+
 static void fill(group *blocks) {
     const operand *a = &blocks->of[A];
     fill_definite(a, blocks->is.uplo, DEFINITE_KIND_COUNT);
     fill_definite_right_sides(a, &blocks->of[C]);
     for (int i = 0; i < a->count; i++) {
         scalar *block = given_block(a, i);
-        /* OpenBLAS lets a diagonal's imaginary part into its sums. */
-        for (int j = 0; j < a->rows; j++)
-            block[packed_index(a->rows, j, j)] = (real)block[packed_index(a->rows, j, j)];
+        make_diagonal_real(a->rows, block);
         expect_info(factor_by_lapack(&blocks->is, block), 0, i);
         spoil_unread_parts(blocks->is.uplo, a->rows, block);
+        make_diagonal_real(a->rows, block);
     }
 }
 #endif

@@ -1,4 +1,4 @@
-// The matrix product.
+// Matrix products.
 #pragma once
 
 #include <shoal/device/detail/sums.cuh>
@@ -49,6 +49,27 @@ SHOAL_DEVICE void gemm(const Team &team, typename detail::Common<T, A, B>::type 
         store_sums(
             sums, alpha, beta, Corner<T, Memory::any>(detail::matrix_of(c), row, column),
             [&](int r) { return r * down; }, [&](int j) { return j * across; });
+    });
+    team.sync();
+}
+
+// The lower triangle of C = alpha A A^H + beta C, which is herk for complex entries. C's diagonal becomes
+// real.
+template <class Team, class T, class A, int N, int K, bool Conjugated>
+SHOAL_DEVICE void syrk(const Team &team, Real<T> alpha, View<A, N, K, Conjugated> a, Real<T> beta,
+                       View<T, N, N> c) {
+    detail::begin(team, c.data);
+    // Column j and column N - 1 - j have N + 1 entries between them.
+    team.template for_each<N *(N + 1) / 2>([&](int index) {
+        const int pair = index / (N + 1), place = index % (N + 1);
+        const int column = place < N - pair ? pair : N - 1 - pair,
+                  row = place < N - pair ? pair + place : place - 1;
+        typename detail::Common<T, A>::type sum[1][1] = {};
+        add_products<K>(
+            sum, [&](int /*r*/, int l) { return a(row, l); },
+            [&](int l, int /*j*/) { return conjugate(T(a(column, l))); });
+        c(row, column) =
+            real_if(row == column, beta == 0 ? sum[0][0] * alpha : sum[0][0] * alpha + c(row, column) * beta);
     });
     team.sync();
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <shoal/device/detail/lu_of_views.cuh>
+#include <shoal/device/gemm.cuh>
 #include <shoal/device/trsm.cuh>
 
 namespace shoal::device {
@@ -33,6 +34,21 @@ SHOAL_DEVICE void getrs(const Team &team, View<A, N, N> factors, const int *pivo
         [&](int column) { detail::interchange_rows<Team>(pivots, b.template part<N, 1>(0, column)); });
     trsm<Triangle::unit_lower>(team, factors, b);
     trsm<Triangle::upper>(team, factors, b);
+}
+
+// Eliminates the first K unknowns with pivots from the first K rows, and leaves their factors and the Schur
+// complement in A. That is NaN where info is not 0.
+template <int K, class Team, class T, int N, class Work = detail::NoWorkspace>
+[[nodiscard]] SHOAL_DEVICE int geschur(const Team &team, View<T, N, N> a, int *pivots,
+                                       Work &&workspace = {}) {
+    const int info = getrf(team, a.template part<K, N>(0, 0), pivots, workspace);
+    if constexpr (K < N) {
+        const auto below = a.template part<N - K, K>(K, 0);
+        trsm<Triangle::lower>(team, a.template part<K, K>(0, 0).transposed(), below.transposed());
+        gemm(team, T(info == 0 ? Real<T>(-1) : not_a_number<T>()), below, a.template part<K, N - K>(0, K),
+             T(1), a.template part<N - K, N - K>(K, K));
+    }
+    return info;
 }
 
 // B = A^-1 B. A is kept.

@@ -1,4 +1,4 @@
-// Triangular solves.
+// Triangular solves and products.
 #pragma once
 
 #include <shoal/device/detail/substitute.cuh>
@@ -41,6 +41,26 @@ SHOAL_DEVICE void trsm(const Team &team, View<A, N, N, Conjugated> a, View<T, N,
                     x(row, column) = conjugate_if(Conjugated, own[r]);
         });
     }
+    team.sync();
+}
+
+// B = A B. For B A, transpose both views. A member of the team takes each column.
+template <Triangle Which, class Team, class T, class A, int N, int Columns, bool Conjugated>
+SHOAL_DEVICE void trmm(const Team &team, View<A, N, N, Conjugated> a, View<T, N, Columns> b) {
+    constexpr bool is_unit = Which == Triangle::unit_lower || Which == Triangle::unit_upper;
+    const auto at = [](int i) {
+        return Which == Triangle::upper || Which == Triangle::unit_upper ? N - 1 - i : i;
+    };
+    detail::begin(team, b.data);
+    team.template for_each<Columns>([&](int column) {
+        for (int i = N - 1; i >= 0; i--) {
+            typename detail::Common<T, A>::type sum =
+                is_unit ? b(at(i), column) : a(at(i), at(i)) * b(at(i), column);
+            for (int j = 0; j < i; j++)
+                sum = multiply_add(T(a(at(i), at(j))), b(at(j), column), sum);
+            b(at(i), column) = sum;
+        }
+    });
     team.sync();
 }
 

@@ -1,4 +1,4 @@
-// The shared memory that a team needs for LU and QR.
+// The shared memory that a team needs for LU, Cholesky and QR.
 #pragma once
 
 #include <shoal/device/detail/lu_tile.cuh>
@@ -11,7 +11,7 @@ namespace detail {
 template <int Threads, class T, int M>
 using CtaQrPanel = QrPanel<T, (M <= Threads && M <= 256 ? 8 : 16), CallersRoom>;
 
-// An inverse's layout has room for the other jobs of LU.
+// An inverse's layout has room for the other jobs of LU, and for Cholesky.
 template <class Team, class T, int M, int N> SHOAL_HOST_DEVICE constexpr size_t workspace_bytes() {
     if constexpr (Team::is_cta)
         return larger(LuPanel<T, 1>::shared_bytes(whole_panels(M), Team::size) +

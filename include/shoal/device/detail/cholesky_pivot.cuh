@@ -17,9 +17,4 @@ template <class R> SHOAL_DEVICE bool is_nan(R value) {
     return value != value;
 }
 
-// An entry as it is stored in a Hermitian block, whose diagonal is real.
-template <class T> SHOAL_DEVICE T real_if(bool is_on_diagonal, T value) {
-    return is_complex<T> && is_on_diagonal ? T(real_part(value)) : value;
-}
-
 } // namespace shoal

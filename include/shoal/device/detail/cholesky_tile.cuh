@@ -1,12 +1,13 @@
 // Cholesky of a block in a CTA's tile, a panel of 8 columns at a time, from the left.
 //
-// A turn takes the earlier panels out of the next one, and then factors that with a thread to a row. Each warp
-// that has rows repeats the square on the diagonal in its first eight lanes, so none waits for another.
+// A turn takes the earlier panels out of the next one, and then factors that with a thread to a row. Each
+// warp that has rows repeats the square on the diagonal in its first eight lanes, so none waits for another.
 //
 // To invert, the rows of an identity are eliminated along with the block's own, and become V = L^-H. The
 // inverse is V V^H. A row of L's squares is dead after its turn, and a column of V's then takes its place.
 #pragma once
 
+#include <shoal/device/detail/cholesky_pivot.cuh>
 #include <shoal/device/detail/triangle_tile.cuh>
 
 namespace shoal {
@@ -18,16 +19,21 @@ public:
     TriangleTile<T> tile;
 
     // The margin that makes the last of k steps end a panel.
-    static SHOAL_HOST_DEVICE constexpr int margin_for(int n, int k) { return k < n ? -k & (panel_width - 1) : 0; }
+    static SHOAL_HOST_DEVICE constexpr int margin_for(int n, int k) {
+        return k < n ? -k & (panel_width - 1) : 0;
+    }
 
     // For that many rows, with the margin.
     static SHOAL_HOST_DEVICE constexpr size_t bytes(int rows) {
-        return sizeof(Square) * static_cast<size_t>(TriangleTile<T>::squares_within(whole_panels(rows) / panel_width + Inverts));
+        return sizeof(Square) * static_cast<size_t>(TriangleTile<T>::squares_within(
+                                    whole_panels(rows) / panel_width + Inverts));
     }
 
     // For eliminating k of n unknowns.
     SHOAL_DEVICE CholeskyTile(int n, int k, void *memory)
-        : tile{static_cast<Square *>(memory), whole_panels(n + margin_for(n, k)) / panel_width, margin_for(n, k), Inverts}, steps(k) {}
+        : tile{static_cast<Square *>(memory), whole_panels(n + margin_for(n, k)) / panel_width,
+               margin_for(n, k), Inverts},
+          steps(k) {}
 
     // Returns potrf's info. Barriers come before and after, which it brings itself.
     SHOAL_DEVICE int factor() const {
@@ -57,8 +63,10 @@ public:
             rank = (rank == 0 ? warps : rank) - 1;
             SHOAL_NO_UNROLL
             for (int i = j + 2 * rank; i < tile.side; i += 2 * warps) {
-                const SquareSums<T> sums = products_of_inverse(i, tile.side, [&](int k) -> Square & { return of_inverse(j, k); });
-                const int row = i * panel_width + Square::own_row(), column = j * panel_width + Square::own_column(0);
+                const SquareSums<T> sums =
+                    products_of_inverse(i, tile.side, [&](int k) -> Square & { return of_inverse(j, k); });
+                const int row = i * panel_width + Square::own_row(),
+                          column = j * panel_width + Square::own_column(0);
                 const Corner<T, Where> below(inverse, row, column), above(inverse.transposed(), row, column);
                 SHOAL_UNROLL
                 for (int index = 0; index < 4; index++) {
@@ -113,7 +121,8 @@ private:
             };
             SHOAL_NO_UNROLL
             for (i = (i - tile.side) & -2; i <= j; i += 2 * warps) {
-                const SquareSums<T> sums = products_of_inverse(i, j, [&](int k) -> Square & { return right[k]; });
+                const SquareSums<T> sums =
+                    products_of_inverse(i, j, [&](int k) -> Square & { return right[k]; });
                 sums.subtract(0, identity(i), of_inverse(i, j));
                 if (i < j)
                     sums.subtract(1, identity(i + 1), of_inverse(i + 1, j));
@@ -126,12 +135,15 @@ private:
         const int lane = lane_index(), row = lane % panel_width;
         Square &diagonal = tile.row_of_squares(j)[j];
         const auto further = [&](int index) {
-            return index >= count ? &diagonal : index < below ? tile.row_of_squares(j + 1 + index) + j : &of_inverse(index - below, j);
+            return index >= count  ? &diagonal
+                   : index < below ? tile.row_of_squares(j + 1 + index) + j
+                                   : &of_inverse(index - below, j);
         };
         T rows[2][panel_width] = {};
         sync_cta();
         SHOAL_NO_UNROLL
-        for (int first = rank * squares_per_pass; first < larger(count, 1); first += warps * squares_per_pass) {
+        for (int first = rank * squares_per_pass; first < larger(count, 1);
+             first += warps * squares_per_pass) {
             Square *const own[2] = {lane < panel_width ? &diagonal : further(first + lane / panel_width - 1),
                                     further(first + lane / panel_width + 3)};
             own[0]->load_row(row, rows[0]);

@@ -26,6 +26,13 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
     int swapped_from[R]; // where the row was when it became the pivot
     int first_zero = N;  // the step of the first zero pivot
 
+    // For a Schur complement, between loading and the steps: rows from that position on never hold a pivot.
+    SHOAL_DEVICE void bar_rows_from(int end) {
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            barred[r] = position[r] >= end ? ~largest_int : 0;
+    }
+
     // Comes between loading and the steps.
     SHOAL_DEVICE void measure_rows() {
         SHOAL_UNROLL
@@ -57,7 +64,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             keys[r] = (doubts ? position[r] >= k : is_within(position[r] - k, reach))
-                          ? Key::of(entries[r][k], r, group.warp_lane(group.lane))
+                          ? Key::of(entries[r][k], r, group.warp_lane(group.lane) | barred[r])
                           : -1;
             top = larger(top, keys[r]);
         }
@@ -172,6 +179,7 @@ private:
     unsigned most_headroom = 0;
     int last_scale = 0, lightest_scale = largest_int; // of the pivot rows so far
     T inverse_pivot[R] = {};
+    int barred[R] = {}; // the sign bit, for a row's keys
 
     // Whether the row's part of U has, or of the inverse.
     SHOAL_DEVICE bool has_grown(int r) const {

@@ -49,6 +49,11 @@ template <class T> SHOAL_DEVICE T conjugate_if(bool wanted, T value) {
     return is_complex<T> && wanted ? conjugate(value) : value;
 }
 
+// An entry as it is stored in a Hermitian block, whose diagonal is real.
+template <class T> SHOAL_DEVICE T real_if(bool is_on_diagonal, T value) {
+    return is_complex<T> && is_on_diagonal ? T(real_part(value)) : value;
+}
+
 // |re| + |im|, by which LAPACK compares pivots.
 template <class T> SHOAL_DEVICE Real<T> magnitude(T value) {
     return std::fabs(value);

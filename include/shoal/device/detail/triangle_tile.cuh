@@ -5,7 +5,6 @@
 // permuted, so that lanes can also take a row each without bank conflicts.
 #pragma once
 
-#include <shoal/device/detail/cholesky_pivot.cuh>
 #include <shoal/device/detail/panel_tile.cuh>
 
 namespace shoal {
@@ -20,13 +19,17 @@ template <class T> struct alignas(16) SmallSquare {
 
     T entries[panel_width * panel_width];
 
-    static SHOAL_DEVICE int place(int row, int column) { return row * panel_width + (column ^ (row & -packet)); }
+    static SHOAL_DEVICE int place(int row, int column) {
+        return row * panel_width + (column ^ (row & -packet));
+    }
     static SHOAL_DEVICE int own_row() { return lane_index() / 4; }
     static SHOAL_DEVICE int own_column(int e) { return lane_index() % 4 * 2 + e; }
 
     SHOAL_DEVICE T &operator()(int row, int column) { return entries[place(row, column)]; }
 
-    SHOAL_DEVICE Packet<T> packet_at(int row, int column) const { return Packet<T>::at(entries[place(row, column)]); }
+    SHOAL_DEVICE Packet<T> packet_at(int row, int column) const {
+        return Packet<T>::at(entries[place(row, column)]);
+    }
 
     SHOAL_DEVICE void load_row(int row, T (&to)[panel_width]) const {
         SHOAL_UNROLL
@@ -41,12 +44,14 @@ template <class T> struct alignas(16) SmallSquare {
     SHOAL_DEVICE void store_row(int row, const T (&from)[panel_width]) {
         SHOAL_UNROLL
         for (int first = 0; first < panel_width; first += packet)
-            store_16_bytes(reinterpret_cast<Packet<T> *>(entries + place(row, first)), Packet<T>::of(from + first));
+            store_16_bytes(reinterpret_cast<Packet<T> *>(entries + place(row, first)),
+                           Packet<T>::of(from + first));
     }
 
     SHOAL_DEVICE Pair own_pair() const {
         if constexpr (packet == 1)
-            return {{packet_at(own_row(), own_column(0)).entries[0], packet_at(own_row(), own_column(1)).entries[0]}};
+            return {{packet_at(own_row(), own_column(0)).entries[0],
+                     packet_at(own_row(), own_column(1)).entries[0]}};
         else
             return *reinterpret_cast<const Pair *>(entries + place(own_row(), own_column(0)));
     }
@@ -79,12 +84,15 @@ template <class T> struct SquareSums {
         } else {
             SHOAL_UNROLL
             for (int term = 0; term < panel_width; term += Square::packet) {
-                const Packet<T> left[2] = {upper.packet_at(Square::own_row(), term), lower.packet_at(Square::own_row(), term)};
-                const Packet<T> across[2] = {right.packet_at(Square::own_column(0), term), right.packet_at(Square::own_column(1), term)};
+                const Packet<T> left[2] = {upper.packet_at(Square::own_row(), term),
+                                           lower.packet_at(Square::own_row(), term)};
+                const Packet<T> across[2] = {right.packet_at(Square::own_column(0), term),
+                                             right.packet_at(Square::own_column(1), term)};
                 SHOAL_UNROLL
                 for (int i = 0; i < 4 * Square::packet; i++) {
                     T &sum = halves[i % 2].entries[i / 2 % 2];
-                    sum = multiply_add(left[i % 2].entries[i / 4], conjugate(across[i / 2 % 2].entries[i / 4]), sum);
+                    sum = multiply_add(left[i % 2].entries[i / 4],
+                                       conjugate(across[i / 2 % 2].entries[i / 4]), sum);
                 }
             }
         }
@@ -92,7 +100,8 @@ template <class T> struct SquareSums {
 
     // target = start - the sums of that half
     SHOAL_DEVICE void subtract(int half, const typename Square::Pair &start, Square &target) const {
-        target.set_own_pair({{start.entries[0] - halves[half].entries[0], start.entries[1] - halves[half].entries[1]}});
+        target.set_own_pair(
+            {{start.entries[0] - halves[half].entries[0], start.entries[1] - halves[half].entries[1]}});
     }
 };
 
@@ -110,7 +119,8 @@ template <class T> struct TriangleTile {
     SHOAL_DEVICE Square *row_of_squares(int i) const { return squares + squares_within(i + spare_rows); }
 
     SHOAL_DEVICE T &operator()(int row, int column) const {
-        return row_of_squares(row / panel_width)[column / panel_width](row % panel_width, column % panel_width);
+        return row_of_squares(row / panel_width)[column / panel_width](row % panel_width,
+                                                                       column % panel_width);
     }
 
     // `Async` is as for PanelTile.
@@ -135,7 +145,8 @@ template <class T> struct TriangleTile {
 
 private:
     // Warps take columns of squares, and eight lanes run along whichever way the block is contiguous.
-    template <class Entry, class Visit> SHOAL_DEVICE void for_each_entry(const Matrix<Entry> &lower, Visit visit) const {
+    template <class Entry, class Visit>
+    SHOAL_DEVICE void for_each_entry(const Matrix<Entry> &lower, Visit visit) const {
         const bool runs_down = lower.row_step == 1;
         const int along = lane_index() % panel_width, across = lane_index() / panel_width;
         const int rows[2] = {runs_down ? along : across, runs_down ? along : across + 4},
@@ -152,8 +163,11 @@ private:
             int limits[2];
             SHOAL_UNROLL
             for (int e = 0; e < 2; e++) {
-                limits[e] = corner + columns[e] < 0 ? 0 : (lower.rows + margin - rows[e] + panel_width - 1) / panel_width;
-                visit(square->entries[places[e]], address + e * to_second, j < limits[e] && rows[e] >= columns[e], rows[e] == columns[e]);
+                limits[e] = corner + columns[e] < 0
+                                ? 0
+                                : (lower.rows + margin - rows[e] + panel_width - 1) / panel_width;
+                visit(square->entries[places[e]], address + e * to_second,
+                      j < limits[e] && rows[e] >= columns[e], rows[e] == columns[e]);
             }
             SHOAL_UNROLL_TWICE
             for (int i = j + 1; i < side; i++) {
