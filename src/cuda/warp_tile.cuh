@@ -40,8 +40,8 @@ constexpr TileLayout conflict_free_layout(int rows, int columns, int row_lanes, 
     return best;
 }
 
-// The least pitch for blocks of that many entries, at which groups that read `lanes` neighbouring entries each
-// follow one another in the banks.
+// The least pitch for blocks of that many entries, at which groups that read `lanes` neighbouring entries
+// each follow one another in the banks.
 constexpr int padded_pitch(int entries, int lanes, int element_size) {
     const int banks = 128 / element_size;
     return lanes == 1 ? entries | 1 : entries + ((lanes - entries) & (banks - 1));
@@ -148,7 +148,8 @@ private:
         static_assert(Rows == Columns);
         const int row_step = is_upper ? Ld : 1, column_step = is_upper ? 1 : Ld, sign = is_upper ? -1 : 1;
         for_each_entry(margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
-            move(entries[slot * Pitch + row * row_step + column * column_step], global, (row - column) * sign >= 0, exists);
+            move(entries[slot * Pitch + row * row_step + column * column_step], global,
+                 (row - column) * sign >= 0, exists);
         });
     }
 

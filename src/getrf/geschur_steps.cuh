@@ -6,8 +6,8 @@
 
 namespace shoal {
 
-// Fills the Schur complement of a block whose info is not 0 with NaN. A lane looks at each block, and its warp
-// helps to fill.
+// Fills the Schur complement of a block whose info is not 0 with NaN. A lane looks at each block, and its
+// warp helps to fill.
 template <class T> struct SpoilSchurComplements : TakesLists, GroupKernel<1, 8> {
     using Problem = LuProblem;
 

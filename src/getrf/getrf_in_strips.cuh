@@ -14,7 +14,8 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
 
     static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
         StripNeeds needs = StripLu<T>::needs(problem.m.bound, problem.n.bound, problem.batch.count);
-        if (problem.pivots_among_all() && std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
+        if (problem.pivots_among_all() &&
+            std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
             needs.widest = needs.columns;
         return plan_strips<T>(call, needs, [](const StripShape<T> &shape, int count) {
             return StripLu<T>::extra_bytes(shape, count, 1);
@@ -25,7 +26,8 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
         const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
         const StripLu<T> lu(problem.shape, 1);
         const int steps = smaller(part.pivot_rows, part.a.columns);
-        const int first_zero = lu.factor(part.a, part.a, part.pivot_rows, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
+        const int first_zero =
+            lu.factor(part.a, part.a, part.pivot_rows, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
         if (thread_index() == 0)
             part.report(first_zero);
         if (!problem.lu.is_pivoted)
@@ -33,7 +35,8 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
         for (int k = thread_index(); part.pivots && k < steps; k += cta_threads())
             part.pivots[k] = lu.pivots()[k] + part.steps_before;
         if (steps > problem.shape.width)
-            lu.put_in_order({part.a.data, part.pivot_rows, steps, part.a.row_step, part.a.column_step}, false);
+            lu.put_in_order({part.a.data, part.pivot_rows, steps, part.a.row_step, part.a.column_step},
+                            false);
     }
 };
 

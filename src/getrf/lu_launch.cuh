@@ -47,7 +47,8 @@ shoal_status solve_by_cta_or(const routine_call *call, const LuProblem &problem,
 
 template <auto Run>
 shoal_status run_lu(const routine_call *call, const LuProblem &problem, const size_rules *rules) {
-    return run_whole_or_in_bins<Run, &LuProblem::m, &LuProblem::n, &LuProblem::nrhs, &LuProblem::pivot_rows>(call, problem, rules);
+    return run_whole_or_in_bins<Run, &LuProblem::m, &LuProblem::n, &LuProblem::nrhs, &LuProblem::pivot_rows>(
+        call, problem, rules);
 }
 
 } // namespace shoal

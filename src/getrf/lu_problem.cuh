@@ -47,7 +47,8 @@ template <class T> struct LuPart {
     SHOAL_DEVICE LuPart(const LuProblem &problem, int64_t block)
         : a(part_at<T>(problem.a, block, SHOAL_NO_TRANS, part_extent_at(problem.m, block),
                        part_extent_at(problem.n, block))),
-          pivot_rows(smaller(extent_at(problem.pivot_rows, block), a.rows)), steps_before(problem.a.starts.first_row),
+          pivot_rows(smaller(extent_at(problem.pivot_rows, block), a.rows)),
+          steps_before(problem.a.starts.first_row),
           pivots(problem.pivots.base ? pivots_at(problem.pivots, block) + steps_before : nullptr),
           info(problem.info ? problem.info + block : nullptr) {}
 

@@ -25,6 +25,7 @@ shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *probl
         return settle_without_work(call, &rules, batch);
     if (solves)
         return RUN_OR_JUDGE(posv, call, problem, &rules, true);
-    poschur_problem factors = {problem->uplo, problem->n, problem->n, problem->a, problem->info, problem->batch};
+    poschur_problem factors = {problem->uplo, problem->n,    problem->n,
+                               problem->a,    problem->info, problem->batch};
     return RUN_OR_JUDGE(poschur, call, &factors, &rules, true);
 }

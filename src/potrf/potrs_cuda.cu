@@ -11,7 +11,8 @@ template <class T> shoal_status potrs(const routine_call *call, const CholeskyPr
         if (!strips.fits())
             return launch_over_batch<PotrsByWarps<T>>(call, problem, problem.nrhs.bound);
         const typename InStrips::Problem shares = {problem, strips.shape};
-        return launch_strips<InStrips>(call, strips, shares, problem.batch, InStrips::strips_per_block(shares));
+        return launch_strips<InStrips>(call, strips, shares, problem.batch,
+                                       InStrips::strips_per_block(shares));
     };
     return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips(problem.n.bound)
                ? from_memory()
@@ -22,6 +23,7 @@ template shoal_status potrs<scalar>(const routine_call *, const CholeskyProblem 
 
 } // namespace shoal
 
-shoal_status TYPED(potrs_cuda)(const routine_call *call, const potrs_problem *problem, const size_rules *rules) {
+shoal_status TYPED(potrs_cuda)(const routine_call *call, const potrs_problem *problem,
+                               const size_rules *rules) {
     return shoal::run_cholesky<shoal::potrs<scalar>>(call, shoal::cholesky_of(*problem), rules);
 }

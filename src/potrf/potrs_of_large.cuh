@@ -41,7 +41,8 @@ template <class T> struct PotrsInStrips : StripKernel<T> {
         sync_cta();
         SHOAL_NO_UNROLL
         for (int stage = 0; stage < 2; stage++, factor = factor.transposed())
-            problem.shape.template beyond<StripSolver<T>>()->divide(strip, {factor, false, potrs.is_upper() == (stage == 0)}, stage == 0);
+            problem.shape.template beyond<StripSolver<T>>()->divide(
+                strip, {factor, false, potrs.is_upper() == (stage == 0)}, stage == 0);
         strip.store(0, b);
     }
 };

@@ -57,12 +57,16 @@ template <class T, int N, int Lanes, class Square, class Group = LaneTeam<Lanes>
     SHOAL_DEVICE void invert_diagonal(Real<T> (&inverses)[R]) const {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            inverses[r] = row(r) >= first && row(r) < end ? reciprocal_in_range(real_part(square(row(r), row(r)))) : Real<T>(1);
+            inverses[r] = row(r) >= first && row(r) < end
+                              ? reciprocal_in_range(real_part(square(row(r), row(r))))
+                              : Real<T>(1);
     }
 
     // Takes the right-hand sides of the lane's rows, and leaves their unknowns.
     SHOAL_DEVICE void solve(const Real<T> (&inverses)[R], T (&x)[R]) const {
-        const auto unknown = [&](int k) { return group.broadcast(x[k / Lanes] * inverses[k / Lanes], k % Lanes); };
+        const auto unknown = [&](int k) {
+            return group.broadcast(x[k / Lanes] * inverses[k / Lanes], k % Lanes);
+        };
         const auto divide_all = [&] {
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)

@@ -24,7 +24,7 @@ template <class T> struct alignas(16) PanelResult {
 template <class T, int MostRows, class Room = LaunchRoom> struct LuPanel {
     PanelTile<T> tile;
     int block_rows; // that may hold a pivot
-    int k, steps; // it starts at (k, k)
+    int k, steps;   // it starts at (k, k)
     bool is_pivoted;
     Room room;
 
@@ -59,10 +59,11 @@ template <class T, int MostRows, class Room = LaunchRoom> struct LuPanel {
     static SHOAL_COLD void factor_with_care(LuPanel panel) {
         PanelResult<T> &outcome = panel.result();
         const int first = panel.k;
-        const Matrix<T> a = {panel.tile.at(first, first), panel.tile.rows - first, panel_width,
-                             panel.tile.ld, 1};
+        const Matrix<T> a = {panel.tile.at(first, first), panel.tile.rows - first, panel_width, panel.tile.ld,
+                             1};
         const int first_zero =
-            factor_lu_by_cta(a, panel.steps, panel.is_pivoted ? panel.block_rows - first : 0, outcome.pivots, first, panel.room);
+            factor_lu_by_cta(a, panel.steps, panel.is_pivoted ? panel.block_rows - first : 0, outcome.pivots,
+                             first, panel.room);
         if (thread_index() == 0 && first_zero != 0 && outcome.first_zero == 0)
             outcome.first_zero = first + first_zero;
         if (thread_index() >= panel_width)

@@ -27,15 +27,16 @@ template <class T> SHOAL_DEVICE void subtract_outer_product(const Matrix<T> &a) 
     }
 }
 
-// Takes `steps` steps and returns info. Pivots come from the first `pivot_rows` rows, or from the diagonal if that is 0.
-// `pivots` may be NULL, and counts the first row as `first_number`.
+// Takes `steps` steps and returns info. Pivots come from the first `pivot_rows` rows, or from the diagonal if
+// that is 0. `pivots` may be NULL, and counts the first row as `first_number`.
 template <class T, class Room = LaunchRoom>
-SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T> &a, int steps, int pivot_rows, int *pivots, int first_number,
-                                  Room room = {}) {
+SHOAL_DEVICE int factor_lu_by_cta(const Matrix<T> &a, int steps, int pivot_rows, int *pivots,
+                                  int first_number, Room room = {}) {
     int info = 0;
     for (int k = 0; k < steps; k++) {
         if (pivot_rows > 0) {
-            const int pivot_row = find_pivot_row(Matrix<T>{a.data, pivot_rows, a.columns, a.row_step, a.column_step}, k, room);
+            const int pivot_row =
+                find_pivot_row(Matrix<T>{a.data, pivot_rows, a.columns, a.row_step, a.column_step}, k, room);
             if (pivots && thread_index() == 0)
                 pivots[k] = pivot_row + first_number;
             for (int64_t column = thread_index(); pivot_row != k && column < a.columns;

@@ -9,11 +9,13 @@
 namespace shoal {
 
 // With L, or else with L^H. `x` is in shared memory, with as many rows as the tile.
-template <bool Forwards, class T> SHOAL_DEVICE void substitute_in_triangle(const TriangleTile<T> &tile, T *x) {
+template <bool Forwards, class T>
+SHOAL_DEVICE void substitute_in_triangle(const TriangleTile<T> &tile, T *x) {
     constexpr int group = warp_size / panel_width, step = Forwards ? 1 : -1;
     const int rows = tile.side * panel_width;
     SHOAL_NO_UNROLL
-    for (int first = Forwards ? 0 : (tile.side - 1) / group * group; is_within(first, tile.side); first += step * group) {
+    for (int first = Forwards ? 0 : (tile.side - 1) / group * group; is_within(first, tile.side);
+         first += step * group) {
         const int row = first * panel_width + lane_index(), own = smaller(row, rows - 1);
         const int i = own / panel_width, last = smaller(first + group, tile.side) - 1;
         // The lane's entries in that panel. Where it has none, it gets others that it will not use.
@@ -23,7 +25,8 @@ template <bool Forwards, class T> SHOAL_DEVICE void substitute_in_triangle(const
             } else {
                 SHOAL_UNROLL
                 for (int j = 0; j < panel_width; j++)
-                    entries[j] = conjugate(tile.row_of_squares(panel)[smaller(i, panel)](j, own % panel_width));
+                    entries[j] =
+                        conjugate(tile.row_of_squares(panel)[smaller(i, panel)](j, own % panel_width));
             }
         };
         const Real<T> inverse = reciprocal_in_range(real_part(tile(own, own)));
@@ -56,7 +59,8 @@ template <bool Forwards, class T> SHOAL_DEVICE void substitute_in_triangle(const
 
 // B = (L L^H)^-1 B, or with conj(L). `room` has as many rows as the tile for each warp that gets a column.
 template <class T>
-SHOAL_DEVICE void solve_with_triangle(const TriangleTile<T> &tile, bool is_conjugated, const Matrix<T> &b, T *room) {
+SHOAL_DEVICE void solve_with_triangle(const TriangleTile<T> &tile, bool is_conjugated, const Matrix<T> &b,
+                                      T *room) {
     const int rows = tile.side * panel_width, warp = warp_uniform(warp_index());
     T *const x = room + warp * rows;
     SHOAL_NO_UNROLL
