@@ -1,5 +1,8 @@
 set(families gemm trsv getrf potrf geqrf gedet geqp3 tridiag)
 
+# The host's part of a .cu file only chooses and launches kernels, which -O3 makes twice as large. Kernels ignore -O.
+string(REPLACE "-O3" "-Xcompiler=-Os" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
   common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
   host/packed.c)

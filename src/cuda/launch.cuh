@@ -44,7 +44,8 @@ SHOAL_DEVICE void report_bad_block(bad_block *slot, const bad_block &bad) {
 
 // The host does not know how long a list of blocks is, so the CTAs of a kernel that takes lists loop over the
 // work. The compiler hoists much out of that loop, at a price in registers, so a kernel asks for it by
-// deriving from this.
+// deriving from this. A GroupKernel can do without: it then gets CTAs for the whole batch, and each that
+// finds no block still takes about a nanosecond.
 struct TakesLists {};
 
 // A second copy of a kernel that cannot afford that price on fixed sizes.
@@ -99,14 +100,14 @@ template <class Kernel> struct Grid {
 };
 
 // The work may exceed what one grid can hold. `first_cta` is the one among the grid's arguments.
-__attribute__((noinline)) inline shoal_status launch_grids(const routine_call *call, gpu_launch grid,
-                                                           int64_t needed, bool loops, bool has_list,
-                                                           int64_t &first_cta) {
+inline shoal_status launch_grids(const routine_call *call, gpu_launch grid, int64_t needed, bool loops,
+                                 bool has_list, int64_t &first_cta) {
     const gpu_properties &gpu = call->queue->gpu;
     // Enough CTAs to even out a list's work, and few enough that those with none cost little.
     const int64_t for_a_list =
         int64_t{gpu.multiprocessors} * 2048 / std::max<int64_t>(grid.threads, warp_size);
-    const int64_t limit = has_list ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
+    const int64_t limit =
+        has_list && loops ? std::min(gpu.max_ctas_per_launch, for_a_list) : gpu.max_ctas_per_launch;
     const int64_t ctas = loops ? std::min(limit, needed) : needed;
     shoal_status status = SHOAL_SUCCESS;
     for (; first_cta < ctas && !status; first_cta += limit) {

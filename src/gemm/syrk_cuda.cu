@@ -17,14 +17,10 @@ template <class T> shoal_status syrk_on_tensor_cores(const routine_call *call, c
         return launch<Staged>(call, problem, problem.batch, Staged::Tiles::per_block(problem),
                               Staged::shared_bytes_for(problem));
     };
-    return problem.batch.list
-               ? by_cta()
-               : with_size_class(
-                     tuning::SyrkMmaClasses<T>{}, problem.n.bound,
-                     [&](auto tuning) {
-                         return launch_over_batch<SyrkByMma<T, decltype(tuning)>>(call, problem);
-                     },
-                     by_cta);
+    return with_size_class(
+        tuning::SyrkMmaClasses<T>{}, problem.n.bound,
+        [&](auto tuning) { return launch_over_batch<SyrkByMma<T, decltype(tuning)>>(call, problem); },
+        by_cta);
 }
 
 template <class T> shoal_status syrk(const routine_call *call, const syrk_problem &problem) {
@@ -40,7 +36,7 @@ template <class T> shoal_status syrk(const routine_call *call, const syrk_proble
         return launch_over_batch<ByTiles>(call, gram, ByTiles::Tiles::per_block(gram));
     };
     return with_size_class(
-        tuning::SyrkRowClasses{}, problem.n.bound,
+        tuning::SyrkRowClasses<T>{}, problem.n.bound,
         [&](auto tuning) { return launch_over_batch<SyrkByRows<T, decltype(tuning)>>(call, gram); }, larger);
 }
 

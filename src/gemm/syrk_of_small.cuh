@@ -7,7 +7,7 @@
 namespace shoal {
 
 // A lane for each row of C, which gets the other rows' terms by shuffles.
-template <class T, class Tuning> struct SyrkByRows : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
+template <class T, class Tuning> struct SyrkByRows : GroupKernel<Tuning::size, Tuning::warps> {
     using Problem = GramProblem;
     static constexpr int N = Tuning::size;
 

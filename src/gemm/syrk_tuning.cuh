@@ -13,7 +13,11 @@ template <auto... Fields> struct SyrkRow {
     static constexpr int warps = field_or<Fields...>(Warps{4});
 };
 
-using SyrkRowClasses = SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>>;
+template <class T>
+using SyrkRowClasses =
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>>,
+                       SizeClasses<SyrkRow<UpTo{4}>, SyrkRow<UpTo{8}>>>;
 
 template <class T>
 using SyrkMmaClasses =

@@ -54,17 +54,21 @@ using QrClasses = std::conditional_t<
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
+template <class... Further>
+using RealTallQrShapesWith =
+    SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
+                QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
+                QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
+                QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>, Further...>;
+
 template <class T>
-using TallQrShapes =
-    std::conditional_t<is_complex<T>,
-                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
-                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                                   QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
-                                   QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>,
-                                   QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
+using TallQrShapes = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
+                QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
+    std::conditional_t<is_single<T>, RealTallQrShapesWith<>,
+                       RealTallQrShapesWith<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
+                                            QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>>>>;
 
 // For geqrf alone, since a class of gels would be twice the size.
 template <class T>
@@ -85,9 +89,15 @@ constexpr bool is_thin_qr(int m, int n) {
     return m > 32 && n <= 4;
 }
 
-using ListedQrClasses = SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
-                                    QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}, Warps{2}>,
-                                    QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}, Warps{2}>>;
+// Lists in the other precisions take QrClasses.
+template <class T>
+using ListedQrClasses =
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+                                   QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}, Warps{2}>,
+                                   QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}, Warps{2}>>,
+                       SizeClasses<>>;
+constexpr int largest_listed_qr = 16;
 
 constexpr int largest_gels_in_thread = 4;
 

@@ -15,16 +15,20 @@ shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &probl
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
     const auto run_fixed = [&](auto tuning) { return run(Kernel<T, decltype(tuning)>{}); };
     const int m = problem.m.bound, n = problem.n.bound, size = std::max(m, n);
+    const auto in_square = [&] { return with_size_class(tuning::QrClasses<T>{}, size, run_fixed, larger); };
     if (problem.batch.list)
-        return with_size_class(
-            tuning::ListedQrClasses{}, size,
-            [&](auto tuning) { return run(ForLists<Kernel<T, decltype(tuning)>>{}); }, larger);
+        return size > tuning::largest_listed_qr
+                   ? larger()
+                   : with_size_class(
+                         tuning::ListedQrClasses<T>{}, size,
+                         [&](auto tuning) { return run(ForLists<Kernel<T, decltype(tuning)>>{}); },
+                         in_square);
     const auto entries = [&](auto tuning) {
         return m >= n && m <= tuning.size && n <= tuning.columns ? tuning.size * tuning.columns : INT32_MAX;
     };
     if (lowest_cost(tuning::TallQrShapes<T>{}, entries) <= std::min(int64_t{m} * m, int64_t{INT32_MAX} - 1))
         return with_cheapest(tuning::TallQrShapes<T>{}, entries, run_fixed);
-    return with_size_class(tuning::QrClasses<T>{}, size, run_fixed, larger);
+    return in_square();
 }
 
 // A kernel with a CTA for each block, or otherwise() if no strip fits.

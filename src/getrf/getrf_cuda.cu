@@ -71,7 +71,7 @@ shoal_status TYPED(geschur_cuda)(const routine_call *call, const geschur_problem
                                  const size_rules *rules) {
     auto lu =
         shoal::lu_of(problem->n, problem->n, problem->a, problem->pivots, problem->info, problem->batch);
-    lu.pivot_rows = problem->k;
+    lu.pivot_rows = problem->k, lu.leaves_schur = true;
     return shoal::geschur_in_scratch<scalar>(call, lu, rules);
 }
 

@@ -14,7 +14,7 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
 
     static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
         StripNeeds needs = StripLu<T>::needs(problem.m.bound, problem.n.bound, problem.batch.count);
-        if (problem.pivots_among_all() &&
+        if (!problem.leaves_schur &&
             std::max(needs.rows, needs.columns) <= scaled_to_card(call, tuning::largest_lu_in_one_strip<T>))
             needs.widest = needs.columns;
         return plan_strips<T>(call, needs, [](const StripShape<T> &shape, int count) {
@@ -23,20 +23,20 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
         const StripLu<T> lu(problem.shape, 1);
-        const int steps = smaller(part.pivot_rows, part.a.columns);
-        const int first_zero =
-            lu.factor(part.a, part.a, part.pivot_rows, problem.lu.is_pivoted, [](const Strip<T> &, int) {});
+        const LuPart<T> given(problem.lu, block_in(problem.lu.batch, cta));
+        const int first_zero = lu.factor(given.a, given.a, given.steps(), problem.lu.is_pivoted,
+                                         problem.lu.leaves_schur, [](const Strip<T> &, int) {});
+        // It is found again, since keeping it would spill.
+        const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
         if (thread_index() == 0)
             part.report(first_zero);
         if (!problem.lu.is_pivoted)
             return;
-        for (int k = thread_index(); part.pivots && k < steps; k += cta_threads())
+        for (int k = thread_index(); part.pivots && k < part.steps(); k += cta_threads())
             part.pivots[k] = lu.pivots()[k] + part.steps_before;
-        if (steps > problem.shape.width)
-            lu.put_in_order({part.a.data, part.pivot_rows, steps, part.a.row_step, part.a.column_step},
-                            false);
+        if (part.steps() > problem.shape.width)
+            lu.put_in_order({given.a.data, part.a.rows, part.steps(), 1, part.a.column_step}, false);
     }
 };
 

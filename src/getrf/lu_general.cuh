@@ -15,9 +15,8 @@ template <class T> struct LuOfTallPanel : TakesLists {
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const LuPart<T> part(problem, block_in(problem.batch, cta));
-        const int info =
-            factor_lu_by_cta(part.a, smaller(part.pivot_rows, part.a.columns),
-                             problem.is_pivoted ? part.pivot_rows : 0, part.pivots, part.steps_before + 1);
+        const int info = factor_lu_by_cta(part.a, part.steps(), problem.is_pivoted ? part.pivot_rows : 0,
+                                          part.pivots, part.steps_before + 1);
         if (thread_index() == 0)
             part.report(info);
     }

@@ -18,10 +18,8 @@ struct LuProblem {
     matrix_operand b;
     int *info;
     block_set batch;
-    bool is_pivoted, keeps_factors;
+    bool is_pivoted, keeps_factors, leaves_schur;
     int *is_solved; // Unless NULL, gesv solves only the blocks that it doubts, and says here which.
-
-    bool pivots_among_all() const { return pivot_rows.each == m.each && pivot_rows.bound >= m.bound; }
 };
 
 // All that getrf has. gesv and geinv add their `b` to it.
@@ -51,6 +49,8 @@ template <class T> struct LuPart {
           steps_before(problem.a.starts.first_row),
           pivots(problem.pivots.base ? pivots_at(problem.pivots, block) + steps_before : nullptr),
           info(problem.info ? problem.info + block : nullptr) {}
+
+    SHOAL_DEVICE int steps() const { return smaller(pivot_rows, a.columns); }
 
     // `first_zero` is the part's own info. One thread calls this.
     SHOAL_DEVICE void report(int first_zero) const {

@@ -54,8 +54,8 @@ public:
             // copying the loop.
             SHOAL_NO_UNROLL
             for (bool is_solved = false;; is_solved = warp_any(true)) {
-                const int first_zero =
-                    lu.factor(part.a, factors, part.a.rows, true, [&](const Strip<T> &strip, int first) {
+                const int first_zero = lu.factor(
+                    part.a, factors, part.a.rows, true, false, [&](const Strip<T> &strip, int first) {
                         measure_and_copy(strip, scales, first,
                                          {own.data, n, keeps ? n : 0, 1, own.column_step});
                     });

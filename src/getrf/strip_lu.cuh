@@ -49,21 +49,21 @@ public:
     // After put_in_order, and until the solver is used: where each row went.
     SHOAL_DEVICE int *places() const { return table(tables); }
 
-    // `factors` may be `a`. Steps and their pivots stay within `pivot_rows`. Every thread calls
-    // inspect(strip, first column) on each strip as it was. Returns getrf's info.
+    // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was. Returns
+    // getrf's info. A Schur complement holds no pivot, and starts a strip of its own.
     template <class Inspect>
-    SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int pivot_rows, bool is_pivoted,
-                            Inspect inspect) const {
-        const int steps = smaller(pivot_rows, a.columns);
+    SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int steps, bool is_pivoted,
+                            bool leaves_schur, Inspect inspect) const {
+        const auto end_of_strip = [&](int first) {
+            return smaller(leaves_schur && first < steps ? steps : a.columns, first + shape.width);
+        };
         int first_zero = 0;
         SHOAL_NO_UNROLL
-        for (int first = 0, end = 0; first < a.columns && steps > 0; first = end) {
-            // A Schur complement starts a strip of its own.
-            end = smaller(first < pivot_rows && pivot_rows < a.rows ? steps : a.columns, first + shape.width);
-            const int width = end - first;
-            const Strip<T> strip = shape.strip(a.rows, width);
-            strip.template start_load<true>(
-                0, strip.columns, Matrix<T>{a.address(0, first), a.rows, width, a.row_step, a.column_step});
+        for (int first = 0; first < a.columns && steps > 0; first = end_of_strip(first)) {
+            Matrix<T> source = a.from(0, first);
+            source.columns = end_of_strip(first) - first;
+            const Strip<T> strip = shape.strip(a.rows, source.columns);
+            strip.template start_load<true>(0, strip.columns, source);
             Matrix<T> lower = factors;
             lower.columns = smaller(first, steps);
             strip.expect_slab(lower);
@@ -74,11 +74,11 @@ public:
                 strip, {lower, true, false}, 0,
                 EarlierInterchanges{strip, is_pivoted ? pivots() : nullptr, shape.width, lower.columns});
             Matrix<T> target = factors.from(0, first);
-            target.columns = width;
+            target.columns = source.columns;
             sync_cta();
             if (first < steps) {
-                const Tile rest(strip.from_row(first), pivot_rows - first, target.columns,
-                                {reinterpret_cast<char *>(table(tables))});
+                const Tile rest(strip.from_row(first), (leaves_schur ? steps : a.rows) - first,
+                                target.columns, {reinterpret_cast<char *>(table(tables))});
                 rest.factor({is_pivoted, is_pivoted ? pivots() + first : nullptr, first});
                 first_zero =
                     first_zero == 0 && rest.first_zero() != 0 ? first + rest.first_zero() : first_zero;

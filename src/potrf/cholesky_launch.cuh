@@ -13,14 +13,6 @@ shoal_status cholesky_on_chip_or(const routine_call *call, const CholeskyProblem
     const auto in_tiles = [&] {
         return OnChip::suits(call, problem) ? OnChip::enqueue(call, problem) : larger();
     };
-    if (problem.batch.list)
-        return with_size_class(
-            tuning::ListedCholeskyClasses{}, problem.n.bound,
-            [&](auto tuning) {
-                return launch_over_batch<ForLists<CholeskyInRegisters<T, decltype(tuning), Job>>>(call,
-                                                                                                  problem);
-            },
-            in_tiles);
     return with_size_class(
         tuning::CholeskyClasses<T>{}, problem.n.bound,
         [&](auto tuning) {

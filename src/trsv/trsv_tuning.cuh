@@ -44,8 +44,11 @@ using TrsmClasses =
     std::conditional_t<sizeof(T) == 16, TrsmClassesWith<>, TrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>>;
 
 template <class T>
-using TrmmClasses = SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>,
-                                TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>>;
+using TrmmClasses = std::conditional_t<
+    std::is_same_v<T, double>,
+    SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>,
+                TrsmRow<UpTo{10}, Warps{1}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>>,
+    SizeClasses<TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>>>;
 
 // At the most, in a strip of that order.
 constexpr int trmm_rows_per_warp(int order) {
