@@ -44,9 +44,12 @@ SHOAL_DEVICE void report_bad_block(bad_block *slot, const bad_block &bad) {
 
 // The host does not know how long a list of blocks is, so the CTAs of a kernel that takes lists loop over the
 // work. The compiler hoists much out of that loop, at a price in registers, so a kernel asks for it by
-// deriving from this. A GroupKernel can do without: it then gets CTAs for the whole batch, and each that
-// finds no block still takes about a nanosecond.
+// deriving from this.
 struct TakesLists {};
+
+// Such a kernel takes a list without the loop. It gets CTAs for the whole batch, and those beyond the list
+// return.
+struct BearsLists {};
 
 // A second copy of a kernel that cannot afford that price on fixed sizes.
 template <class Kernel> struct ForLists : Kernel, TakesLists {};
@@ -93,7 +96,8 @@ template <class Kernel> struct Grid {
                 if constexpr (Kernel::shared_bytes > 0)
                     sync_cta();
             }
-        } else {
+        } else if (!std::is_base_of_v<BearsLists, Kernel> || !arguments.blocks.list ||
+                   (arguments.first_cta + cta) * Kernel::units_per_cta < *arguments.blocks.listed) {
             Kernel::run(arguments.problem, arguments.first_cta + cta);
         }
     }

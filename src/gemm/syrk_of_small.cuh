@@ -7,7 +7,7 @@
 namespace shoal {
 
 // A lane for each row of C, which gets the other rows' terms by shuffles.
-template <class T, class Tuning> struct SyrkByRows : GroupKernel<Tuning::size, Tuning::warps> {
+template <class T, class Tuning> struct SyrkByRows : BearsLists, GroupKernel<Tuning::size, Tuning::warps> {
     using Problem = GramProblem;
     static constexpr int N = Tuning::size;
 
@@ -41,7 +41,7 @@ template <class T, class Tuning> struct SyrkByRows : GroupKernel<Tuning::size, T
 
 // A warp for each block, on the FP64 tensor cores.
 template <class T, class Tuning>
-struct SyrkByMma : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
+struct SyrkByMma : BearsLists, GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
     using Problem = GramProblem;
     using Wide = Multiplied<T, true>;
     static constexpr int side = Tuning::size / 8, slices = Tuning::depth / 4;

@@ -15,7 +15,8 @@ namespace shoal {
 
 // gels's careful path borrows a warp's tiles.
 template <class T, class Tuning, bool IsGels = false>
-struct QrGridKernel : GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps,
+struct QrGridKernel : BearsLists,
+                      GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps,
                                   IsGels ? tuning::resident_gels_warps<T, Tuning>() : 0> {
     using Problem = QrProblem;
     static constexpr int Rows = Tuning::size, Columns = Tuning::columns;

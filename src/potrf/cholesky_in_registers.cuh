@@ -13,7 +13,7 @@
 namespace shoal {
 
 template <class T, class Tuning, CholeskyJob Job>
-struct CholeskyInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
+struct CholeskyInRegisters : BearsLists, GroupKernel<Tuning::lanes, Tuning::warps> {
     using Problem = CholeskyProblem;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
     using Group = LaneGroup<Lanes>;
