@@ -2,7 +2,8 @@
  * exponentially despite partial pivoting. Folded into the order 0, n-1, 1, n-2, ... the ring is a band with
  * two diagonals on each side, whose growth is bounded at any n. A position is a place in that order.
  *
- * A solution must pass a test of its residual. One that does not is sought again in the next safer way. */
+ * A solution must pass a test of its residual. One that does not is sought again in the next safer way, and
+ * after the safest is refined. */
 #include "tridiag/host_system.h"
 #include "tridiag/tridiag.h"
 
@@ -120,6 +121,13 @@ static int substitute_back(const band_row *factor, int n, scalar *x) {
     return 0;
 }
 
+static inline scalar residual_at(const host_system *system, const scalar *x, int i) {
+    const int n = system->n;
+    return *element(system->x, i) - *element(system->diagonal, i) * x[i] -
+           *element(system->lower, i) * x[i > 0 ? i - 1 : n - 1] -
+           *element(system->upper, i) * x[i < n - 1 ? i + 1 : 0];
+}
+
 /* With each row divided by its largest entry, in the 1-norm and in the largest row. */
 static bool has_small_residual(const host_system *system, const scalar *x) {
     const int n = system->n;
@@ -128,14 +136,35 @@ static bool has_small_residual(const host_system *system, const scalar *x) {
     double total = 0, total_size = 0;
     real worst = 0, largest = 0;
     for (int i = 0; i < n; i++) {
-        const scalar rest = *element(system->x, i) - *element(system->diagonal, i) * x[i] -
-                            *element(system->lower, i) * x[i > 0 ? i - 1 : n - 1] -
-                            *element(system->upper, i) * x[i < n - 1 ? i + 1 : 0];
-        const real error = magnitude(rest) / largest_entry(system, i), size = larger_part(x[i]) + REAL_MIN;
+        const real error = magnitude(residual_at(system, x, i)) / largest_entry(system, i),
+                   size = larger_part(x[i]) + REAL_MIN;
         total += error, total_size += size;
         worst = greater(worst, error), largest = greater(largest, size);
     }
     return total <= tolerance * total_size && worst <= tolerance * largest;
+}
+
+/* A row that pivoting passes over for thousands of steps, as in a long ring of waves, gathers a rounding
+ * error at each. One step of refinement removes them. It leaves the solution in the system, and spoils x. */
+static void refine(host_system system, band_row *factor, scalar *x) {
+    const int n = system.n;
+    const vector_view solution = system.x;
+    for (int i = 0; i < n; i++)
+        *element(solution, i) = residual_at(&system, x, i);
+    for (int i = 0; i < n; i++) {
+        const scalar residual = *element(solution, i);
+        *element(solution, i) = x[i], x[i] = residual;
+    }
+    /* Elimination reads each right-hand side before it writes that place. */
+    system.x = (vector_view){x, 1};
+    if (eliminate(&system, EQUILIBRATED, factor, x) != 0 || substitute_back(factor, n, x) != 0)
+        return;
+    real size = 0, change = 0;
+    for (int i = 0; i < n; i++)
+        size = greater(size, larger_part(*element(solution, i))), change = greater(change, larger_part(x[i]));
+    /* A nearly singular system's correction can be as large as the solution, and is then no better. */
+    for (int i = 0; change <= size / 2 && i < n; i++)
+        *element(solution, i) += x[i];
 }
 
 static bool has_uneven_rows(const host_system *system) {
@@ -155,8 +184,12 @@ int TYPED(solve_periodic_host)(host_system system, bool may_pivot, void *scratch
             info = substitute_back(factor, system.n, x);
         if (info != 0 && (way == EQUILIBRATED || (way == PIVOTED && !has_uneven_rows(&system))))
             return info;
-        if (info == 0 && (way == EQUILIBRATED || has_small_residual(&system, x)))
+        if (info == 0 && has_small_residual(&system, x))
             break;
+        if (way == EQUILIBRATED) {
+            refine(system, factor, x);
+            return 0;
+        }
     }
     for (int i = 0; i < system.n; i++)
         *element(system.x, i) = x[i];

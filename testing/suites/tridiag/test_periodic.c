@@ -43,6 +43,16 @@ TEST(circulants_that_defeat_bordering) {
         for_methods(n, n / 64, PIVOTING_METHODS, PERIODIC, check_circulants);
 }
 
+/* Pivoting can pass over one row for most of the ring, and that row then gathers a rounding error at each
+ * step. Few rings gather enough to fail, so there are many. */
+TEST(long_rings_of_waves) {
+    const gtsv_case is = {SHOAL_GTSV_PIVOT, .is_periodic = true, .n = LONG_LENGTH};
+    const systems s = begin_systems(is, STRIDED_PADDED, 1, 3, runs_all_cases() ? 40 : 4);
+    for (int block = 0; block < s.x.count; block++)
+        generate(&s, block, INDEFINITE);
+    solve_and_check(s);
+}
+
 static void rotate_by_one(scalar *entries, int n) {
     const scalar first = entries[0];
     memmove(entries, entries + 1, (size_t)(n - 1) * sizeof *entries);
