@@ -1,7 +1,7 @@
 # Each way to get Shoal, tried from outside the checkout, and the examples that a new user starts from.
 
 shoal_add_test(readme_sample tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_readme ${PROJECT_SOURCE_DIR})
-shoal_add_example_tests(static_condensation "exact springs by [^:]*: ok")
+shoal_add_example_tests(static_condensation "exact solution by [^:]*: ok")
 if(SHOAL_WITH_CUDA)
   shoal_add_test(cuda_graph gpu COMMAND cuda_graph)
 endif()
