@@ -46,8 +46,9 @@ static void require_success(shoal_status status) {
 
 static void print_counts(void) {
     for (const shimmed *routine = routines; routine; routine = routine->next)
-        fprintf(stderr, "shim count: %s %ld %ld %ld %ld\n", routine->symbol, routine->served[BATCHED],
-                routine->served[STRIDED], routine->served[VBATCHED], routine->queries);
+        fprintf(stderr, "shim count: %s %ld %ld %ld %ld %ld\n", routine->symbol, routine->served[BATCHED],
+                routine->served[STRIDED], routine->served[VBATCHED], routine->queries,
+                routine->with_fixed_columns);
 }
 
 static void *queue_memory(size_t bytes) {
@@ -106,6 +107,18 @@ bool begin_call(shimmed *routine, const int *lwork) {
     call.routine = routine;
     call.is = (shim_call){queue, (call_form)(turn % FORM_COUNT), 1 + calls / 5 % MAX_BATCH};
     call.used = 0, call.operand_count = 0;
+    return true;
+}
+
+bool begin_pivoted_call(shimmed *routine, const int *lwork, int n, const int *jpvt) {
+    if (!begin_call(routine, lwork))
+        return false;
+    for (int j = 0; j < n; j++)
+        if (jpvt[j] != 0) {
+            routine->with_fixed_columns++;
+            call.routine = NULL;
+            return false;
+        }
     return true;
 }
 

@@ -19,13 +19,17 @@ typedef struct shimmed {
     const char *symbol;
     any_function original;
     bool is_selected;
-    long served[FORM_COUNT], queries;
+    long served[FORM_COUNT], queries, with_fixed_columns;
     struct shimmed *next;
 } shimmed;
 
 /* False where the call goes to routine->original instead: the routine is not selected, Shoal's own host BLAS
  * is calling, or `lwork` asks for the size of LAPACK's workspace. `lwork` may be NULL. */
 bool begin_call(shimmed *routine, const int *lwork);
+
+/* The same for geqp3 and gelsy. It is false too where an entry of jpvt fixes its column, since Shoal takes no
+ * such input. */
+bool begin_pivoted_call(shimmed *routine, const int *lwork, int n, const int *jpvt);
 
 /* In the queue's memory. */
 typedef struct {
