@@ -30,7 +30,7 @@ shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "6/6 +dgesv-mix-skewed +
   COMMAND ${bench} --backend host --check --routine gesv* --sizes 5 --batches 9)
 shoal_expect(bench_with_shapes tools STATUS 0 OUTPUT "dgetrs-7x30 +7 +9  error.*4/4 +dgeqrf-40x3 +3 +9  error"
   COMMAND ${bench} --backend host --check --routine getrs,geqrf --shapes 7x30,40x3 --batches 9)
-shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "36/60 +sgels-[0-9]+x[0-9]+x[0-9]+ .*60/60 +sposchur-[0-9]+x[0-9]+ "
+shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "/69 +sposchur-[0-9]+x[0-9]+ .*69/69 +sgelsy-[0-9]+x[0-9]+x[0-9]+ "
   COMMAND ${bench} --backend host --check --precision s --random-shapes 3 --seed 2 --batches 2)
 shoal_expect(bench_with_too_few_sides tools STATUS 2 OUTPUT "shape 2 does not suit gels, which takes m x n x nrhs"
   COMMAND ${bench} --routine gels --shapes 9x3x1,9x3)

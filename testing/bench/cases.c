@@ -64,7 +64,8 @@ int64_t standard_batch(const bench_variant *variant, int n) {
 /* `sizes` ends with 0. A batch of 0 is the standard one. */
 static bench_case *append(bench_case *next, const bench_variant *variant, const int *sizes, int64_t batch) {
     for (; *sizes; sizes++)
-        *next++ = (bench_case){variant, *sizes, batch ? batch : standard_batch(variant, *sizes)};
+        if (!variant->largest || *sizes <= variant->largest)
+            *next++ = (bench_case){variant, *sizes, batch ? batch : standard_batch(variant, *sizes)};
     return next;
 }
 

@@ -25,6 +25,7 @@ routine_call call_of(const bench_case *which) {
                           .diag = SHOAL_NON_UNIT,
                           .method = variant->method,
                           .alpha = 1,
+                          .tolerance = -1,
                           .has_pivots = true,
                           .is_periodic = variant->is_periodic,
                           .form = variant->shares_a || has_trait(variant->routine, TAKES_LINES) ? STRIDED
@@ -50,11 +51,11 @@ double workload_bytes(const bench_case *which) {
 static bool add_array(workload *work, int slot) {
     routine_call *call = &work->call;
     const operand_shape shape = work->shapes[slot];
-    const bool is_integer = shape.kind == FLAT_INTEGERS, is_one = is_shared(call, work->shapes, slot);
+    const bool is_integer = holds_integers(shape), is_one = is_shared(call, work->shapes, slot);
     const size_t fitting = POOL_ELEMENTS / packed_count(work->shapes[A].rows, work->shapes[A].columns);
     batch_array *array = &work->arrays[slot];
     *array = (batch_array){.queue = call->queue,
-                           .element_size = is_integer ? sizeof(int) : sizeof(scalar),
+                           .element_size = entry_size(shape),
                            .length = packed_count(shape.rows, shape.columns),
                            .batch = is_one ? 1 : call->batch,
                            .is_interleaved = call->variant->is_interleaved && !is_integer && !is_one,
@@ -72,6 +73,8 @@ static bool add_array(workload *work, int slot) {
         const double real_part = random_real(&random);
         if (is_integer)
             ((int *)array->pool)[i] = -1;
+        else if (shape.kind == ONE_REAL)
+            ((real *)array->pool)[i] = (real)real_part;
         else
             ((scalar *)array->pool)[i] = make_scalar(real_part, IS_COMPLEX ? random_real(&random) : 0);
     }
@@ -141,7 +144,8 @@ static double block_error(workload *work, int64_t number, block_data *block) {
             !array_fetch(&work->arrays[slot], number, block->result[slot]))
             return INFINITY;
     }
-    return *(const int *)block->result[INFO] == 0 ? work->call.routine->ratio(&work->call, block) : INFINITY;
+    const bool has_failed = position_of(work->call.routine, "info") && *(const int *)block->result[INFO] != 0;
+    return has_failed ? INFINITY : work->call.routine->ratio(&work->call, block);
 }
 
 double workload_error(workload *work) {

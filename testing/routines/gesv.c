@@ -3,7 +3,7 @@
 static void shapes(const routine_call *call, operand_shape *of) {
     of[A] = (operand_shape){"A", MATRICES, UPDATED, call->n, call->n, WHOLE};
     of[C] = (operand_shape){"B", MATRICES, UPDATED, call->n, call->nrhs, WHOLE};
-    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, WRITTEN, call->n, 1, WHOLE};
+    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, WRITTEN | MAY_BE_NULL, call->n, 1, WHOLE};
     of[INFO] = INFO_SHAPE;
 }
 

@@ -2,7 +2,8 @@
 
 static void shapes(const routine_call *call, operand_shape *of) {
     of[A] = (operand_shape){"A", MATRICES, UPDATED, call->m, call->n, WHOLE};
-    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, WRITTEN, shorter_side(call->m, call->n), 1, WHOLE};
+    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, WRITTEN | MAY_BE_NULL, shorter_side(call->m, call->n),
+                                 1,      WHOLE};
     of[INFO] = INFO_SHAPE;
 }
 

@@ -3,7 +3,7 @@
 static void shapes(const routine_call *call, operand_shape *of) {
     of[A] = (operand_shape){"A", MATRICES, READ, call->n, call->n, WHOLE};
     of[C] = (operand_shape){"B", MATRICES, UPDATED, call->n, call->nrhs, WHOLE};
-    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, READ, call->n, 1, WHOLE};
+    of[PIVOTS] = (operand_shape){"ipiv", FLAT_INTEGERS, READ | MAY_BE_NULL, call->n, 1, WHOLE};
 }
 
 #define ARGUMENTS "trans n nrhs max_n max_nrhs A lda ipiv ldipiv B ldb"

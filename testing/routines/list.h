@@ -11,10 +11,11 @@
 #define EACH_ROUTINE(DO) \
     DO(gemm) DO(gemv) DO(trsv) DO(trsm) \
     DO(getrf) DO(getrs) DO(gesv) DO(geinv) \
-    DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
-    DO(gtsv) DO(gtsv_periodic) \
     DO(syrk) DO(trmm) DO(geschur) \
-    DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur)
+    DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur) \
+    DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
+    DO(gedet) DO(geinvdet) DO(gecond) DO(geqp3) DO(gelsy) \
+    DO(gtsv) DO(gtsv_periodic)
 
 /* Variants that several routines have in the benchmark: three _vbatched calls, many right-hand sides, and four tall blocks. */
 #define MIXES(name) \
@@ -37,12 +38,13 @@ typedef enum { BATCHED, STRIDED, VBATCHED, FORM_COUNT } call_form;
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;
 typedef enum { USUAL_LINES, FEW_LINES, LONG_LINES } line_lengths;
 
-/* What shoal-bench --routine names. Every variant has alpha = 1, beta = 0 and pivots. A triangle has its own
- * diagonal. */
+/* What shoal-bench --routine names. Every variant has alpha = 1, beta = 0, pivots and the default tolerance.
+ * A triangle has its own diagonal. */
 typedef struct {
     const char *name;
     int m, n, k, nrhs; /* 0 leaves n to --sizes, m and k equal to n, and one right-hand side */
     const int *sizes;  /* of the standard cases, up to a 0, where they are not the usual ones */
+    int largest;       /* of the usual sizes, or 0 for all */
     shoal_trans trans; /* 0 for none */
     shoal_uplo uplo;   /* 0 for the lower triangle */
     shoal_side side;   /* 0 for the left */
@@ -52,6 +54,7 @@ typedef struct {
     bool is_default, is_interleaved, shares_a, has_no_peer;
     bool is_periodic, is_general; /* a general tridiagonal system is not diagonally dominant */
     bool has_penalty;             /* which sends every block down the careful path */
+    bool is_deficient;            /* in rank */
     int routine;                  /* its place in the list, which the benchmark sets */
 } bench_variant;
 

@@ -5,6 +5,7 @@
 #include "reference/cholesky_ratios.h"
 #include "reference/oracle.h"
 #include "reference/product_ratios.h"
+#include "reference/rank_ratios.h"
 #include "reference/ratios.h"
 #include "routines/list.h"
 
@@ -26,10 +27,13 @@ typedef enum {
     VECTORS,
     VECTORS_LIKE_A, /* they have A's increment and stride, and are shared when A is */
     FLAT_SCALARS,   /* one array for the batch in every form, like tau */
-    FLAT_INTEGERS
+    FLAT_INTEGERS,
+    ONE_SCALAR, /* flat, with one entry for each block and so no leading dimension */
+    ONE_REAL,
+    ONE_INTEGER
 } operand_kind;
 
-typedef enum { UNUSED = 0, READ = 1, WRITTEN = 2, UPDATED = READ | WRITTEN } operand_use;
+typedef enum { UNUSED = 0, READ = 1, WRITTEN = 2, UPDATED = READ | WRITTEN, MAY_BE_NULL = 4 } operand_use;
 
 /* The entries of a block that the call may touch. */
 typedef enum {
@@ -50,10 +54,24 @@ struct operand_shape {
     block_part part;
 };
 
-#define INFO_SHAPE ((operand_shape){"info", FLAT_INTEGERS, WRITTEN, 1, 1, WHOLE})
+#define INFO_SHAPE ((operand_shape){"info", ONE_INTEGER, WRITTEN | MAY_BE_NULL, 1, 1, WHOLE})
+
+static inline bool has_one_entry(operand_shape shape) {
+    return shape.kind == ONE_SCALAR || shape.kind == ONE_REAL || shape.kind == ONE_INTEGER;
+}
 
 static inline bool is_flat(operand_shape shape) {
-    return shape.kind == FLAT_SCALARS || shape.kind == FLAT_INTEGERS;
+    return shape.kind == FLAT_SCALARS || shape.kind == FLAT_INTEGERS || has_one_entry(shape);
+}
+
+static inline bool holds_integers(operand_shape shape) {
+    return shape.kind == FLAT_INTEGERS || shape.kind == ONE_INTEGER;
+}
+
+static inline size_t entry_size(operand_shape shape) {
+    if (shape.kind == ONE_REAL)
+        return sizeof(real);
+    return holds_integers(shape) ? sizeof(int) : sizeof(scalar);
 }
 
 /* An operand as the three forms take it. A flat one has only data and a stride. */
@@ -75,6 +93,7 @@ struct routine_call {
     shoal_diag diag;
     shoal_gtsv_method method;
     scalar alpha, beta;
+    real tolerance;
     bool has_pivots, is_periodic, is_in_place;
 
     shoal_queue queue;
@@ -210,6 +229,14 @@ static inline char lapack_uplo(const routine_call *call) {
     return (char)(call->uplo == SHOAL_LOWER ? 'L' : 'U');
 }
 
+/* From LAPACK's factors of a packed block. */
+static inline scalar product_of_pivots(int n, const scalar *factors, const int *pivots) {
+    scalar product = 1;
+    for (int i = 0; i < n; i++)
+        product *= pivots[i] == i + 1 ? factors[packed_index(n, i, i)] : -factors[packed_index(n, i, i)];
+    return product;
+}
+
 static inline double triangle_count(double n) {
     return n * (n + 1) / 2;
 }
@@ -228,6 +255,14 @@ static inline char lapack_trans(const routine_call *call) {
 static inline int workspace_count(const routine_call *call) {
     return call->routine->traits & PEER_NEEDS_WORKSPACE ? call->n * (32 + 1) + 65 * 64 : 0;
 }
+
+/* LAPACK's complex geqp3 and gelsy take 2 n reals after their workspace. */
+#if IS_COMPLEX
+#define PIVOTING_WORKSPACE(of)                                                                               \
+    (scalar *)(of)[WORKSPACE] + call->n, workspace_count(call) - call->n, (of)[WORKSPACE]
+#else
+#define PIVOTING_WORKSPACE(of) (of)[WORKSPACE], workspace_count(call)
+#endif
 
 /* The benchmark is built without the tests' support code, and the tests without the vendor's libraries. */
 #if FOR_TESTS

@@ -15,7 +15,8 @@ static bool allocates_after_writing(const case_plan *plan, shoal_queue queue) {
 /* Each attempt has a new queue, so that what a queue allocates on first need fails too. */
 static void check_call(void *context) {
     const case_plan *plan = context;
-    begin_case("allocations at size %d, case %d", plan->size, plan->routine * VARIANT_COUNT + plan->variant);
+    begin_case("allocations of %s at size %d, variant %d", d_routines[plan->routine]->name, plan->size,
+               plan->variant);
     const prepared_case prepared = prepare_case(*plan);
     const int live_before = live_allocations();
     bool has_failed = true;
@@ -53,12 +54,12 @@ static int variants_of(int which) {
 
 int fail_in_dense_calls(const arena *own) {
     enum { REGIMES = 3, DOUBLE = 1 };
-    int wrong = 0, turn = 0;
+    int wrong = 0;
     for (int which = 0; which < ROUTINE_COUNT; which++)
         for (int regime = 0; regime < REGIMES; regime++)
             for (int variant = 0; variant < variants_of(which); variant++)
                 for (int is_mixed = 0; is_mixed <= 1; is_mixed++) {
-                    turn += !is_mixed;
+                    const int turn = which + regime + variant;
                     const bool is_large = regime == REGIMES - 1;
                     case_plan plan = {.routine = which,
                                       .form = is_mixed   ? VBATCHED

@@ -50,6 +50,7 @@ static void draw_options(drawn_call *call) {
     whole->method = (shoal_gtsv_method)call->plan.variant;
     whole->side = call->plan.variant % 2 ? SHOAL_RIGHT : SHOAL_LEFT;
     whole->has_pivots = call->plan.variant % 2;
+    whole->tolerance = call->plan.variant % 2 ? -1 : CLEAR_TOLERANCE;
     whole->uplo = one_in(2) ? SHOAL_UPPER : SHOAL_LOWER;
     whole->diag = one_in(2) ? SHOAL_UNIT : SHOAL_NON_UNIT;
     whole->alpha = draw_factor(12);
@@ -118,7 +119,7 @@ static bool is_grouped(const drawn_call *call, int slot) {
 }
 
 static layout flat_layout(const drawn_call *call, int slot) {
-    return call->is_packed || slot == INFO ? STRIDED_TIGHT : STRIDED_PADDED;
+    return call->is_packed || has_one_entry(call->shapes[slot]) ? STRIDED_TIGHT : STRIDED_PADDED;
 }
 
 static void draw_padding(operand *a) {
@@ -156,9 +157,12 @@ static operand draw_operand(const drawn_call *call, const group *blocks, int slo
 static void add_flat_operand(drawn_call *call, int slot) {
     flat_operand *flat = &call->flat[slot];
     const size_t count = packed_count(call->shapes[slot].rows, call->plan.batch);
-    if (call->shapes[slot].kind == FLAT_SCALARS) {
-        flat->scalars = vectors(flat_layout(call, slot), call->shapes[slot].rows, 1, call->plan.batch);
-        fill_with(&flat->scalars, NAN);
+    if (!holds_integers(call->shapes[slot])) {
+        /* Two reals share a complex scalar. */
+        const bool is_paired = IS_COMPLEX && call->shapes[slot].kind == ONE_REAL;
+        flat->scalars = vectors(flat_layout(call, slot), call->shapes[slot].rows, 1,
+                                is_paired ? (call->plan.batch + 1) / 2 : call->plan.batch);
+        fill_with(&flat->scalars, make_scalar(NAN, NAN));
         return;
     }
     flat->given_numbers = case_memory(count, sizeof(int));
@@ -222,6 +226,12 @@ static argument upload_grouped(const drawn_call *call, int slot) {
     return joined;
 }
 
+static bool draw_leaving_out(const drawn_call *call, int slot) {
+    if (!(call->shapes[slot].use & MAY_BE_NULL))
+        return false;
+    return slot == PIVOTS ? !call->whole.has_pivots : slot == INFO ? !call->has_info : one_in(4);
+}
+
 static argument upload_flat(drawn_call *call, int slot) {
     flat_operand *flat = &call->flat[slot];
     argument made;
@@ -233,7 +243,7 @@ static argument upload_flat(drawn_call *call, int slot) {
         upload(&flat->scalars);
         made = (argument){.data = flat->scalars.base, .stride = flat->scalars.stride};
     }
-    if ((slot == PIVOTS && !call->whole.has_pivots) || (slot == INFO && !call->has_info))
+    if (draw_leaving_out(call, slot))
         made.data = NULL;
     /* A fixed-size call's one set of factors comes with ldipiv or ldtau = 0. */
     if (is_shared(call, A) && !is_output(call, slot) && call->plan.form != VBATCHED)
@@ -279,6 +289,9 @@ block_data block_at(const group *blocks, int i) {
         if (flat->given_numbers) {
             block.given[slot] = flat->given_numbers + packed_count(call->shapes[slot].rows, place);
             block.result[slot] = flat->numbers.values ? integers_of(&flat->numbers, place) : NULL;
+        } else if (call->shapes[slot].kind == ONE_REAL) {
+            block.given[slot] = (real *)stored->given + place;
+            block.result[slot] = stored->result ? (real *)stored->result + place : NULL;
         } else if (stored->given) {
             block.given[slot] = given_block(stored, place);
             block.result[slot] = stored->result ? result_block(stored, place) : NULL;
@@ -309,7 +322,7 @@ int checked_info(const group *blocks, const block_data *block, int result_slot) 
 
 /* Whether the block's entries from `first` to before `end` have the bits that they had before the call. */
 static bool is_kept(const drawn_call *call, const block_data *block, int slot, size_t first, size_t end) {
-    const size_t width = call->shapes[slot].kind == FLAT_INTEGERS ? sizeof(int) : sizeof(scalar);
+    const size_t width = entry_size(call->shapes[slot]);
     return !block->result[slot] ||
            memcmp((const char *)block->given[slot] + first * width,
                   (const char *)block->result[slot] + first * width, (end - first) * width) == 0;
@@ -320,17 +333,18 @@ static void check_block(const drawn_call *call, const group *blocks, int i, bool
     operand_shape shapes[SLOT_COUNT];
     get_shapes(&blocks->is, shapes);
     const bool is_bad = call->plan.has_bad_block && block.number == 0;
+    const bool takes_info = position_of(blocks->is.routine, "info");
     bool is_untouched = was_cut_short || is_bad;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const size_t count = packed_count(shapes[slot].rows, shapes[slot].columns);
-        if (is_flat(shapes[slot]))
+        if (is_flat(shapes[slot]) && (!has_one_entry(shapes[slot]) || (slot == INFO && takes_info)))
             EXPECT(is_kept(call, &block, slot, count, (size_t)call->shapes[slot].rows),
                    "block %d has an entry of %s past its last", block.number, shapes[slot].name);
         else
             is_untouched = is_untouched && is_kept(call, &block, slot, 0, count);
     }
     EXPECT(is_untouched || !is_bad, "the bad block was written");
-    if (is_bad && block.result[INFO])
+    if (is_bad && takes_info && block.result[INFO])
         expect_info(*(int *)block.result[INFO], -position_of(blocks->is.routine, "n"), 0);
     if (block.number != call->spoilt_block && !is_untouched)
         (blocks->is.routine->check ? blocks->is.routine->check : expect_small_ratio)(blocks, &block);
@@ -343,12 +357,12 @@ static void check_call(drawn_call *call, bool was_cut_short) {
                 download(&blocks->of[slot]);
             else
                 expect_unchanged(&blocks->of[slot]);
-        if (!is_output(call, slot))
+        if (!is_flat(call->shapes[slot]) || !is_output(call, slot) || !call->whole.of[slot].data)
             continue;
-        if (call->shapes[slot].kind == FLAT_SCALARS)
-            download(&call->flat[slot].scalars);
-        if (call->shapes[slot].kind == FLAT_INTEGERS && call->whole.of[slot].data)
+        if (holds_integers(call->shapes[slot]))
             download_integers(&call->flat[slot].numbers);
+        else
+            download(&call->flat[slot].scalars);
     }
     for (const group *blocks = call->groups; blocks < call->end; blocks++)
         for (int i = 0; i < blocks->count; i++)

@@ -104,6 +104,21 @@ const int *scale_randomly(bool by_rows, int octaves, int rows, int columns, scal
     return exponents;
 }
 
+void generate_with_rank(int rank, int m, int n, scalar *a) {
+    if (rank == shorter_side(m, n)) {
+        generate_with_condition(10, m, n, a);
+        return;
+    }
+    scalar *left = case_memory(packed_count(m, rank), sizeof *left),
+           *right = case_memory(packed_count(rank, n), sizeof *right);
+    generate_with_condition(3, m, rank, left), generate_with_condition(3, rank, n, right);
+    memset(a, 0, packed_count(m, n) * sizeof *a);
+    for (int j = 0; j < n; j++)
+        for (int k = 0; k < rank; k++)
+            for (int i = 0; i < m; i++)
+                a[packed_index(m, i, j)] += left[packed_index(m, i, k)] * right[packed_index(rank, k, j)];
+}
+
 void generate_matrix(matrix_kind kind, int rows, int columns, scalar *a) {
     const double worst_condition = 0.1 / REAL_LIMIT(EPSILON);
     if (kind == KIND_ILL_CONDITIONED || kind == KIND_VERY_ILL_CONDITIONED)

@@ -47,6 +47,12 @@ const int *scale_randomly(bool by_rows, int octaves, int rows, int columns, scal
 /* Random singular vectors, and singular values that fall evenly in their logarithm. */
 void generate_with_condition(double condition, int rows, int columns, scalar *a);
 
+/* A product of two factors with that many columns and rows, and a condition number of 10 if it is full. */
+void generate_with_rank(int rank, int m, int n, scalar *a);
+
+/* Between rounding noise and the singular values that generate_with_rank leaves. */
+#define CLEAR_TOLERANCE (IS_SINGLE ? (real)3e-5 : (real)1e-10)
+
 void generate_matrix(matrix_kind kind, int rows, int columns, scalar *a);
 
 /* Gives the blocks the first `kinds` kinds in turn, so that hard ones share a warp with easy ones. Returns

@@ -1,7 +1,7 @@
 #include "support/qr_checks.h"
 
 #include "reference/oracle.h"
-#include "reference/ratios.h"
+#include "reference/rank_ratios.h"
 
 #include <tgmath.h>
 
@@ -94,6 +94,17 @@ void expect_qr(int m, int n, const scalar *a, const scalar *factors, const scala
     }
     EXPECT_RATIO(qr_ratio(m, n, scaled, scaled_factors, tau), LAPACK_THRESHOLD, block);
     expect_real_diagonal(m, n, factors, block);
+}
+
+/* expect_qr holds each column to its own scale. */
+void expect_pivoted_qr(int m, int n, const scalar *a, const scalar *factors, const int *jpvt,
+                       const scalar *tau, int64_t block) {
+    EXPECT_RATIO(geqp3_ratio(m, n, a, factors, jpvt, tau), LAPACK_THRESHOLD, block);
+    scalar *permuted = case_memory(packed_count(m, n), sizeof *permuted);
+    for (int j = 0; j < n; j++)
+        for (int i = 0; i < m; i++)
+            permuted[packed_index(m, i, j)] = a[packed_index(m, i, jpvt[j] - 1)];
+    expect_qr(m, n, permuted, factors, tau, block);
 }
 
 void expect_ones_by_qr(int n, const scalar *x, int64_t block) {

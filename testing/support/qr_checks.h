@@ -30,6 +30,10 @@ int make_rank_deficient(const operand *a, int64_t block, elimination_stage stage
 /* A small residual in every column, an orthogonal Q and a real diagonal. Matrices are packed. */
 void expect_qr(int m, int n, const scalar *a, const scalar *factors, const scalar *tau, int64_t block);
 
+/* The same for A P, whose pivots must each have been the longest column left. */
+void expect_pivoted_qr(int m, int n, const scalar *a, const scalar *factors, const int *jpvt,
+                       const scalar *tau, int64_t block);
+
 /* For fill_identity_plus_ones. QR's backward error is allowed n roundings, as in LAPACK's ratios, and the
  * condition number multiplies that. */
 void expect_ones_by_qr(int n, const scalar *x, int64_t block);

@@ -9,7 +9,8 @@ trial make_trial(const routine_description *routine, routine_call is, layout for
     for (int slot = 0; slot < PIVOTS; slot++) {
         const operand_shape shape = shapes[slot];
         const int64_t increment = is.of[slot].increment ? is.of[slot].increment : 1;
-        const layout flat = form == POINTERS_TIGHT || form == STRIDED_TIGHT ? STRIDED_TIGHT : STRIDED_PADDED;
+        const bool is_tight = form == POINTERS_TIGHT || form == STRIDED_TIGHT || has_one_entry(shape);
+        const layout flat = is_tight ? STRIDED_TIGHT : STRIDED_PADDED;
         t.of[slot] = shape.kind == MATRICES
                          ? matrices(form, shape.rows, shape.columns, batch)
                          : vectors(is_flat(shape) ? flat : form, shape.rows, increment, batch);
@@ -76,9 +77,13 @@ static block_data block_of(const trial *t, int64_t block) {
     block_data data = {.number = (int)block};
     data.result[PIVOTS] = t->is.has_pivots ? integers_of(&t->pivots, block) : NULL;
     data.result[INFO] = t->has_info ? integers_of(&t->info, block) : NULL;
+    operand_shape shapes[SLOT_COUNT];
+    get_shapes(&t->is, shapes);
     for (int slot = 0; slot < PIVOTS; slot++) {
         data.given[slot] = given_block(&t->of[slot], block);
         data.result[slot] = t->of[slot].result ? result_block(&t->of[slot], block) : NULL;
+        if (shapes[slot].kind == ONE_REAL && data.result[slot])
+            data.result[slot] = (real *)t->of[slot].result + block;
     }
     return data;
 }

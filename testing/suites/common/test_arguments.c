@@ -140,6 +140,8 @@ static void break_options(sound_call *s) {
     for (int method = -1; position_of(routine, "method") && method <= VARIANT_COUNT;
          method += VARIANT_COUNT + 1)
         EXPECT_REFUSED_AFTER(bad.method = (shoal_gtsv_method)method, "method is %d", method);
+    if (position_of(routine, "tolerance"))
+        EXPECT_REFUSED_AFTER(bad.tolerance = NAN, "tolerance");
     s->sizes.trans = SHOAL_TRANS;
     if (breaks_a_rule(s->sizes))
         EXPECT_REFUSED_AFTER(bad.trans = SHOAL_TRANS,
@@ -220,13 +222,13 @@ static void break_operand(sound_call *s, int slot) {
     const operand_shape shape = s->shapes[slot];
     routine_call call = s->t.is;
     const char *ld = companion("ld", &s->t, shape), *increment = companion("inc", &s->t, shape);
-    if (shape.kind != FLAT_INTEGERS)
+    if (!(shape.use & MAY_BE_NULL))
         EXPECT_REFUSED_AFTER(bad.of[slot].data = bad.of[slot].pointers = NULL, ": %s must not be NULL",
                              shape.name);
     if (call.form == STRIDED || is_flat(shape))
         EXPECT_REFUSED_AFTER(bad.of[slot].data = (char *)bad.of[slot].data + 1, "%s is not aligned",
                              shape.name);
-    if (slot == INFO || shape.kind == VECTORS_LIKE_A)
+    if (has_one_entry(shape) || shape.kind == VECTORS_LIKE_A)
         return;
     if (call.form == STRIDED || is_flat(shape))
         break_stride(s, slot, is_flat(shape) ? ld : companion("stride", &s->t, shape));
@@ -257,7 +259,8 @@ static bool writes_blocks(const routine_call *call) {
     operand_shape shapes[SLOT_COUNT];
     get_shapes(call, shapes);
     for (int slot = 0; slot < INFO; slot++)
-        if (shapes[slot].use & WRITTEN && shapes[slot].rows > 0 && shapes[slot].columns > 0)
+        if (shapes[slot].use & WRITTEN && !(shapes[slot].use & MAY_BE_NULL) && shapes[slot].rows > 0 &&
+            shapes[slot].columns > 0)
             return true;
     return false;
 }

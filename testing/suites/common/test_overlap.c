@@ -27,13 +27,14 @@ static int draw(int below) {
     return random_below(&test_random, below);
 }
 
-static placed place(const drawn_call *call, int slot, operand_shape is) {
-    placed added = {is, is.kind == FLAT_INTEGERS ? sizeof(int) : sizeof(scalar), .increment = 1};
+static placed place(const drawn_call *call, operand_shape is) {
+    placed added = {is, (int)entry_size(is), .increment = 1};
     added.ld = is.rows + draw(call->spread);
-    added.stride = draw(call->spread * is.columns * 3) + (is.use != READ);
+    added.stride = draw(call->spread * is.columns * 3) + ((is.use & WRITTEN) != 0);
     added.stride += draw(2) ? added.ld * is.columns : 0;
-    added.offset =
-        (is.kind == FLAT_INTEGERS ? GRAIN : (int)sizeof(real)) * draw(call->spread * 12 << draw(6));
+    /* Single entries lie near the start, or they would seldom meet anything. */
+    added.offset = (holds_integers(is) ? GRAIN : (int)sizeof(real)) *
+                   draw(call->spread * 12 << draw(has_one_entry(is) ? 3 : 6));
     if (is.kind == VECTORS) {
         added.increment += draw(call->spread);
         added.increment *= draw(2) ? 1 : -1;
@@ -41,7 +42,7 @@ static placed place(const drawn_call *call, int slot, operand_shape is) {
     if (is.kind == VECTORS_LIKE_A)
         added.increment = call->operands[A].increment, added.stride = call->operands[A].stride;
     if (is_flat(is))
-        added.stride = slot == INFO ? 1 : added.ld;
+        added.stride = has_one_entry(is) ? 1 : added.ld;
     return added;
 }
 
@@ -72,7 +73,7 @@ static shoal_status try_routine(drawn_call *drawn, const routine_description *ro
     get_shapes(&call, shapes);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (shapes[slot].use != UNUSED && (slot != INFO || draw(4)))
-            drawn->operands[slot] = place(drawn, slot, shapes[slot]);
+            drawn->operands[slot] = place(drawn, shapes[slot]);
     if (routine->traits & WORKS_IN_PLACE)
         nearly_in_place(drawn);
     char *memory = zeroed(ARENA_BYTES);

@@ -145,6 +145,7 @@ static void compare_with_full_call(routine_call bounds, unsigned left_out) {
                 expect_same_block(&full.of[slot], &packed.of[slot], block);
         if (position_of(bounds.routine, "info"))
             expect_info(packed.info.values[block], 0, block);
+        EXPECT(packed.info.values[block] == full.info.values[block], "block %d has another rank", block);
     }
     EXPECT(memcmp(full.pivots.values, packed.pivots.values,
                   sizeof(int) * packed_count(full.pivots.length, BLOCKS)) == 0,

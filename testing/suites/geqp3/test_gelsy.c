@@ -14,30 +14,11 @@ typedef struct {
 static const shape regimes[] = {{3, 2, 1}, {8, 8, 1},   {20, 4, 1}, {15, 13, 1},
                                 {6, 5, 3}, {30, 20, 3}, {4, 9, 2}};
 
-/* Between rounding noise and the singular values that fill_with_rank leaves. */
-#define CLEAR_TOLERANCE (IS_SINGLE ? (real)3e-5 : (real)1e-10)
-
 /* The rows of B that must not be read are NaN. */
 static void fill_right_sides_for(int m, const operand *b) {
     fill_random(b);
     for (size_t i = 0; i < packed_count(b->rows, b->columns) * (size_t)b->count; i++)
         b->given[i] = i % (size_t)b->rows < (size_t)m ? b->given[i] : NAN;
-}
-
-/* A product of two factors with that many columns and rows, and a condition number of 10 if it is full. */
-static void fill_with_rank(int rank, int m, int n, scalar *a) {
-    if (rank == shorter_side(m, n)) {
-        generate_with_condition(10, m, n, a);
-        return;
-    }
-    scalar *left = case_memory(packed_count(m, rank), sizeof *left),
-           *right = case_memory(packed_count(rank, n), sizeof *right);
-    generate_with_condition(3, m, rank, left), generate_with_condition(3, rank, n, right);
-    memset(a, 0, packed_count(m, n) * sizeof *a);
-    for (int j = 0; j < n; j++)
-        for (int k = 0; k < rank; k++)
-            for (int i = 0; i < m; i++)
-                a[packed_index(m, i, j)] += left[packed_index(m, i, k)] * right[packed_index(rank, k, j)];
 }
 
 /* Full for an even block. The others lack one, half or all. */
@@ -52,7 +33,7 @@ static systems begin_systems(int turn, shape is, int64_t batch) {
                        matrices(some_layout(turn + 2), longer_side(is.m, is.n), is.nrhs, batch),
                        CLEAR_TOLERANCE, NULL};
     for (int64_t block = 0; block < batch; block++)
-        fill_with_rank(rank_for(block, is.m, is.n), is.m, is.n, given_block(&s.a, block));
+        generate_with_rank(rank_for(block, is.m, is.n), is.m, is.n, given_block(&s.a, block));
     fill_right_sides_for(is.m, &s.b);
     return s;
 }
@@ -212,7 +193,7 @@ static void check_mixed_sizes(shape largest, shape bounds) {
         rows.of[i] = longer_side(m->of[i], n->of[i]);
     mixed *a = make_mixed(m, n, 1), *b = make_mixed(&rows, nrhs, 1);
     for (int i = 0; i < BATCH; i++)
-        fill_with_rank(rank_for(i, m->of[i], n->of[i]), m->of[i], n->of[i], a->blocks[i].given),
+        generate_with_rank(rank_for(i, m->of[i], n->of[i]), m->of[i], n->of[i], a->blocks[i].given),
             fill_right_sides_for(m->of[i], &b->blocks[i]);
     upload_mixed(a), upload_mixed(b);
     int *rank = upload_results(BATCH, sizeof *rank);

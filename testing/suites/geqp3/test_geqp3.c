@@ -28,19 +28,8 @@ static void run(factorisations *s) {
     download(&s->a), download(&s->tau), download_integers(&s->jpvt);
 }
 
-/* expect_qr holds each column to its own scale. */
-static void expect_factors_of(int m, int n, const scalar *a, const scalar *factors, const int *jpvt,
-                              const scalar *tau, int64_t block) {
-    EXPECT_RATIO(geqp3_ratio(m, n, a, factors, jpvt, tau), LAPACK_THRESHOLD, block);
-    scalar *permuted = case_memory(packed_count(m, n), sizeof *permuted);
-    for (int j = 0; j < n; j++)
-        for (int i = 0; i < m; i++)
-            permuted[packed_index(m, i, j)] = a[packed_index(m, i, jpvt[j] - 1)];
-    expect_qr(m, n, permuted, factors, tau, block);
-}
-
 static void expect_right(const factorisations *s, int64_t block) {
-    expect_factors_of(s->a.rows, s->a.columns, given_block(&s->a, block), result_block(&s->a, block),
+    expect_pivoted_qr(s->a.rows, s->a.columns, given_block(&s->a, block), result_block(&s->a, block),
                       integers_of(&s->jpvt, block), result_block(&s->tau, block), block);
 }
 
@@ -107,7 +96,7 @@ TEST(mixed_sizes) {
                                          LARGEST, tau, LARGEST, BATCH));
     jpvt = DOWNLOADED(jpvt, count), tau = DOWNLOADED(tau, count);
     for (int i = 0; i < BATCH; i++, jpvt += LARGEST, tau += LARGEST) {
-        expect_factors_of(m->of[i], n->of[i], given(a, i), fetched(a, i), jpvt, tau, i);
+        expect_pivoted_qr(m->of[i], n->of[i], given(a, i), fetched(a, i), jpvt, tau, i);
         EXPECT(n->of[i] == LARGEST || is_unwritten(jpvt + n->of[i], sizeof *jpvt),
                "block %d has too long a jpvt", i);
     }
