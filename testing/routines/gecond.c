@@ -38,5 +38,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 
 static const bench_variant variants[] = {{"gecond", .largest = 128}, {0}};
 
-DESCRIBE(gecond, .traits = ALLOCATES_MIDWAY | PEER_NEEDS_WORKSPACE | PEER_SPOILS_INPUTS,
+DESCRIBE(gecond, .traits = ALWAYS_ALLOCATES_MIDWAY | PEER_NEEDS_WORKSPACE | PEER_SPOILS_INPUTS,
          .constrain = make_square, .fill = IF_TESTS(fill));

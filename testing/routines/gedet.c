@@ -53,5 +53,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 
 static const bench_variant variants[] = {{"gedet", .largest = 128, .is_default = true}, {0}};
 
-DESCRIBE(gedet, .traits = ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
+DESCRIBE(gedet, .traits = ALWAYS_ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
          .fill = IF_TESTS(fill), .check = IF_TESTS(check));

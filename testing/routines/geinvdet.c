@@ -21,9 +21,10 @@ static void fill(group *blocks) {
     ROUTINE(geinv).fill(blocks);
 }
 
-/* A block that fails has a determinant too. */
+/* A block that fails has a determinant too. A GPU finds it first, and may then run out of memory. */
 static void check(const group *blocks, const block_data *block) {
-    ROUTINE(geinv).check(blocks, block);
+    if (!was_not_reached(blocks, block, inverse_slot(&blocks->is)))
+        ROUTINE(geinv).check(blocks, block);
     if (block->result[DET])
         EXPECT_RATIO(ROUTINE(gedet).ratio(&blocks->is, block), LAPACK_THRESHOLD, block->number);
 }
@@ -45,5 +46,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 
 static const bench_variant variants[] = {{"geinvdet", .largest = 128, .is_default = true}, {0}};
 
-DESCRIBE(geinvdet, .traits = WORKS_IN_PLACE | ALLOCATES_MIDWAY | PEER_NEEDS_WORKSPACE,
+DESCRIBE(geinvdet, .traits = WORKS_IN_PLACE | ALWAYS_ALLOCATES_MIDWAY | PEER_NEEDS_WORKSPACE,
          .constrain = make_square, .fill = IF_TESTS(fill), .check = IF_TESTS(check));

@@ -72,5 +72,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 static const bench_variant variants[] = {
     {"gelsy", .is_default = true}, TALL_SHAPES("gelsy"), {"gelsy-deficient", .is_deficient = true}, {0}};
 
-DESCRIBE(gelsy, .traits = IS_QR | ALLOCATES_MIDWAY | HAS_NO_LARGE_CASES | PEER_NEEDS_WORKSPACE,
+DESCRIBE(gelsy, .traits = IS_QR | ALWAYS_ALLOCATES_MIDWAY | HAS_NO_LARGE_CASES | PEER_NEEDS_WORKSPACE,
          .fill = IF_TESTS(fill), .check = IF_TESTS(check), .prepare = prepare);

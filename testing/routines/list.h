@@ -68,7 +68,8 @@ typedef enum {
     HAS_NO_LARGE_CASES = 1 << 5,       /* the benchmark's standard sizes stop at 375 */
     PEER_NEEDS_WORKSPACE = 1 << 6,     /* on the host */
     PEER_SPOILS_INPUTS = 1 << 7,
-    WORKS_IN_PLACE = 1 << 8 /* C may be A */
+    WORKS_IN_PLACE = 1 << 8,         /* C may be A */
+    ALWAYS_ALLOCATES_MIDWAY = 1 << 9 /* in the fixed-size forms too */
 } routine_trait;
 
 /* routine.h and support/drawn_call.h define these, in one precision. */

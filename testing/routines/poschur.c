@@ -54,5 +54,5 @@ static const bench_variant variants[] = {{"poschur", .k = HALF_THE_ROWS, .is_def
                                          {"poschur-u", .k = HALF_THE_ROWS, .uplo = SHOAL_UPPER},
                                          {0}};
 
-DESCRIBE(poschur, .constrain = make_n_longest, .fill = IF_TESTS(fill), .check = IF_TESTS(check),
-         .prepare = make_a_definite);
+DESCRIBE(poschur, .traits = ALLOCATES_MIDWAY, .constrain = make_n_longest, .fill = IF_TESTS(fill),
+         .check = IF_TESTS(check), .prepare = make_a_definite);

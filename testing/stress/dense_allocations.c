@@ -4,12 +4,14 @@
 #include "stress/failing_heap.h"
 
 /* A known limit. On a GPU these calls take more scratch between their launches: for a bin of larger blocks,
- * or for the systems that AUTO has left to pivoting. So some blocks may be finished when it runs out. */
+ * for doubted ones, or for the systems that AUTO has left to pivoting. So some blocks may be finished when it
+ * runs out. */
 static bool allocates_after_writing(const case_plan *plan, shoal_queue queue) {
     shoal_backend backend = SHOAL_BACKEND_HOST;
     EXPECT_SUCCESS(shoal_queue_get_backend(queue, &backend));
-    return backend == SHOAL_BACKEND_CUDA && plan->form == VBATCHED &&
-           has_trait(plan->routine, ALLOCATES_MIDWAY);
+    return backend == SHOAL_BACKEND_CUDA &&
+           (has_trait(plan->routine, ALWAYS_ALLOCATES_MIDWAY) ||
+            (plan->form == VBATCHED && has_trait(plan->routine, ALLOCATES_MIDWAY)));
 }
 
 /* Each attempt has a new queue, so that what a queue allocates on first need fails too. */
@@ -44,7 +46,7 @@ static void check_call(void *context) {
 
 /* The large ones leave the shared memory of the SIMT runner's small card, and reach the blocked kernels. */
 static int size_for(int which, int regime) {
-    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, has_trait(which, IS_QR) ? 130 : 95};
+    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, 130};
     return has_trait(which, TAKES_LINES) ? lines[regime] : squares[regime];
 }
 

@@ -19,6 +19,7 @@ struct drawn_call {
     int shared_input;  /* the slot that has one block for each group, if it is an input */
     int increments[2]; /* of an input vector and an output. 0 stands for interleaved. */
     int spoilt_block;  /* has a NaN, and so no result to check; or -1 */
+    bool was_cut_short;
     group *groups, *end;
     flat_operand flat[SLOT_COUNT];
 };
@@ -328,13 +329,18 @@ static bool is_kept(const drawn_call *call, const block_data *block, int slot, s
                   (const char *)block->result[slot] + first * width, (end - first) * width) == 0;
 }
 
-static void check_block(const drawn_call *call, const group *blocks, int i, bool was_cut_short) {
+bool was_not_reached(const group *blocks, const block_data *block, int slot) {
+    const size_t count = packed_count(blocks->of[slot].rows, blocks->of[slot].columns);
+    return blocks->whole->was_cut_short && is_kept(blocks->whole, block, slot, 0, count);
+}
+
+static void check_block(const drawn_call *call, const group *blocks, int i) {
     const block_data block = block_at(blocks, i);
     operand_shape shapes[SLOT_COUNT];
     get_shapes(&blocks->is, shapes);
     const bool is_bad = call->plan.has_bad_block && block.number == 0;
     const bool takes_info = position_of(blocks->is.routine, "info");
-    bool is_untouched = was_cut_short || is_bad;
+    bool is_untouched = call->was_cut_short || is_bad;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const size_t count = packed_count(shapes[slot].rows, shapes[slot].columns);
         if (is_flat(shapes[slot]) && (!has_one_entry(shapes[slot]) || (slot == INFO && takes_info)))
@@ -351,6 +357,7 @@ static void check_block(const drawn_call *call, const group *blocks, int i, bool
 }
 
 static void check_call(drawn_call *call, bool was_cut_short) {
+    call->was_cut_short = was_cut_short;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         for (group *blocks = call->groups; is_grouped(call, slot) && blocks < call->end; blocks++)
             if (is_output(call, slot))
@@ -366,7 +373,7 @@ static void check_call(drawn_call *call, bool was_cut_short) {
     }
     for (const group *blocks = call->groups; blocks < call->end; blocks++)
         for (int i = 0; i < blocks->count; i++)
-            check_block(call, blocks, i, was_cut_short);
+            check_block(call, blocks, i);
 }
 
 static shoal_status enqueue_call(const drawn_call *call, shoal_queue queue) {

@@ -22,6 +22,9 @@ block_data block_at(const group *blocks, int i);
 /* The whole batch's, or NULL. */
 const int *infos_of(const group *blocks);
 
+/* Whether the call ran out of memory, and has left this output of the block as it was. */
+bool was_not_reached(const group *blocks, const block_data *block, int slot);
+
 void expect_small_ratio(const group *blocks, const block_data *block);
 
 /* Returns the info of a solve by elimination, which must fit A. The notes must be the blocks' kinds. */
