@@ -39,4 +39,4 @@ if(SHOAL_WITH_CUDA)
     SKIP_REGULAR_EXPRESSION "no GPU")
 endif()
 
-include(rank.cmake)
+include(families.cmake)

@@ -1,10 +1,10 @@
 /* What the suite of the device's determinants and pivoted QR, in C, hands to its kernels. */
-#ifndef TESTING_DEVICE_RANK_TASKS_H
-#define TESTING_DEVICE_RANK_TASKS_H
+#ifndef TESTING_DEVICE_TEAM_COUNT_H
+#define TESTING_DEVICE_TEAM_COUNT_H
 
 #include "tasks.h"
 
-enum { RANK_ENTRIES = 1500, RANK_COLUMNS = 40, RANK_SIDES = 2, RANK_TASKS = 10 };
+enum { RANK_ENTRIES = 1500, RANK_COLUMNS = 40, RANK_SIDES = 2 };
 
 /* Matrices are packed, and each routine has its own copy. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int m, n;
-    /* Takes RANK_TASKS. Returns false if the kernel fails. */
+    /* Takes TEAM_COUNT. Returns false if the kernel fails. */
     bool (*run)(rank_task *tasks);
 } rank_team;
 

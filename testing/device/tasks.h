@@ -39,6 +39,9 @@ typedef enum {
 
 enum { MOST_ENTRIES = 1300, MOST_STEPS = 40, UNTOUCHED = -7 };
 
+/* The tasks in a launch of team_launch.cuh: as many teams of 6 lanes as two warps hold. */
+enum { TEAM_COUNT = 10 };
+
 typedef struct {
     scalar a[MOST_ENTRIES], b[MOST_ENTRIES], c[MOST_ENTRIES], tau[MOST_STEPS];
     int pivots[MOST_STEPS];

@@ -69,10 +69,10 @@ static void check_pivoting(block_kind kind, int m, int n, const rank_task *given
 
 static void every_routine_by_every_team(void **state) {
     (void)state;
-    static rank_task given[RANK_TASKS], tasks[RANK_TASKS];
+    static rank_task given[TEAM_COUNT], tasks[TEAM_COUNT];
     for (const rank_team *team = rank_teams; team->name; team++) {
         print_message("%s\n", team->name);
-        for (int i = 0; i < RANK_TASKS; i++) {
+        for (int i = 0; i < TEAM_COUNT; i++) {
             const block_kind kind = (block_kind)(i % KIND_COUNT);
             fill_block(kind, team->n, team->n, given[i].square);
             fill_block(kind, team->m, team->n, given[i].qr);
@@ -80,7 +80,7 @@ static void every_routine_by_every_team(void **state) {
             fill_block(SOUND, longer_side(team->m, team->n), RANK_SIDES, given[i].b);
         }
         assert_true(team->run(memcpy(tasks, given, sizeof tasks)));
-        for (int i = 0; i < RANK_TASKS; i++) {
+        for (int i = 0; i < TEAM_COUNT; i++) {
             assert_memory_equal(tasks[i].square, given[i].square, sizeof given[i].square);
             check_determinants((block_kind)(i % KIND_COUNT), team->n, &tasks[i]);
             check_pivoting((block_kind)(i % KIND_COUNT), team->m, team->n, &given[i], &tasks[i]);

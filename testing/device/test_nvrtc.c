@@ -35,7 +35,13 @@ static void compile(const char *declarations, const char *body, const char *refu
     nvrtcDestroyProgram(&program);
 }
 
-static void every_routine_compiles(void **state) {
+static void compile_for_every_team(const char *body) {
+    compile("using T = Complex<float>; using Team = Thread;", body, NULL);
+    compile("using T = float; using Team = Lanes<3, 64>;", body, NULL);
+    compile("using T = double; using Team = Cta<64>;", body, NULL);
+}
+
+static void products_lu_qr_and_gtsv_compile(void **state) {
     (void)state;
     const char *body =
         "__shared__ Workspace<Team, T, 3, 6> work;\n"
@@ -48,9 +54,29 @@ static void every_routine_compiles(void **state) {
         "ormqr<Q::adjoint>(team, a, data + 18, b);\n"
         "numbers[3] = getrf(team, a, numbers, work) + gesv(team, a, b, work) +\n"
         "  geinv(team, a, b, work) + gtsv(team, view<3>(data), view<3>(data), view<3>(data), b);";
-    compile("using T = Complex<float>; using Team = Thread;", body, NULL);
-    compile("using T = float; using Team = Lanes<3, 64>;", body, NULL);
-    compile("using T = double; using Team = Cta<64>;", body, NULL);
+    compile_for_every_team(body);
+}
+
+static void cholesky_and_its_relatives_compile(void **state) {
+    (void)state;
+    compile_for_every_team(
+        "__shared__ Workspace<Team, T, 3> work;\n"
+        "syrk(team, 1, b.adjoint(), 1, a);\n"
+        "trmm<Triangle::upper>(team, a, b);\n"
+        "potrs(team, a.adjoint(), b);\n"
+        "numbers[3] = potrf(team, a.transposed(), work) + poschur<2>(team, a, work) +\n"
+        "  posv(team, a, b, work) + poinv(team, a, b, work) + geschur<2>(team, a, numbers, work);");
+}
+
+static void determinants_and_pivoted_qr_compile(void **state) {
+    (void)state;
+    compile_for_every_team("__shared__ Workspace<Team, T, 3> work;\n"
+                           "__shared__ PivotWorkspace<T, 3> pivoting;\n"
+                           "Determinant<T> det;\n"
+                           "geqp3(team, a, numbers, data + 18, pivoting);\n"
+                           "numbers[3] = gedet(team, a, det, work) + geinvdet(team, a, b, data[21], work) +\n"
+                           "  gelsy(team, a, b, -1, pivoting);\n"
+                           "data[22] = det.value() + det.sign() + T(det.logabs());");
 }
 
 static void what_cannot_work_is_refused(void **state) {
@@ -68,7 +94,9 @@ static void what_cannot_work_is_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_routine_compiles),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(products_lu_qr_and_gtsv_compile),
+                                       cmocka_unit_test(cholesky_and_its_relatives_compile),
+                                       cmocka_unit_test(determinants_and_pivoted_qr_compile),
                                        cmocka_unit_test(what_cannot_work_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,9 @@
 // These read and write a view's lower triangle, and take an upper one as a transposed view. They return an
 // info: 0 for success, or the order of the first leading minor that is not positive or not finite. The
 // results of such a block are NaN. A Cta needs a Workspace for all but potrs.
+//
+// A complex block's transposed view is its conjugate, so a solve with an upper triangle is potrf of
+// a.transposed() and then potrs with a.adjoint().
 #pragma once
 
 #include <shoal/device/detail/cholesky_rows.cuh>
