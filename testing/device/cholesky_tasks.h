@@ -9,17 +9,16 @@ enum { CHOLESKY_SIDES = 3 };
 /* Matrices are packed, and each routine has its own copy. An upper task has transposed views of all but
  * geschur's block and the right-hand sides, and potrs gets the adjoint of its factor. */
 typedef struct {
-    bool is_upper, inverts_in_place;
     scalar potrf[MOST_ENTRIES], potrs[MOST_ENTRIES]; /* n x n, and n x CHOLESKY_SIDES */
     scalar posv[MOST_ENTRIES], posv_sides[MOST_ENTRIES];
     scalar poschur[MOST_ENTRIES], poinv[MOST_ENTRIES], inverse[MOST_ENTRIES], geschur[MOST_ENTRIES];
-    int pivots[MOST_STEPS];
     scalar terms[MOST_ENTRIES]; /* as viewed, n x k */
     scalar syrk[MOST_ENTRIES];  /* gets 2 terms terms^H + beta syrk */
-    int beta;
     scalar triangle[MOST_ENTRIES], unit_triangle[MOST_ENTRIES];
     scalar trmm[MOST_ENTRIES], adjoint_trmm[MOST_ENTRIES]; /* as viewed, n x k */
+    int beta, pivots[MOST_STEPS];
     int potrf_info, posv_info, poschur_info, poinv_info, geschur_info;
+    bool is_upper, inverts_in_place;
 } cholesky_task;
 
 typedef struct {
