@@ -4,18 +4,21 @@
 #include "stress/failing_heap.h"
 
 /* A known limit. On a GPU these calls take more scratch between their launches: for a bin of larger blocks,
- * or for the systems that AUTO has left to pivoting. So some blocks may be finished when it runs out. */
+ * for doubted ones, or for the systems that AUTO has left to pivoting. So some blocks may be finished when it
+ * runs out. */
 static bool allocates_after_writing(const case_plan *plan, shoal_queue queue) {
     shoal_backend backend = SHOAL_BACKEND_HOST;
     EXPECT_SUCCESS(shoal_queue_get_backend(queue, &backend));
-    return backend == SHOAL_BACKEND_CUDA && plan->form == VBATCHED &&
-           has_trait(plan->routine, ALLOCATES_MIDWAY);
+    return backend == SHOAL_BACKEND_CUDA &&
+           (has_trait(plan->routine, ALWAYS_ALLOCATES_MIDWAY) ||
+            (plan->form == VBATCHED && has_trait(plan->routine, ALLOCATES_MIDWAY)));
 }
 
 /* Each attempt has a new queue, so that what a queue allocates on first need fails too. */
 static void check_call(void *context) {
     const case_plan *plan = context;
-    begin_case("allocations at size %d, case %d", plan->size, plan->routine * VARIANT_COUNT + plan->variant);
+    begin_case("allocations of %s at size %d, variant %d", d_routines[plan->routine]->name, plan->size,
+               plan->variant);
     const prepared_case prepared = prepare_case(*plan);
     const int live_before = live_allocations();
     bool has_failed = true;
@@ -43,7 +46,7 @@ static void check_call(void *context) {
 
 /* The large ones leave the shared memory of the SIMT runner's small card, and reach the blocked kernels. */
 static int size_for(int which, int regime) {
-    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, has_trait(which, IS_QR) ? 130 : 95};
+    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, 130};
     return has_trait(which, TAKES_LINES) ? lines[regime] : squares[regime];
 }
 
@@ -53,12 +56,12 @@ static int variants_of(int which) {
 
 int fail_in_dense_calls(const arena *own) {
     enum { REGIMES = 3, DOUBLE = 1 };
-    int wrong = 0, turn = 0;
+    int wrong = 0;
     for (int which = 0; which < ROUTINE_COUNT; which++)
         for (int regime = 0; regime < REGIMES; regime++)
             for (int variant = 0; variant < variants_of(which); variant++)
                 for (int is_mixed = 0; is_mixed <= 1; is_mixed++) {
-                    turn += !is_mixed;
+                    const int turn = which + regime + variant;
                     const bool is_large = regime == REGIMES - 1;
                     case_plan plan = {.routine = which,
                                       .form = is_mixed   ? VBATCHED
