@@ -10,7 +10,6 @@ shoal_status TYPED(geinvdet_front_end)(const routine_call *call, geinvdet_proble
     const int n = problem->n.bound;
     const int64_t batch = problem->batch.count;
     const bool inverts = batch > 0 && n > 0;
-    const geinv_problem inversion = geinv_within(problem);
     const operand_role a = role_of_a(problem, inverts), ainv = role_of_ainv(problem, inverts),
                        det = role_of_det(problem, batch > 0);
     const operand_role separate_a =

@@ -44,7 +44,7 @@ SHOAL_DEVICE PivotProduct<T> determinant_in_cta(View<A, N, N> a, Work &workspace
         row_bits[i] = bits;
     });
     Team::sync();
-    factor_lu_by_cta(copy, N, pivots, 0, CallersRoom{memory});
+    factor_lu_by_cta(copy, N, N, pivots, 0, CallersRoom{memory});
     const LaneTeam<warp_size> warp;
     PivotProduct<T> product;
     for (int k = warp.lane; k < N; k += warp_size) {

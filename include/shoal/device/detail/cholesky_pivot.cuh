@@ -14,7 +14,7 @@ template <class R> SHOAL_DEVICE R inverse_root_of_pivot(R pivot) {
 }
 
 template <class R> SHOAL_DEVICE bool is_nan(R value) {
-    return value != value;
+    return value != value; // NOLINT(misc-redundant-expression)
 }
 
 } // namespace shoal
