@@ -1,8 +1,8 @@
 // The products of a warp that works on two panels of a ColumnTile, 8 rows at a time.
 //
 // Lane (g, t) has rows 2t and 2t + 1 of one column in each panel. That is the layout of a transposed product
-// on the FP64 tensor cores, where one product's result is the next one's factor as it stands. Without those,
-// a lane keeps all eight terms of its columns.
+// on the FP64 tensor cores, where one product's result is the next one's factor as it stands. Single
+// precision is widened for them. Without those, a lane keeps all eight terms of its columns.
 #pragma once
 
 #include "cuda/column_tile.cuh"
@@ -25,7 +25,7 @@ struct Unmasked {
 // With `Panels` of 1 it is only the first of the two.
 template <class T, int Panels = 2> class PanelPair {
 public:
-    static constexpr bool uses_mma = tile_uses_mma<T>;
+    static constexpr bool uses_mma = compiles_for_fast_mma;
     static constexpr int terms = uses_mma ? 2 : panel_width;
 
     // A lane's part of 8 rows of the panels.
@@ -160,8 +160,8 @@ private:
     // left(i, e) is the lane's i-th term, in its row e. Tensor cores need only one row from a lane.
     template <class Left>
     static SHOAL_DEVICE void add_piece(Pair<T> (&sums)[Panels], const Right &right, Left left) {
-        const auto &a = right.entries;
         if constexpr (!uses_mma) {
+            const auto &a = right.entries;
             SHOAL_UNROLL
             for (int i = 0; i < terms; i++) {
                 const T factors[2] = {left(i, 0), left(i, 1)};
@@ -170,13 +170,28 @@ private:
                     sums[e / 2].entries[e % 2] =
                         multiply_add(factors[e % 2], a[e / 2][i], sums[e / 2].entries[e % 2]);
             }
-        } else if constexpr (Panels == 2) {
+        } else if constexpr (is_single<T>) {
+            Pair<Multiplied<T, true>> product[Panels] = {};
+            add_by_mma(product, right, left);
+            SHOAL_UNROLL
+            for (int e = 0; e < 2 * Panels; e++)
+                sums[e / 2].entries[e % 2] += converted<T>(product[e / 2].entries[e % 2]);
+        } else {
+            add_by_mma(sums, right, left);
+        }
+    }
+
+    template <class Wide, class Left>
+    static SHOAL_DEVICE void add_by_mma(Pair<Wide> (&sums)[Panels], const Right &right, Left left) {
+        const auto a = [&](int panel, int i) { return converted<Wide>(right.entries[panel][i]); };
+        const auto b = [&](int i) { return converted<Wide>(left(i, 0)); };
+        if constexpr (Panels == 2) {
             mma_16x8x8(sums[0].entries[0], sums[0].entries[1], sums[1].entries[0], sums[1].entries[1],
-                       {a[0][0], a[1][0], a[0][1], a[1][1]}, {left(0, 0), left(1, 0)});
+                       {a(0, 0), a(1, 0), a(0, 1), a(1, 1)}, {b(0), b(1)});
         } else {
             SHOAL_UNROLL
             for (int i = 0; i < terms; i++)
-                mma_8x8x4(sums[0].entries[0], sums[0].entries[1], a[0][i], left(i, 0));
+                mma_8x8x4(sums[0].entries[0], sums[0].entries[1], a(0, i), b(i));
         }
     }
 

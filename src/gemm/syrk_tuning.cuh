@@ -21,8 +21,13 @@ using SyrkRowClasses =
 
 template <class T>
 using SyrkMmaClasses =
-    std::conditional_t<is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>>,
-                       SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}>, SyrkRow<UpTo{32}, Depth{16}>>>;
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}, Depth{12}, ResidentWarps{24}>,
+                                   SyrkRow<UpTo{32}, Depth{8}, ResidentWarps{20}>,
+                                   SyrkRow<UpTo{40}, Depth{8}, ResidentWarps{16}>,
+                                   SyrkRow<UpTo{48}, Depth{12}, ResidentWarps{12}>>,
+                       std::conditional_t<is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>>,
+                                          SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{32}, Depth{16}>>>>;
 
 template <class T>
 using SyrkStagedShape = std::conditional_t<is_complex<T>,

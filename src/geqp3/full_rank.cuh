@@ -30,7 +30,9 @@ SHOAL_DEVICE bool is_ordinary_right_side(int bits) {
 // The same pass solves for two probes, whose lengths estimate the inverse's norm. The first picks each sign
 // so as to grow, as LINPACK does, so it exceeds the reciprocal of every diagonal entry. The second has fixed
 // signs that no structure is orthogonal to.
-template <class T, class Group>
+//
+// A lane has `AtOnce` entries of r in flight, and more than one means that r is in global memory.
+template <int AtOnce = 1, class T, class Group>
 SHOAL_DEVICE bool solve_if_full_rank(const Group &group, const Matrix<T> &r, int most_columns, T *x,
                                      T *probes, Real<T> tolerance) {
     using R = Real<T>;
@@ -48,19 +50,29 @@ SHOAL_DEVICE bool solve_if_full_rank(const Group &group, const Matrix<T> &r, int
         sync_warp();
         if (k >= n)
             continue;
+        constexpr int lead = 6, sector = 32 / sizeof(T);
+        for (int i = first * sector; AtOnce > 1 && i <= k - lead; i += Group::lanes * sector)
+            prefetch(r.address(i, k - lead));
         const R diagonal = real_part(r(k, k)), inverse = -reciprocal_in_range(diagonal);
         const T solved = x[k] * inverse, from_fixed = fixed[k] * inverse,
                 from_growing = (growing[k] + T(std::copysign(R(1), real_part(growing[k])))) * inverse;
         growing_square = add_square(growing_square, from_growing * unit);
         fixed_square = add_square(fixed_square, from_fixed * unit);
         bits = larger(bits, real_size_bits(diagonal));
-        SHOAL_UNROLL_TWICE
-        for (int i = first; i < k; i += Group::lanes) {
-            const T above = r(i, k), sum = x[i], growing_sum = growing[i], fixed_sum = fixed[i];
-            bits = larger(bits, size_bits(above));
-            x[i] = multiply_add(above, solved, sum);
-            growing[i] = multiply_add(above, from_growing, growing_sum);
-            fixed[i] = multiply_add(above, from_fixed, fixed_sum);
+        SHOAL_NO_UNROLL
+        for (int top = first; top < k; top += AtOnce * Group::lanes) {
+            T above[AtOnce];
+            SHOAL_UNROLL
+            for (int e = 0, i = top; e < AtOnce; e++, i += Group::lanes)
+                above[e] = i < k ? r(i, k) : T(0);
+            SHOAL_UNROLL
+            for (int e = 0, i = top; e < AtOnce && i < k; e++, i += Group::lanes) {
+                const T sum = x[i], growing_sum = growing[i], fixed_sum = fixed[i];
+                bits = larger(bits, size_bits(above[e]));
+                x[i] = multiply_add(above[e], solved, sum);
+                growing[i] = multiply_add(above[e], from_growing, growing_sum);
+                fixed[i] = multiply_add(above[e], from_fixed, fixed_sum);
+            }
         }
     }
     sync_warp();

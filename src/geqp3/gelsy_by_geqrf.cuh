@@ -8,7 +8,6 @@ namespace shoal {
 
 struct CopiedGelsyRound : GelsyRound {
     matrix_operand copy;
-    block_starts probes;
     int *is_sure;
     bool copies_back = false;
 
@@ -46,11 +45,21 @@ template <class T> struct CopyGelsyColumns : GroupKernel<tuning::lanes_for_copy,
 };
 
 // Solves for the first right-hand side, and judges the block. trsm has done the others.
-template <class T> struct ReviewGelsyCopies : GroupKernel<tuning::lanes_for_review, 2> {
+template <class T, int Lanes> struct ReviewGelsyCopies : GroupKernel < Lanes, Lanes<warp_size ? 2 : 1> {
     using Problem = CopiedGelsyRound;
+    using Group = LaneGroup<Lanes>;
+
+    // For the solution and the probes.
+    static size_t bytes_for(int n) {
+        return sizeof(T) * 3 * ReviewGelsyCopies::units_per_cta * static_cast<size_t>(n);
+    }
+
+    static shoal_status enqueue(const routine_call *call, const Problem &round) {
+        return launch<ReviewGelsyCopies>(call, round, round.batch, 1, bytes_for(round.n.bound));
+    }
 
     static SHOAL_DEVICE void run(const Problem &round, int64_t cta) {
-        Group group = group_of(cta, round.batch);
+        Group group = ReviewGelsyCopies::group_of(cta, round.batch);
         if (group.warp_is_idle)
             return;
         // A group past the batch's end must not work on the last block's vectors too.
@@ -58,9 +67,13 @@ template <class T> struct ReviewGelsyCopies : GroupKernel<tuning::lanes_for_revi
         const int m = round.m.bound, n = round.n.bound;
         const Matrix<T> r = matrix_at<T>(round.copy, group.block, n, n),
                         b = matrix_at<T>(round.b, group.block, m, round.nrhs.bound);
-        bool is_sure =
-            solve_if_full_rank(group, r, n, r.address(0, n), start_at<T>(round.probes, group.block),
-                               tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n));
+        T *const x = shared_memory<T>() + (warp_index() * Group::per_warp + group.slot) * 3 * n;
+        for (int i = group.lane; !group.is_spare && i < n; i += Lanes)
+            x[i] = r(i, n);
+        bool is_sure = solve_if_full_rank<4>(
+            group, r, n, x, x + n, tolerance_or_default<T>(bits_as<Real<T>>(round.tolerance), m, n));
+        for (int i = group.lane; !group.is_spare && i < n; i += Lanes)
+            r(i, n) = x[i];
         SHOAL_NO_UNROLL
         for (int j = 0; j < b.columns; j++) {
             int bits = 0;
@@ -80,10 +93,10 @@ template <class T> struct ReviewGelsyCopies : GroupKernel<tuning::lanes_for_revi
     }
 };
 
-// For each block: the copy, tau, the probes and the verdict.
+// For each block: the copy, tau and the verdict.
 template <class T> size_t bytes_for_gelsy_by_geqrf(const PivotedProblem &problem) {
     const auto m = static_cast<size_t>(problem.m.bound), n = static_cast<size_t>(problem.n.bound);
-    return sizeof(T) * ((m + 1) * (n + static_cast<size_t>(problem.nrhs.bound)) + 2 * n) + sizeof(int);
+    return sizeof(T) * ((m + 1) * (n + static_cast<size_t>(problem.nrhs.bound))) + sizeof(int);
 }
 
 template <class T>
@@ -91,8 +104,7 @@ shoal_status gelsy_by_geqrf(const routine_call *call, const GelsyRound &blocks, 
     extent columns = {};
     columns.bound = blocks.n.bound + blocks.nrhs.bound;
     const block_starts tau = room.take<T>(columns.bound, 1).starts;
-    CopiedGelsyRound round = {blocks, room.take<T>(blocks.m.bound, columns.bound),
-                              room.take<T>(blocks.n.bound, 2).starts, room.take_array<int>(1)};
+    CopiedGelsyRound round = {blocks, room.take<T>(blocks.m.bound, columns.bound), room.take_array<int>(1)};
     const bool has_many_sides = round.nrhs.bound > tuning::most_sides_through_geqrf;
     const geqrf_problem factoring = {round.m, has_many_sides ? round.n : columns, round.copy, tau,
                                      round.batch};
@@ -111,7 +123,9 @@ shoal_status gelsy_by_geqrf(const routine_call *call, const GelsyRound &blocks, 
     if (!status && round.nrhs.bound > 1)
         status = TYPED(trsm_cuda)(call, &further_sides, nullptr);
     if (!status)
-        status = launch_over_batch<ReviewGelsyCopies<T>>(call, round);
+        status = round.n.bound <= tuning::largest_review_by_few_lanes
+                     ? ReviewGelsyCopies<T, tuning::few_lanes_for_review>::enqueue(call, round)
+                     : ReviewGelsyCopies<T, warp_size>::enqueue(call, round);
     round.copies_back = true;
     return status ? status : launch_over_batch<CopyGelsyColumns<T>>(call, round, round.columns());
 }

@@ -39,7 +39,8 @@ shoal_status fast_then_pivoted(const routine_call *call, const PivotedProblem &w
 }
 
 shoal_status gelsy_in(SizeClasses<> /*none*/, const routine_call *call, const PivotedProblem &problem) {
-    if (problem.batch.list || problem.m.bound <= tuning::largest_gelsy_without_copies)
+    if (problem.batch.list || problem.m.bound <= tuning::largest_gelsy_without_copies ||
+        ReviewGelsyCopies<T, warp_size>::bytes_for(problem.n.bound) > call->queue->gpu.shared_bytes_per_cta)
         return PivotedKernel<T>::enqueue(call, problem);
     return fast_then_pivoted(call, problem, bytes_for_gelsy_by_geqrf<T>(problem), gelsy_by_geqrf<T>);
 }

@@ -27,8 +27,9 @@ constexpr int largest_gelsy_without_copies = 8;
 // geqrf takes so many right-hand sides along. More go to ormqr, since geqrf would factor them too.
 constexpr int most_sides_through_geqrf = 8;
 
-// The lanes that review a block's R, and those that copy a column.
-constexpr int lanes_for_review = 8, lanes_for_copy = 8;
+// A few lanes review a small block's R, and a warp a larger one.
+constexpr int few_lanes_for_review = 8, largest_review_by_few_lanes = 64;
+constexpr int lanes_for_copy = 8; // of a column
 
 // Crews share a warp as long as their blocks take no more shared memory than this together.
 constexpr size_t most_bytes_for_crews = size_t{16} << 10;

@@ -119,19 +119,16 @@ constexpr bool is_flat_qr(int m, int n) {
 }
 
 // geqrf and gels keep a whole block on chip where a multiprocessor holds this many.
-template <class T>
-constexpr int fewest_geqrf_tiles = is_complex<T>  ? (is_single<T> ? 2 : 3)
-                                   : is_single<T> ? 6
-                                                  : 4;
+template <class T> constexpr int fewest_geqrf_tiles = is_complex<T> ? (is_single<T> ? 2 : 3) : 4;
 template <class T> constexpr int fewest_gels_tiles = is_single<T> ? 1 : is_complex<T> ? 2 : 3;
 
-// Without tensor cores, a tile's updates need more warps.
+// A tile of real singles is small, and has room for more warps.
 template <class T> constexpr int fewest_gels_warps(int n) {
     return std::is_same_v<T, float> ? std::min(n / 32, 4) : 1;
 }
 
-// orgqr and ormqr keep the reflectors on chip too, for blocks of these shapes. Strips of real singles are
-// always faster, since they use the tensor cores.
+// orgqr and ormqr keep the reflectors on chip too, for blocks of these shapes. Real singles always take
+// strips.
 template <class T> constexpr bool has_reflecting_tiles = !std::is_same_v<T, float>;
 
 constexpr bool suits_reflecting_tile(int m, int columns) {

@@ -121,8 +121,8 @@ constexpr int fewest_gesv_tiles(int nrhs) {
     return nrhs > 16 ? 3 : 2;
 }
 
-// Without tensor cores, a tile's updates need more warps. Beyond 4, they load the schedulers evenly only
-// as 8.
+// A tile of single precision is small, and has room for more warps. Beyond 4, they load the schedulers evenly
+// only as 8.
 template <class T> constexpr int fewest_lu_warps(int n) {
     const int warps = is_single<T> && n > 48 ? n / 16 - (is_complex<T> ? 1 : 2) : 1;
     return warps > 5 ? 8 : std::min(warps, 4);

@@ -37,8 +37,9 @@ template <class T, CholeskyJob Job> struct TiledCholesky {
                                        a.rows, a.rows)
                         : problem.right_sides_at<T>(block);
         cholesky.tile.template start_load<IsOnChip>(a);
-        for (int row = thread_index(); solves && b.columns > 0 && row < b.rows; row += cta_threads())
-            prefetch(b.address(row, 0));
+        const TriangleSolver<T> solver(cholesky.tile, memory + Cholesky::bytes(a.rows));
+        if (solves)
+            solver.start_fetch(b, warp_index());
         wait_for_copies();
         if constexpr (Job == CholeskyJob::solve) {
             sync_cta();
@@ -54,8 +55,7 @@ template <class T, CholeskyJob Job> struct TiledCholesky {
         if constexpr (inverts)
             cholesky.template store_inverse<Memory::global>(b);
         else if (solves)
-            solve_with_triangle(cholesky.tile, problem.is_upper(), b,
-                                reinterpret_cast<T *>(memory + Cholesky::bytes(a.rows)));
+            solver.solve(b, problem.is_upper());
     }
 };
 
@@ -94,8 +94,8 @@ template <class T, CholeskyJob Job> struct CholeskyOnChip : TakesLists {
 private:
     static size_t bytes(const Problem &problem, int warps) {
         return TiledCholesky<T, Job>::tile_bytes(problem) +
-               sizeof(T) *
-                   static_cast<size_t>(std::min(problem.nrhs.bound, warps) * whole_panels(problem.n.bound));
+               TriangleSolver<T>::bytes_per_warp(problem.n.bound) *
+                   static_cast<size_t>(std::min(problem.nrhs.bound, warps));
     }
 };
 

@@ -22,7 +22,7 @@ template <class T> shoal_status posv(const routine_call *call, const CholeskyPro
         const shoal_status status = poschur<T>(call, factors);
         return status ? status : potrs<T>(call, problem);
     };
-    return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips(problem.n.bound)
+    return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips<T>(problem.n.bound)
                ? in_two_calls()
                : cholesky_on_chip_or<T, CholeskyJob::factor>(call, problem, in_two_calls);
 }

@@ -27,7 +27,7 @@ using CholeskyClasses = std::conditional_t<
                     CholeskyRow<UpTo{4}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{6}, Lanes{2}>,
                     CholeskyRow<UpTo{8}, Lanes{4}>, CholeskyRow<UpTo{12}, Lanes{4}>,
                     CholeskyRow<UpTo{16}, Lanes{8}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
-                    CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>>>>;
+                    CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>>>;
 
 constexpr int most_cholesky_warps = 8;
 
@@ -43,8 +43,8 @@ constexpr int fewest_cholesky_tiles(CholeskyJob job) {
 }
 
 // Fewer right-hand sides take their turns in a group of lanes, or a warp each.
-constexpr int fewest_right_sides_for_potrs_strips(int n) {
-    return n <= 16 ? INT_MAX : n <= 32 ? 9 : 5;
+template <class T> constexpr int fewest_right_sides_for_potrs_strips(int n) {
+    return n <= (std::is_same_v<T, double> ? 24 : 16) ? 65 : n <= 32 ? 4 : 3;
 }
 
 } // namespace shoal::tuning

@@ -14,7 +14,7 @@ template <class T> shoal_status potrs(const routine_call *call, const CholeskyPr
         return launch_strips<InStrips>(call, strips, shares, problem.batch,
                                        InStrips::strips_per_block(shares));
     };
-    return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips(problem.n.bound)
+    return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips<T>(problem.n.bound)
                ? from_memory()
                : cholesky_on_chip_or<T, CholeskyJob::solve>(call, problem, from_memory);
 }

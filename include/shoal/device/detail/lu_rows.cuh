@@ -27,10 +27,11 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
     int first_zero = N;  // the step of the first zero pivot
 
     // For a Schur complement, between loading and the steps: rows from that position on never hold a pivot.
+    // The shuffle keeps the compiler from working that out again in every step.
     SHOAL_DEVICE void bar_rows_from(int end) {
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            barred[r] = position[r] >= end ? ~largest_int : 0;
+            barred[r] = shuffle(position[r] >= end ? ~largest_int : 0, lane_index());
     }
 
     // Comes between loading and the steps.

@@ -21,7 +21,12 @@ namespace shoal {
 
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffU;
+// One precision is compiled as for a card without them, so that the tiles' plain arithmetic is tested too.
+#ifdef SHOAL_PRECISION_C
+constexpr bool compiles_for_fast_mma = false;
+#else
 constexpr bool compiles_for_fast_mma = true;
+#endif
 
 // What every lane of the warp gave to one operation.
 template <class T> class Gathered {
