@@ -143,8 +143,6 @@ using GemmStagedShapes = std::conditional_t<
                               ResidentCtas{4}>,
                     StagedRow<Rows{64}, Columns{32}, WarpsDown{2}, WarpsAcross{1}, Depth{16}, Stages{3},
                               ResidentCtas{5}>,
-                    StagedRow<Rows{128}, Columns{32}, WarpsDown{4}, WarpsAcross{1}, Depth{16}, Stages{3},
-                              ResidentCtas{3}>,
                     StagedRow<Rows{64}, Columns{16}, WarpsDown{4}, WarpsAcross{1}, Depth{32}, Stages{2},
                               ResidentCtas{5}>,
                     StagedRow<Rows{16}, Columns{64}, WarpsDown{1}, WarpsAcross{2}, Depth{16}, Stages{3},
@@ -221,7 +219,7 @@ constexpr bool sharing_pays(int rows, int k) {
 
 // Long sums are shared out where the tiles of C are thin, or too few for the card. A larger C fills it
 // anyway, and a longer sum would overflow the numbers of its squares. Real doubles have thin staged tiles,
-// which do better unless they are few.
+// which do better unless they are few, or C is flat.
 template <class T>
 constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multiprocessors) {
     const int least = std::min(m, n), most = std::max(m, n);
@@ -229,6 +227,8 @@ constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multi
     const bool are_few = (m / 32.0 + 1) * (n / 32.0 + 1) * share < 2;
     if (k > 1 << 30 || least > 128)
         return false;
+    if (std::is_same_v<T, double> && m <= 16 && n <= 512 && k >= 512)
+        return true;
     if (most <= 16 || (least <= 8 && (are_few || k >= 1024 || !std::is_same_v<T, double>)))
         return k >= (are_few ? 96 : 256);
     return k >= 1024 && (are_few || (least <= 16 && most > 64 && most * share < 384));

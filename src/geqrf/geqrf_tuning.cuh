@@ -119,7 +119,10 @@ constexpr bool is_flat_qr(int m, int n) {
 }
 
 // geqrf and gels keep a whole block on chip where a multiprocessor holds this many.
-template <class T> constexpr int fewest_geqrf_tiles = is_complex<T> ? (is_single<T> ? 2 : 3) : 4;
+template <class T>
+constexpr int fewest_geqrf_tiles = is_complex<T>  ? (is_single<T> ? 2 : 3)
+                                   : is_single<T> ? 5
+                                                  : 4;
 template <class T> constexpr int fewest_gels_tiles = is_single<T> ? 1 : is_complex<T> ? 2 : 3;
 
 // A tile of real singles is small, and has room for more warps.
