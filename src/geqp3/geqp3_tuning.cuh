@@ -1,4 +1,5 @@
-// Size classes of gelsy. They are chosen from instruction counts for an NVIDIA H100, not measured.
+// Size classes of gelsy. They were chosen from instruction counts for an NVIDIA H100, and no others were
+// timed.
 #pragma once
 
 #include "geqrf/geqrf_tuning.cuh"

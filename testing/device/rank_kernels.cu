@@ -24,6 +24,9 @@ template <class AnyTeam, int M, int N> struct RankWork {
         T det;
         const int det_info =
             gedet(team, view<N, N>(static_cast<const T *>(task.square)), determinant, room.lu);
+        shoal::Real<T> rcond;
+        const int condition_info =
+            gecond(team, view<N, N>(task.square), view<N, N>(task.inverse), rcond, room.lu);
         const int inverse_info =
             geinvdet(team, view<N, N>(task.square), view<N, N>(task.inverse), det, room.lu);
         geqp3(team, view<M, N>(task.qr), task.jpvt, task.tau, room.pivoting);
@@ -33,7 +36,7 @@ template <class AnyTeam, int M, int N> struct RankWork {
             task.det = determinant.value(), task.sign = determinant.sign(),
             task.logabs = determinant.logabs();
             task.det_with_inverse = det, task.det_info = det_info, task.inverse_info = inverse_info;
-            task.rank = rank;
+            task.rcond = rcond, task.condition_info = condition_info, task.rank = rank;
         });
     }
 };

@@ -9,8 +9,8 @@ enum { RANK_ENTRIES = 1500, RANK_COLUMNS = 40, RANK_SIDES = 2 };
 /* Matrices are packed, and each routine has its own copy. */
 typedef struct {
     scalar square[RANK_ENTRIES], inverse[RANK_ENTRIES]; /* n x n */
-    scalar det, sign, logabs, det_with_inverse;
-    int det_info, inverse_info;
+    scalar det, sign, logabs, det_with_inverse, rcond;
+    int det_info, inverse_info, condition_info;
     scalar qr[RANK_ENTRIES], tau[RANK_COLUMNS]; /* m x n */
     int jpvt[RANK_COLUMNS];
     scalar a[RANK_ENTRIES], b[RANK_ENTRIES]; /* m x n, and max(m, n) x RANK_SIDES */

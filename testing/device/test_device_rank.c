@@ -41,6 +41,7 @@ static void expect_small(double ratio) {
 
 static void check_determinants(block_kind kind, int n, const rank_task *task) {
     if (kind >= RANK_TWO) {
+        assert_true(task->condition_info == DOUBTED || (task->condition_info > 0 && task->rcond == 0));
         assert_int_equal(task->det_info, DOUBTED);
         assert_int_not_equal(task->inverse_info, 0);
         assert_true(task->inverse_info == DOUBTED || task->det_with_inverse == 0);
@@ -52,6 +53,8 @@ static void check_determinants(block_kind kind, int n, const rank_task *task) {
     if (kind == SOUND) {
         assert_int_equal(task->inverse_info, 0);
         expect_small(det_ratio(n, task->square, task->det_with_inverse));
+        assert_int_equal(task->condition_info, 0);
+        expect_small(rcond_ratio(n, task->square, (real)creal(task->rcond)));
         expect_small(inverse_ratio(n, task->square, task->inverse));
     }
 }

@@ -73,9 +73,10 @@ static void determinants_and_pivoted_qr_compile(void **state) {
     compile_for_every_team("__shared__ Workspace<Team, T, 3> work;\n"
                            "__shared__ PivotWorkspace<T, 3> pivoting;\n"
                            "Determinant<T> det;\n"
+                           "shoal::Real<T> rcond;\n"
                            "geqp3(team, a, numbers, data + 18, pivoting);\n"
                            "numbers[3] = gedet(team, a, det, work) + geinvdet(team, a, b, data[21], work) +\n"
-                           "  gelsy(team, a, b, -1, pivoting);\n"
+                           "  gecond(team, a, b, rcond, work) + gelsy(team, a, b, -1, pivoting);\n"
                            "data[22] = det.value() + det.sign() + T(det.logabs());");
 }
 

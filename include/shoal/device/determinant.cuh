@@ -1,8 +1,8 @@
-// Determinants, alone or with the inverse.
+// Determinants, alone or with the inverse, and the condition number.
 //
-// Both routines return 0, or `doubted` where the determinant may be wrong: the block is singular or nearly
-// so, has badly scaled columns, grows in elimination, or has a row that is not finite or near an end of the
-// range. Badly scaled rows do no harm to it.
+// gedet and geinvdet return 0, or `doubted` where the determinant may be wrong: the block is singular or
+// nearly so, has badly scaled columns, grows in elimination, or has a row that is not finite or near an end
+// of the range. Badly scaled rows do no harm to it.
 #pragma once
 
 #include <shoal/device/detail/determinant.cuh>
@@ -57,6 +57,21 @@ SHOAL_DEVICE PivotProduct<T> determinant_in_cta(View<A, N, N> a, Work &workspace
     return product_over(warp, product);
 }
 
+// By each member of the team for itself.
+template <class T, int N> SHOAL_DEVICE double one_norm(View<T, N, N> a) {
+    double norm = 0;
+    SHOAL_NO_UNROLL
+    for (int column = 0; column < N; column++) {
+        double sum = 0;
+        for (int row = 0; row < N; row++) {
+            const double re = real_part(a(row, column)), im = imaginary_part(a(row, column));
+            sum += is_complex<std::remove_const_t<T>> ? ::hypot(re, im) : std::fabs(re);
+        }
+        norm = sum > norm || sum != sum ? sum : norm; // NOLINT(misc-redundant-expression)
+    }
+    return norm;
+}
+
 } // namespace detail
 
 // A is kept. A Cta needs a Workspace.
@@ -87,6 +102,18 @@ template <class Team, class T, class A, int N, class Work = detail::NoWorkspace>
     const int doubt = gedet(team, a, determinant, workspace), info = geinv(team, a, inverse, workspace);
     det = info > 0 ? T(0) : determinant.value();
     return info != 0 ? info : doubt;
+}
+
+// As geinv, with the reciprocal condition number in the 1-norm. After a zero pivot that is 0.
+template <class Team, class T, class A, int N, class Work = detail::NoWorkspace>
+[[nodiscard]] SHOAL_DEVICE int gecond(const Team &team, View<A, N, N> a, View<T, N, N> inverse,
+                                      Real<T> &rcond, Work &&workspace = {}) {
+    team.sync();
+    const double norm = detail::one_norm(a);
+    const int info = geinv(team, a, inverse, workspace);
+    rcond = info > 0 ? 0 : static_cast<Real<T>>(1 / norm / detail::one_norm(inverse));
+    team.sync();
+    return info;
 }
 
 } // namespace shoal::device

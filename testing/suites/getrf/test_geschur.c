@@ -1,3 +1,4 @@
+#include "support/mixed.h"
 #include "support/size_sweep.h"
 
 static trial begin_blocks(int n, int k, int turn, int batch) {
@@ -94,4 +95,34 @@ TEST(a_load_by_hand) {
     run_as_described(&t);
     expect_by_rows(&t.a, 0, (const scalar[]){2, 2, 4, 8, 0.5, 1, -1, 0, 4, -4, -17, -17, 0, 0, 0, 0});
     EXPECT(t.pivots.values[0] == 2 && t.pivots.values[1] == 2, "the pivots are wrong");
+}
+
+/* I + ones with k = 1 has the complement I + ones / 2. Its neighbours go on to meet tied or zero pivots, for
+ * which their whole warp leaves the fast path. */
+static void condense_beside_ties(int n) {
+    begin_case("n %d", n);
+    const sizes *order = upload_sizes(&(sizes){{n, n, n, n, n}, n, NULL}),
+                *k = upload_sizes(&(sizes){{1, n, 1, n, 1}, n, NULL});
+    mixed *a = make_mixed(order, order, 1);
+    for (int block = 0; block < BATCH; block++)
+        for (int entry = 0; entry < n * n; entry++) {
+            const int row = entry % n, column = entry / n;
+            a->blocks[block].given[entry] = (real)(block == 1   ? row >= column
+                                                   : block == 3 ? 1
+                                                                : 1 + (row == column));
+        }
+    upload_mixed(a);
+    EXPECT_SUCCESS(SHOAL(geschur_vbatched)(test_queue, order->each, k->each, n, n, a->pointers, a->ld, NULL,
+                                           0, NULL, BATCH));
+    for (int block = 0; block < BATCH; block += 2) {
+        const scalar *result = fetched(a, block);
+        for (int entry = n; entry < n * n; entry++)
+            EXPECT(entry % n == 0 || result[entry] == (entry % n == entry / n ? 1.5F : 0.5F),
+                   "entry %d of block %d is wrong", entry, block);
+    }
+}
+
+TEST(a_finished_block_is_left_alone_by_its_neighbours) {
+    for (int n = 4; n <= 32; n *= 2)
+        condense_beside_ties(n);
 }

@@ -83,7 +83,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
             column = Column::choose_with_care(k, column);
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
-                entries[r][k] = column.entries[r];
+                entries[r][k] = doubts || has_step ? column.entries[r] : entries[r][k];
             top = column.top, pivot = column.pivot;
             first_zero = smaller(first_zero, column.zero_step);
         }
