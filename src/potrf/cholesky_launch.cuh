@@ -14,7 +14,7 @@ shoal_status cholesky_on_chip_or(const routine_call *call, const CholeskyProblem
         return OnChip::suits(call, problem) ? OnChip::enqueue(call, problem) : larger();
     };
     return with_size_class(
-        tuning::CholeskyClasses<T>{}, problem.n.bound,
+        tuning::CholeskyClasses<T, Job>{}, problem.n.bound,
         [&](auto tuning) {
             return launch_over_batch<CholeskyInRegisters<T, decltype(tuning), Job>>(call, problem);
         },

@@ -14,7 +14,15 @@ template <auto... Fields> struct CholeskyRow {
     static constexpr int warps = field_or<Fields...>(Warps{2});
 };
 
-template <class T>
+template <class... Larger>
+using DoubleCholeskyClassesWith =
+    SizeClasses<CholeskyRow<UpTo{2}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{3}, Lanes{1}, Warps{4}>,
+                CholeskyRow<UpTo{4}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{6}, Lanes{2}>,
+                CholeskyRow<UpTo{8}, Lanes{4}>, CholeskyRow<UpTo{12}, Lanes{4}>,
+                CholeskyRow<UpTo{16}, Lanes{8}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
+                CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, Larger...>;
+
+template <class T, CholeskyJob Job>
 using CholeskyClasses = std::conditional_t<
     is_complex<T>,
     SizeClasses<CholeskyRow<UpTo{4}, Lanes{2}, Warps{4}>, CholeskyRow<UpTo{8}, Lanes{8}>,
@@ -23,11 +31,8 @@ using CholeskyClasses = std::conditional_t<
         is_single<T>,
         SizeClasses<CholeskyRow<UpTo{4}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{8}, Lanes{4}>,
                     CholeskyRow<UpTo{16}, Lanes{8}>>,
-        SizeClasses<CholeskyRow<UpTo{2}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{3}, Lanes{1}, Warps{4}>,
-                    CholeskyRow<UpTo{4}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{6}, Lanes{2}>,
-                    CholeskyRow<UpTo{8}, Lanes{4}>, CholeskyRow<UpTo{12}, Lanes{4}>,
-                    CholeskyRow<UpTo{16}, Lanes{8}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
-                    CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>>>;
+        std::conditional_t<Job == CholeskyJob::invert, DoubleCholeskyClassesWith<>,
+                           DoubleCholeskyClassesWith<CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>>>>;
 
 constexpr int most_cholesky_warps = 8;
 

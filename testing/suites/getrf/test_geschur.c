@@ -100,11 +100,12 @@ TEST(a_load_by_hand) {
 /* I + ones with k = 1 has the complement I + ones / 2. Its neighbours go on to meet tied or zero pivots, for
  * which their whole warp leaves the fast path. */
 static void condense_beside_ties(int n) {
+    enum { COUNT = 5 };
     begin_case("n %d", n);
     const sizes *order = upload_sizes(&(sizes){{n, n, n, n, n}, n, NULL}),
                 *k = upload_sizes(&(sizes){{1, n, 1, n, 1}, n, NULL});
     mixed *a = make_mixed(order, order, 1);
-    for (int block = 0; block < BATCH; block++)
+    for (int block = 0; block < COUNT; block++)
         for (int entry = 0; entry < n * n; entry++) {
             const int row = entry % n, column = entry / n;
             a->blocks[block].given[entry] = (real)(block == 1   ? row >= column
@@ -114,7 +115,7 @@ static void condense_beside_ties(int n) {
     upload_mixed(a);
     EXPECT_SUCCESS(SHOAL(geschur_vbatched)(test_queue, order->each, k->each, n, n, a->pointers, a->ld, NULL,
                                            0, NULL, BATCH));
-    for (int block = 0; block < BATCH; block += 2) {
+    for (int block = 0; block < COUNT; block += 2) {
         const scalar *result = fetched(a, block);
         for (int entry = n; entry < n * n; entry++)
             EXPECT(entry % n == 0 || result[entry] == (entry % n == entry / n ? 1.5F : 0.5F),
