@@ -34,7 +34,7 @@ using GedetLaneClasses =
 template <class T> constexpr bool inverts_in_threads = !is_complex<T>;
 
 // A pass over a copy of this order takes one thread, and over a larger one a CTA.
-constexpr int largest_pass_in_thread = 8;
+constexpr int largest_pass_in_thread = 5;
 
 // On each multiprocessor, for doubted blocks that take a warp each.
 constexpr int careful_warps = 16;

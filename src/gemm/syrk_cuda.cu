@@ -27,6 +27,8 @@ template <class T> shoal_status syrk(const routine_call *call, const syrk_proble
     const Term a = {problem.a, problem.n, problem.k, problem.trans};
     GramProblem gram = {product_into<T>(problem.c, a, a.adjoint(), problem.batch), problem.uplo};
     gram.alpha = problem.alpha, gram.beta = problem.beta;
+    if (problem.uplo == SHOAL_FULL && tuning::is_full_syrk_a_gemm<T>(problem.n.bound))
+        return TYPED(gemm_cuda)(call, &gram, nullptr);
     const auto larger = [&] {
         if constexpr (has_mma_kernels) {
             if (call->queue->gpu.fast_fp64_mma)

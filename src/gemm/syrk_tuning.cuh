@@ -36,6 +36,12 @@ using SyrkStagedShape = std::conditional_t<is_complex<T>,
                                            StagedRow<Rows{64}, Columns{64}, WarpsDown{2}, WarpsAcross{2},
                                                      Depth{32}, Stages{2}, ResidentCtas{3}, TermsAtOnce{8}>>;
 
+// Mirrored stores cost more here than the other half of the sums. gemm's own kernels sum every entry in the
+// same order, so in real numbers their result is exactly symmetric. A larger product could go to cuBLAS.
+template <class T> constexpr bool is_full_syrk_a_gemm(int n) {
+    return std::is_same_v<T, double> && n > 16 && n <= 64;
+}
+
 // For a card without fast FP64 tensor cores.
 using SyrkTileShape = TileRow<Side{8}, Share{3}, Depth{8}>;
 
