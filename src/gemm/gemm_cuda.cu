@@ -15,7 +15,8 @@
 namespace shoal {
 
 template <class T, class Tuning> using ListedGemmByMma = ForLists<GemmByMma<T, Tuning>>;
-template <class T, class Tuning> using FixedGemmStaged = GemmStaged<T, Tuning>;
+template <class T, class Tuning> using PlainGemmByTiles = GemmByTiles<T, Tuning>;
+template <class T, class Tuning> using PlainGemmStaged = GemmStaged<T, Tuning>;
 template <class T, class Tuning> using ListedGemmStaged = ForLists<GemmStaged<T, Tuning>>;
 
 // Kernel<T, Row> for the row of the table that does the least work on this shape.
@@ -90,7 +91,7 @@ template <class T> shoal_status gemm_block_by_block(const routine_call *call, co
                         tuning::staging_pays<T>(problem.m.bound, problem.n.bound, problem.k.bound);
     if constexpr (has_mma_kernels) {
         if (stages && !problem.batch.list)
-            return launch_cheapest_staging<FixedGemmStaged, T>(call, problem, tuning::GemmStagedShapes<T>{});
+            return launch_cheapest_staging<PlainGemmStaged, T>(call, problem, tuning::GemmStagedShapes<T>{});
     }
     if constexpr (suits_mma<T>) {
         if (stages && size > tuning::largest_listed_mma_size)
@@ -109,7 +110,9 @@ template <class T> shoal_status gemm_block_by_block(const routine_call *call, co
             static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
             return launch<Kernel>(call, problem, problem.batch, 1, Kernel::shared_bytes_for(problem));
         },
-        [&] { return launch_cheapest_tiling<GemmByTiles, T>(call, problem, tuning::GemmTileShapes<T>{}); });
+        [&] {
+            return launch_cheapest_tiling<PlainGemmByTiles, T>(call, problem, tuning::GemmTileShapes<T>{});
+        });
 }
 
 template <class T, bool UsesMma>
@@ -169,7 +172,7 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
     }
     // Misaligned blocks are rare, and this kernel costs the least when it finds none.
     const auto misaligned = [&](const gemm_problem &part) {
-        return launch_cheapest_tiling<GemmByTiles, T>(call, part, tuning::GemmTileShapes<T>{});
+        return launch_cheapest_tiling<PlainGemmByTiles, T>(call, part, tuning::GemmTileShapes<T>{});
     };
     // In single precision the resident kernel has tensor cores, and cuBLAS has not.
     const bool prefers_cublas =

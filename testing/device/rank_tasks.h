@@ -10,11 +10,10 @@ enum { RANK_ENTRIES = 1500, RANK_COLUMNS = 40, RANK_SIDES = 2 };
 typedef struct {
     scalar square[RANK_ENTRIES], inverse[RANK_ENTRIES]; /* n x n */
     scalar det, sign, logabs, det_with_inverse, rcond;
-    int det_info, inverse_info, condition_info;
     scalar qr[RANK_ENTRIES], tau[RANK_COLUMNS]; /* m x n */
-    int jpvt[RANK_COLUMNS];
-    scalar a[RANK_ENTRIES], b[RANK_ENTRIES]; /* m x n, and max(m, n) x RANK_SIDES */
-    int rank;
+    scalar a[RANK_ENTRIES], b[RANK_ENTRIES];    /* m x n, and max(m, n) x RANK_SIDES */
+    int jpvt[RANK_COLUMNS], rank;
+    int det_info, inverse_info, condition_info;
 } rank_task;
 
 typedef struct {
