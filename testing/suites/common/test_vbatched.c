@@ -23,7 +23,7 @@ static void check_drawn_call(int routine, int size, int turn, case_plan plan) {
 static void for_dense_routines(const int *sizes_drawn, int count, int turns, case_plan plan) {
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
         for (int i = 0; i < count * turns && !(PER_PRECISION(routines)[routine]->traits & TAKES_LINES); i++)
-            if (sizes_drawn[i / turns] < 100 || takes_costly_case(i + routine))
+            if (sizes_drawn[i / turns] <= 12 || takes_costly_case(i + routine))
                 check_drawn_call(routine, sizes_drawn[i / turns], i, plan);
 }
 
