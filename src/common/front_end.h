@@ -63,11 +63,16 @@ static inline extent limited_on_gpu(const routine_call *call, size_rule *size, i
     return size->values;
 }
 
+/* For a size by whose bound a GPU makes launches or deals out tiles. */
+static inline extent limited_if_vast(const routine_call *call, size_rule *size) {
+    return is_vast(size->values) ? limited_on_gpu(call, size, MAX_VARYING_SIZE) : size->values;
+}
+
 /* The n of a factorisation, whose rules start with m and n. A GPU makes launches for each step that the
  * bounds allow, so they cannot both be taken at their word if both are vast. */
 static inline extent columns_to_factor(const routine_call *call, size_rules *rules) {
     size_rule *m = &rules->sizes[0], *n = &rules->sizes[1];
-    return is_vast(m->values) && is_vast(n->values) ? limited_on_gpu(call, n, MAX_VARYING_SIZE) : n->values;
+    return is_vast(m->values) ? limited_if_vast(call, n) : n->values;
 }
 
 /* The bound on the rows of the matrix whose leading dimension is the rules' `index`-th. */

@@ -1,4 +1,4 @@
-/* The largest n of a _vbatched gesv, geinv, poinv or poschur on a GPU, which takes scratch for a block at the
+/* The largest n of a _vbatched call that on a GPU takes scratch for a block at the
  * bounds, however loose they are. */
 #ifndef SHOAL_COMMON_SCRATCH_LIMIT_H
 #define SHOAL_COMMON_SCRATCH_LIMIT_H

@@ -19,10 +19,6 @@ static vector take_exponent(lane_product *product, vector size) {
     return (vector)(one - power + one);
 }
 
-static lanes scaled(lanes value, vector factor) {
-    return from_parts(real_parts(value) * factor, imaginary_parts(value) * factor);
-}
-
 /* A NaN passes here, and spoils a pivot. */
 static void scale_rows(lane_view a, lane_product *product) {
     for (int i = 0; i < a.rows; i++) {
@@ -30,7 +26,7 @@ static void scale_rows(lane_view a, lane_product *product) {
                      factor = take_exponent(product, size);
         product->is_sure &= is_between(size, 1 / LARGEST_ORDINARY, LARGEST_ORDINARY);
         for (int j = 0; j < a.columns; j++)
-            *lane_entry(a, i, j) = scaled(*lane_entry(a, i, j), factor);
+            *lane_entry(a, i, j) = times_real(*lane_entry(a, i, j), factor);
     }
 }
 
@@ -47,7 +43,7 @@ static void eliminate(lane_view a, int k, lane_product *product) {
     product->is_sure &= is_between(magnitudes(pivot), least_sure_pivot(n), most);
     const lanes next = times(product->fraction, either_lanes(best == k, pivot, negated(pivot))),
                 inverse = quotient(in_every_lane(1), pivot);
-    product->fraction = scaled(next, take_exponent(product, magnitudes(next)));
+    product->fraction = times_real(next, take_exponent(product, magnitudes(next)));
     integers is_pivot_row[GEDET_IN_LANES];
     for (int i = k + 1; i < n; i++) {
         is_pivot_row[i] = best == i;

@@ -26,8 +26,7 @@ shoal_status TYPED(syrk_front_end)(const routine_call *call, syrk_problem *probl
                        is_full ? whole : triangle_of(whole, problem->uplo, SHOAL_NON_UNIT)))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    if (is_vast(n))
-        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->n = limited_if_vast(call, &rules.sizes[N]);
     if (!has_product) {
         problem->k = fixed(0);
         problem->alpha = pack_scalar(0);

@@ -18,8 +18,7 @@ shoal_status TYPED(geschur_front_end)(const routine_call *call, geschur_problem 
                       flat_footprint(&ipiv, &problem->pivots, problem->k))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    if (is_vast(problem->n))
-        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->n = limited_if_vast(call, &rules.sizes[N]);
     problem->k = at_most(problem->k, problem->n.bound);
     return has_work ? RUN_OR_JUDGE(geschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);

@@ -19,8 +19,7 @@ shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *probl
                       matrix_footprint(&b, &problem->b, n, problem->nrhs))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    if (is_vast(n))
-        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->n = limited_if_vast(call, &rules.sizes[N]);
     if (!has_work)
         return settle_without_work(call, &rules, batch);
     if (solves)

@@ -16,8 +16,7 @@ shoal_status TYPED(potrf_front_end)(const routine_call *call, potrf_problem *pro
                       triangle_of(matrix_footprint(&a, &problem->a, n, n), problem->uplo, SHOAL_NON_UNIT))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    if (is_vast(n))
-        problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->n = limited_if_vast(call, &rules.sizes[N]);
     problem->k = problem->n;
     return has_work ? RUN_OR_JUDGE(poschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);

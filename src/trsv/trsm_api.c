@@ -1,9 +1,9 @@
-/* The front end of trsm. */
+/* The front end of trsm, whose checks serve trmm too. */
 #include "host/scalar.h"
 #include "trsv/generated/trsm_arguments.h"
+#include "trsv/triangle_call.h"
 
-/* `problem` arrives with m and n as its order and right-hand sides. */
-shoal_status TYPED(trsm_front_end)(const routine_call *call, trsm_problem *problem) {
+triangle_call TYPED(check_triangle_call)(const routine_call *call, trsm_problem *problem) {
     const extent m = problem->order, n = problem->right_sides;
     const bool is_left = problem->side == SHOAL_LEFT;
     size_rules rules = named_rules(call, problem);
@@ -27,9 +27,15 @@ shoal_status TYPED(trsm_front_end)(const routine_call *call, trsm_problem *probl
                       triangle_of(matrix_footprint(&a, &problem->a, problem->order, problem->order),
                                   problem->uplo, problem->diag),
                       matrix_footprint(&b, &problem->b, m, n))))
-        return SHOAL_ERROR_INVALID_ARGUMENT;
+        return (triangle_call){.is_valid = false};
 
     if (!reads_a)
         problem->a = (matrix_operand){untouched(), fixed(0)};
-    return RUN_OR_JUDGE(trsm, call, problem, &rules, has_work);
+    return (triangle_call){true, has_work, rules};
+}
+
+shoal_status TYPED(trsm_front_end)(const routine_call *call, trsm_problem *problem) {
+    const triangle_call checked = TYPED(check_triangle_call)(call, problem);
+    return checked.is_valid ? RUN_OR_JUDGE(trsm, call, problem, &checked.rules, checked.has_work)
+                            : SHOAL_ERROR_INVALID_ARGUMENT;
 }
