@@ -33,20 +33,26 @@ static void keep_in_place_alike(tight_call *tight) {
                     tight->rules.sizes[tight->rules.leading[other].rows].values;
 }
 
+shoal_status shoal_choose_extents(const routine_call *call, extent_choice choice, extent first, extent second,
+                                  int64_t batch, extent *chosen, void **scratch) {
+    if (first.each == second.each) {
+        *chosen =
+            first.each ? varying_ld(first.each) : varying(NULL, chosen_extent_at(choice, first, second, 0));
+        return SHOAL_SUCCESS;
+    }
+    const shoal_status status = shoal_take_scratch(call, scratch, sizeof(int) * (size_t)batch);
+    if (status)
+        return status;
+    *chosen = varying_ld(*scratch);
+    return FOR_BACKEND(call, shoal_choose_extents_cuda, shoal_choose_extents_host)(call, choice, first,
+                                                                                   second, *scratch, batch);
+}
+
 static shoal_status set_tight(const routine_call *call, tight_call *tight, int index, int64_t batch) {
     const size_rule *rule = &tight->rules.leading[index];
     const extent rows = tight->rules.sizes[rule->rows].values, also = rule->also_reaches;
-    extent *ld = &tight->matrices[index]->ld;
-    if (!also.varies || also.each == rows.each) {
-        *ld = rows.each ? varying_ld(rows.each) : varying(NULL, larger_extent_at(rows, also, 0));
-        return SHOAL_SUCCESS;
-    }
-    const shoal_status status = shoal_take_scratch(call, &tight->scratch[index], sizeof(int) * (size_t)batch);
-    if (status)
-        return status;
-    *ld = varying_ld(tight->scratch[index]);
-    return FOR_BACKEND(call, shoal_larger_extents_cuda,
-                       shoal_larger_extents_host)(call, rows, also, tight->scratch[index], batch);
+    return shoal_choose_extents(call, LARGER_EXTENT, rows, also.varies ? also : rows, batch,
+                                &tight->matrices[index]->ld, &tight->scratch[index]);
 }
 
 shoal_status shoal_begin_tight(const routine_call *call, tight_call *tight, int64_t batch) {

@@ -5,7 +5,7 @@
 #define SHOAL_COMMON_TIGHT_H
 
 #include "core/call.h"
-#include "core/size_rules.h"
+#include "core/packed.h"
 
 typedef struct {
     size_rules rules;                    /* for the back end */
@@ -17,7 +17,12 @@ typedef struct {
 /* Refuses a size that has no array and whose bound is past a GPU's limit, since every block would be bad. */
 bool shoal_check_limits(const routine_call *call, const size_rules *rules);
 
-/* Makes that check, and sets the leading dimensions that were left out. The batch is positive. */
+/* Sets *chosen to the smaller or larger of each block's two sizes, in a positive batch. If that takes an
+ * array, it is *scratch, which the caller returns even after a failure. */
+shoal_status shoal_choose_extents(const routine_call *call, extent_choice choice, extent first, extent second,
+                                  int64_t batch, extent *chosen, void **scratch);
+
+/* Checks the limits, and sets the leading dimensions that were left out. The batch is positive. */
 shoal_status shoal_begin_tight(const routine_call *call, tight_call *tight, int64_t batch);
 
 /* Follows shoal_begin_tight even if that failed. Returns `status`, or else a failure of its own. */

@@ -34,9 +34,11 @@ SHOAL_SHARED_CODE bool is_out_of_bounds(const size_rules *rules, int64_t block) 
            (unsigned)extent_at(n, block) > (unsigned)n.bound;
 }
 
-SHOAL_SHARED_CODE int larger_extent_at(extent first, extent second, int64_t block) {
+typedef enum { SMALLER_EXTENT, LARGER_EXTENT } extent_choice;
+
+SHOAL_SHARED_CODE int chosen_extent_at(extent_choice choice, extent first, extent second, int64_t block) {
     const int a = extent_at(first, block), b = extent_at(second, block);
-    return a > b ? a : b;
+    return (a > b) == (choice == LARGER_EXTENT) ? a : b;
 }
 
 #endif

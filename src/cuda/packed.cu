@@ -32,12 +32,13 @@ struct PointByOffset {
     }
 };
 
-struct TakeLargerExtent {
+struct ChooseExtent {
+    extent_choice choice;
     extent first, second;
     int *result;
 
     SHOAL_DEVICE void operator()(int64_t block) const {
-        result[block] = larger_extent_at(first, second, block);
+        result[block] = chosen_extent_at(choice, first, second, block);
     }
 };
 
@@ -145,8 +146,8 @@ shoal_status shoal_point_by_offsets_cuda(const routine_call *call, const pointer
                                                           {{*array, offsets}, all_blocks(array->batch)});
 }
 
-shoal_status shoal_larger_extents_cuda(const routine_call *call, extent first, extent second, int *larger,
-                                       int64_t batch) {
-    return shoal::launch_over_batch<shoal::ForEachBlock<shoal::TakeLargerExtent>>(
-        call, {{first, second, larger}, all_blocks(batch)});
+shoal_status shoal_choose_extents_cuda(const routine_call *call, extent_choice choice, extent first,
+                                       extent second, int *chosen, int64_t batch) {
+    return shoal::launch_over_batch<shoal::ForEachBlock<shoal::ChooseExtent>>(
+        call, {{choice, first, second, chosen}, all_blocks(batch)});
 }

@@ -9,7 +9,8 @@ SHOAL_INTERNAL shoal_status shoal_point_by_sizes_cuda(const routine_call *call, 
                                                       const size_rules *rules);
 SHOAL_INTERNAL shoal_status shoal_point_by_offsets_cuda(const routine_call *call, const pointer_array *array,
                                                         const int64_t *offsets);
-SHOAL_INTERNAL shoal_status shoal_larger_extents_cuda(const routine_call *call, extent first, extent second,
-                                                      int *larger, int64_t batch);
+SHOAL_INTERNAL shoal_status shoal_choose_extents_cuda(const routine_call *call, extent_choice choice,
+                                                      extent first, extent second, int *chosen,
+                                                      int64_t batch);
 
 #endif

@@ -132,6 +132,11 @@ static int64_t rounded_up_quotient(int64_t dividend, int64_t divisor) {
 
 shoal_status shoal_host_run_routine(const routine_call *call, const size_rules *rules,
                                     const host_routine *routine) {
+    return shoal_host_run_routine_after(call, NULL, rules, routine);
+}
+
+shoal_status shoal_host_run_routine_after(const routine_call *call, const first_pass *first,
+                                          const size_rules *rules, const host_routine *routine) {
     run_plan plan = {.routine = routine, .rules = rules, .report = &call->queue->unreported};
     const shoal_status bad_level = shoal_host_level(call, &plan.level);
     if (bad_level)
@@ -146,8 +151,8 @@ shoal_status shoal_host_run_routine(const routine_call *call, const size_rules *
     const int64_t unit = plan.in_lanes && !rules ? kernel->lanes : 1;
     plan.run_length =
         unit * rounded_up_quotient(routine->batch, threads > 1 ? unit * threads * RUNS_PER_THREAD : unit);
-    return shoal_host_run_on(
-        call, threads,
+    return shoal_host_run_after(
+        call, first, threads,
         &(const host_work){rules ? solve_mixed_run : solve_fixed_run, &plan,
                            rounded_up_quotient(routine->batch, plan.run_length), 0,
                            group_bytes > routine->scratch_bytes ? group_bytes : routine->scratch_bytes});

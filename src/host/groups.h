@@ -46,4 +46,8 @@ typedef struct {
 shoal_status shoal_host_run_routine(const routine_call *call, const size_rules *rules,
                                     const host_routine *routine);
 
+/* The same after `first`, unless that is NULL. */
+shoal_status shoal_host_run_routine_after(const routine_call *call, const first_pass *first,
+                                          const size_rules *rules, const host_routine *routine);
+
 #endif

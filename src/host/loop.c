@@ -83,11 +83,21 @@ static void work_as_team(const host_work *work, int threads, char *scratch, size
 }
 
 shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work) {
+    return shoal_host_run_after(call, NULL, threads, work);
+}
+
+shoal_status shoal_host_run_after(const routine_call *call, const first_pass *first, int threads,
+                                  const host_work *work) {
     const size_t share = (work->scratch_bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     char *scratch = share > MOST_BYTES_ON_STACK ? allocate_scratch(share * (size_t)threads) : NULL;
     if (share > MOST_BYTES_ON_STACK && !scratch)
         return shoal_fail(call, SHOAL_ERROR_OUT_OF_MEMORY, "no host memory for %zu bytes of scratch",
                           share * (size_t)threads);
+    const shoal_status status = first ? first->run(call, first->problem, first->rules) : SHOAL_SUCCESS;
+    if (status) {
+        free(scratch);
+        return status;
+    }
     if (threads == 1) {
         work_as_thread(work, 1, scratch, share);
     } else if (shoal_host_may_have_lost_workers()) {

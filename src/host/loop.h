@@ -32,6 +32,18 @@ shoal_status shoal_host_run(const routine_call *call, const host_work *work);
 int shoal_host_threads(const routine_call *call, int64_t batch, double operations_per_block);
 shoal_status shoal_host_run_on(const routine_call *call, int threads, const host_work *work);
 
+/* An earlier pass over the batch. It runs once the later one has its scratch, so that a call which cannot
+ * have that has written nothing. */
+typedef struct {
+    shoal_status (*run)(const routine_call *call, const void *problem, const size_rules *rules);
+    const void *problem;
+    const size_rules *rules;
+} first_pass;
+
+/* shoal_host_run_on, after `first` unless that is NULL. */
+shoal_status shoal_host_run_after(const routine_call *call, const first_pass *first, int threads,
+                                  const host_work *work);
+
 /* Keeps the first bad block that any thread reports. */
 void shoal_host_report(bad_block *report, bad_block bad);
 

@@ -24,10 +24,10 @@ shoal_status shoal_point_by_offsets_host(const routine_call *call, const pointer
     return SHOAL_SUCCESS;
 }
 
-shoal_status shoal_larger_extents_host(const routine_call *call, extent first, extent second, int *larger,
-                                       int64_t batch) {
+shoal_status shoal_choose_extents_host(const routine_call *call, extent_choice choice, extent first,
+                                       extent second, int *chosen, int64_t batch) {
     (void)call;
     for (int64_t block = 0; block < batch; block++)
-        larger[block] = larger_extent_at(first, second, block);
+        chosen[block] = chosen_extent_at(choice, first, second, block);
     return SHOAL_SUCCESS;
 }
