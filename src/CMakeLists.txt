@@ -1,4 +1,4 @@
-set(families gemm trsv getrf potrf geqrf gedet geqp3 tridiag)
+set(families gemm trsv getrf potrf geqrf gedet geqp3 eigen tridiag)
 
 # The host's part of a .cu file only chooses and launches kernels, which -O3 makes twice as large. Kernels ignore -O.
 string(REPLACE "-O3" "-Xcompiler=-Os" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")

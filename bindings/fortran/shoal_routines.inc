@@ -12,6 +12,8 @@ integer(c_int), parameter :: SHOAL_BLOCK_REGULAR = 0
 integer(c_int), parameter :: SHOAL_BLOCK_SINGULAR = 1
 integer(c_int), parameter :: SHOAL_BLOCK_NEARLY_SINGULAR = 2
 integer(c_int), parameter :: SHOAL_BLOCK_NOT_FINITE = 3
+integer(c_int), parameter :: SHOAL_VALUES = 151
+integer(c_int), parameter :: SHOAL_VECTORS = 152
 integer(c_int), parameter :: SHOAL_ZERO_BASED = 0
 integer(c_int), parameter :: SHOAL_ONE_BASED = 1
 integer(c_int), parameter :: SHOAL_64_BIT_STARTS = 2
@@ -61,6 +63,554 @@ integer(c_int), parameter :: SHOAL_LEFT = 141
 integer(c_int), parameter :: SHOAL_RIGHT = 142
 
 interface
+  integer(c_int) function shoal_sgepolar_batched(queue, m, n, a, lda, u, ldu, p, ldp, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgepolar_batched(queue, m, n, a, lda, u, ldu, p, ldp, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgepolar_batched(queue, m, n, a, lda, u, ldu, p, ldp, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgepolar_batched(queue, m, n, a, lda, u, ldu, p, ldp, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgepolar_strided(queue, m, n, a, lda, stridea, u, ldu, strideu, p, ldp, &
+      stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideu, stridep, batch
+    real(c_float), intent(inout) :: u(*)
+    real(c_float), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgepolar_strided(queue, m, n, a, lda, stridea, u, ldu, strideu, p, ldp, &
+      stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideu, stridep, batch
+    real(c_double), intent(inout) :: u(*)
+    real(c_double), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgepolar_strided(queue, m, n, a, lda, stridea, u, ldu, strideu, p, ldp, &
+      stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideu, stridep, batch
+    complex(c_float_complex), intent(inout) :: u(*)
+    complex(c_float_complex), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgepolar_strided(queue, m, n, a, lda, stridea, u, ldu, strideu, p, ldp, &
+      stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, lda, ldu, ldp
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, strideu, stridep, batch
+    complex(c_double_complex), intent(inout) :: u(*)
+    complex(c_double_complex), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgepolar_vbatched(queue, m, n, max_m, max_n, a, lda, u, ldu, p, ldp, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldp(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dgepolar_vbatched(queue, m, n, max_m, max_n, a, lda, u, ldu, p, ldp, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldp(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cgepolar_vbatched(queue, m, n, max_m, max_n, a, lda, u, ldu, p, ldp, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldp(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zgepolar_vbatched(queue, m, n, max_m, max_n, a, lda, u, ldu, p, ldp, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldp(*)
+    integer(c_int), value :: max_m, max_n
+    type(c_ptr), intent(in), target :: a(*), u(*)
+    type(c_ptr), intent(in), target, optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgesvd_batched(queue, job, m, n, a, lda, s, lds, u, ldu, vt, ldvt, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgesvd_batched(queue, job, m, n, a, lda, s, lds, u, ldu, vt, ldvt, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgesvd_batched(queue, job, m, n, a, lda, s, lds, u, ldu, vt, ldvt, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgesvd_batched(queue, job, m, n, a, lda, s, lds, u, ldu, vt, ldvt, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgesvd_strided(queue, job, m, n, a, lda, stridea, s, lds, u, ldu, strideu, &
+      vt, ldvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, lds, strideu, stridevt, batch
+    real(c_float), intent(inout) :: s(*)
+    real(c_float), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgesvd_strided(queue, job, m, n, a, lda, stridea, s, lds, u, ldu, strideu, &
+      vt, ldvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, lds, strideu, stridevt, batch
+    real(c_double), intent(inout) :: s(*)
+    real(c_double), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgesvd_strided(queue, job, m, n, a, lda, stridea, s, lds, u, ldu, strideu, &
+      vt, ldvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, lds, strideu, stridevt, batch
+    real(c_float), intent(inout) :: s(*)
+    complex(c_float_complex), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgesvd_strided(queue, job, m, n, a, lda, stridea, s, lds, u, ldu, strideu, &
+      vt, ldvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n, lda, ldu, ldvt
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: stridea, lds, strideu, stridevt, batch
+    real(c_double), intent(inout) :: s(*)
+    complex(c_double_complex), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgesvd_vbatched(queue, job, m, n, max_m, max_n, a, lda, s, lds, u, ldu, vt, &
+      ldvt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, max_m, max_n
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldvt(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgesvd_vbatched(queue, job, m, n, max_m, max_n, a, lda, s, lds, u, ldu, vt, &
+      ldvt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, max_m, max_n
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldvt(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgesvd_vbatched(queue, job, m, n, max_m, max_n, a, lda, s, lds, u, ldu, vt, &
+      ldvt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, max_m, max_n
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldvt(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgesvd_vbatched(queue, job, m, n, max_m, max_n, a, lda, s, lds, u, ldu, vt, &
+      ldvt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, max_m, max_n
+    integer(c_int), intent(in), optional :: m(*), n(*), lda(*), ldu(*), ldvt(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: s(*)
+    integer(c_int64_t), value :: lds, batch
+    type(c_ptr), intent(in), target, optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssyev_batched(queue, job, uplo, n, a, lda, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsyev_batched(queue, job, uplo, n, a, lda, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cheev_batched(queue, job, uplo, n, a, lda, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zheev_batched(queue, job, uplo, n, a, lda, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssyev_strided(queue, job, uplo, n, a, lda, stridea, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    real(c_float), intent(inout) :: a(*), w(*)
+    integer(c_int64_t), value :: stridea, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsyev_strided(queue, job, uplo, n, a, lda, stridea, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    real(c_double), intent(inout) :: a(*), w(*)
+    integer(c_int64_t), value :: stridea, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cheev_strided(queue, job, uplo, n, a, lda, stridea, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldw, batch
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zheev_strided(queue, job, uplo, n, a, lda, stridea, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: stridea, ldw, batch
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssyev_vbatched(queue, job, uplo, n, max_n, a, lda, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsyev_vbatched(queue, job, uplo, n, max_n, a, lda, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cheev_vbatched(queue, job, uplo, n, max_n, a, lda, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zheev_vbatched(queue, job, uplo, n, max_n, a, lda, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*)
+    type(c_ptr), intent(in), target :: a(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssygv_batched(queue, job, uplo, n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsygv_batched(queue, job, uplo, n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_chegv_batched(queue, job, uplo, n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zhegv_batched(queue, job, uplo, n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssygv_strided(queue, job, uplo, n, a, lda, stridea, b, ldb, strideb, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    real(c_float), intent(inout) :: a(*), b(*), w(*)
+    integer(c_int64_t), value :: stridea, strideb, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsygv_strided(queue, job, uplo, n, a, lda, stridea, b, ldb, strideb, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    real(c_double), intent(inout) :: a(*), b(*), w(*)
+    integer(c_int64_t), value :: stridea, strideb, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_chegv_strided(queue, job, uplo, n, a, lda, stridea, b, ldb, strideb, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, ldw, batch
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zhegv_strided(queue, job, uplo, n, a, lda, stridea, b, ldb, strideb, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n, lda, ldb
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: stridea, strideb, ldw, batch
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssygv_vbatched(queue, job, uplo, n, max_n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsygv_vbatched(queue, job, uplo, n, max_n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_chegv_vbatched(queue, job, uplo, n, max_n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zhegv_vbatched(queue, job, uplo, n, max_n, a, lda, b, ldb, w, ldw, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, max_n
+    integer(c_int), intent(in), optional :: n(*), lda(*), ldb(*)
+    type(c_ptr), intent(in), target :: a(*), b(*)
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
     import
     type(c_ptr), value :: queue

@@ -5,6 +5,7 @@
 #ifndef SHOAL_DENSE_H
 #define SHOAL_DENSE_H
 
+#include <shoal/eigen.h>
 #include <shoal/gedet.h>
 #include <shoal/gels.h>
 #include <shoal/gemm.h>

@@ -1,0 +1,31 @@
+/* What the front ends of the family share. */
+#ifndef SHOAL_EIGEN_FRONT_END_H
+#define SHOAL_EIGEN_FRONT_END_H
+
+#include "common/front_end.h"
+#include "eigen/eigen.h"
+
+static inline bool check_job(const routine_call *call, shoal_job job) {
+    return job == SHOAL_VALUES || job == SHOAL_VECTORS ||
+           REFUSE(call, "job is %d, but must be SHOAL_VALUES or SHOAL_VECTORS", (int)job);
+}
+
+/* Drops an output that is not wanted, so that neither the checks nor a back end look at its arguments. */
+static inline void ignore_output(matrix_operand *output, size_rule *leading) {
+    *output = (matrix_operand){untouched(), fixed(0)};
+    *leading = (size_rule){.name = NULL};
+}
+
+/* The A of syev and sygv is an input unless the vectors replace it. */
+static inline operand_role role_for_job(operand_role a, shoal_job job) {
+    if (job == SHOAL_VALUES && a.access == OPERAND_WRITTEN)
+        a.access = OPERAND_READ;
+    return a;
+}
+
+static inline footprint footprint_for_job(const operand_role *a, const syev_problem *problem) {
+    const footprint whole = matrix_footprint(a, &problem->a, problem->n, problem->n);
+    return problem->job == SHOAL_VECTORS ? whole : triangle_of(whole, problem->uplo, SHOAL_NON_UNIT);
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* The front end of syev and heev. */
+#include "eigen/front_end.h"
+#include "eigen/generated/syev_arguments.h"
+
+shoal_status TYPED(syev_front_end)(const routine_call *call, syev_problem *problem) {
+    size_rules rules = named_rules(call, problem);
+    rules.leading[LDA].rows = N;
+
+    const extent n = problem->n;
+    const int64_t batch = problem->batch.count;
+    const bool has_work = batch > 0 && n.bound > 0;
+    const operand_role a = role_for_job(role_of_a(problem, has_work), problem->job),
+                       w = role_of_w(problem, has_work);
+    if (!(shoal_check_queue(call) && check_job(call, problem->job) && shoal_check_uplo(call, problem->uplo) &&
+          shoal_check_sizes(call, &rules, batch) && shoal_check_matrix(call, &a, problem->a, n.bound) &&
+          shoal_check_flat(call, &w, problem->w, n.bound) && shoal_check_info(call, problem->info, batch) &&
+          shoal_check_not_negative(call, "batch", batch) &&
+          CHECK_APART(call, &rules, footprint_for_job(&a, problem), flat_footprint(&w, &problem->w, n))))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
+
+    problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    problem->b = (matrix_operand){untouched(), fixed(0)};
+    return has_work ? RUN_OR_JUDGE(syev, call, problem, &rules, true)
+                    : settle_without_work(call, &rules, batch);
+}
