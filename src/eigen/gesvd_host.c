@@ -5,6 +5,8 @@
 #include "gemm/multiply_host.h"
 #include "geqrf/reflectors_host.h"
 
+extern const lane_kernel EACH_LEVEL_OF(gesvd_lanes);
+
 typedef struct {
     matrix_view a, right_reflectors, product, vectors[SIDE_COUNT];
     scalar *tau[SIDE_COUNT];
@@ -134,15 +136,34 @@ static void decompose_block(const void *context, int64_t block, const host_tools
     fill_matrix(out.u, NAN), fill_matrix(out.vt, NAN), fill_matrix(out.p, NAN);
 }
 
+typedef struct {
+    int longer, shorter;
+} block_sides;
+
+/* Tall and wide blocks may share a batch, so the largest m and n would be far too much. */
+static block_sides largest_sides(const gesvd_problem *problem) {
+    const int64_t distinct = problem->m.each || problem->n.each ? problem->batch.count : 1;
+    block_sides largest = {0, 0};
+    for (int64_t block = 0; block < distinct; block++) {
+        const int m = extent_at(problem->m, block), n = extent_at(problem->n, block);
+        if (smaller(m, n) > 0 && m <= problem->m.bound && n <= problem->n.bound)
+            largest =
+                (block_sides){larger(largest.longer, larger(m, n)), larger(largest.shorter, smaller(m, n))};
+    }
+    return largest;
+}
+
 shoal_status TYPED(gesvd_host)(const routine_call *call, const gesvd_problem *problem,
                                const size_rules *rules) {
-    const int64_t batch = problem->batch.count;
-    const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch),
-                 k = m < n ? m : n;
+    const block_sides sides = largest_sides(problem);
     scratch_cursor needed = {NULL, 0};
-    (void)take_workspace(&needed, problem, (int)m, (int)n);
-    return shoal_host_run_routine(
-        call, rules,
-        &(const host_routine){
-            decompose_block, {NULL}, problem, batch, (double)(m * n) * (double)(10 * k + 100), needed.used});
+    (void)take_workspace(&needed, problem, sides.longer, sides.shorter);
+    const double k = sides.shorter;
+    return shoal_host_run_routine(call, rules,
+                                  &(const host_routine){decompose_block,
+                                                        {ADDRESSES_OF(gesvd_lanes)},
+                                                        problem,
+                                                        problem->batch.count,
+                                                        sides.longer * k * (10 * k + 100),
+                                                        needed.used});
 }

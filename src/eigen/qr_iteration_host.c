@@ -25,10 +25,8 @@ static inline real *beside_at(const chain *part, int index) {
     return part->beside + index * part->step;
 }
 
-typedef struct {
-    bool (*split)(const chain *part); /* zeroes the negligible entries, and returns whether there were any */
-    void (*sweep)(const chain *part);
-} qr_method;
+/* Zeroes a negligible entry beside the diagonal, or else sweeps. Returns whether it swept. */
+typedef bool qr_step(const chain *part);
 
 /* The rotation that takes (x, y) to (*length, 0). */
 static inline rotation rotation_onto_axis(real x, real y, real *length) {
@@ -45,7 +43,7 @@ static inline rotation rotation_onto_axis(real x, real y, real *length) {
 
 /* The floor keeps a sweep's bulge, which is a product of two such entries, from vanishing on its way. */
 static bool split_tridiagonal(const chain *part) {
-    const real tolerance = (real)REAL_EPSILON / 2;
+    const real tolerance = (real)REAL_EPSILON;
     bool has_split = false;
     for (int i = 0; i < part->last; i++) {
         real *beside = beside_at(part, i);
@@ -57,19 +55,23 @@ static bool split_tridiagonal(const chain *part) {
     return has_split;
 }
 
-/* The eigenvalue of the last 2 x 2 square that is nearer to its last entry. */
-static real wilkinson_shift(const chain *part) {
-    const real corner = *diagonal_at(part, part->last), beside = *beside_at(part, part->last - 1),
-               half_gap = (*diagonal_at(part, part->last - 1) - corner) / 2;
-    return corner -
-           beside * (beside / (half_gap + copysign(sqrt(half_gap * half_gap + beside * beside), half_gap)));
+/* Wilkinson's shift is the eigenvalue of the last 2 x 2 square that is nearer to its corner. This is the
+ * corner less that shift. The shift itself is never formed, since its rounding could stall a tight cluster.
+ */
+static real corner_less_shift(real half_gap, real beside) {
+    real radius;
+    (void)rotation_onto_axis(half_gap, beside, &radius);
+    return beside * (beside / (half_gap + copysign(radius, half_gap)));
 }
 
 /* What a rotation adds to one diagonal entry it takes from the next, so close values keep their difference.
  */
 static void sweep_tridiagonal(const chain *part) {
     rotation by = {1, 1};
-    real lead = *diagonal_at(part, 0) - wilkinson_shift(part), moved = 0;
+    const real corner = *diagonal_at(part, part->last);
+    real moved = 0, lead = *diagonal_at(part, 0) - corner +
+                           corner_less_shift((*diagonal_at(part, part->last - 1) - corner) / 2,
+                                             *beside_at(part, part->last - 1));
     for (int i = 0; i < part->last; i++) {
         const real bulge = by.sine * *beside_at(part, i), beside = by.cosine * *beside_at(part, i),
                    diagonal = *diagonal_at(part, i) - moved;
@@ -86,51 +88,54 @@ static void sweep_tridiagonal(const chain *part) {
     *beside_at(part, part->last - 1) = lead;
 }
 
-/* Demmel and Kahan's recurrence. Its least term is the smallest singular value, within a factor of sqrt(n).
- */
-static inline real next_estimate(const chain *part, int index, real estimate) {
-    return fabs(*diagonal_at(part, index + 1)) * (estimate / (estimate + fabs(*beside_at(part, index))));
+static bool step_tridiagonal(const chain *part) {
+    if (split_tridiagonal(part))
+        return false;
+    sweep_tridiagonal(part);
+    return true;
 }
 
-/* An entry is negligible only if it changes every singular value by a small relative amount. */
-static bool split_bidiagonal(const chain *part) {
+/* An entry is negligible only if it changes every singular value by a small relative amount. The test is
+ * Demmel and Kahan's recurrence, whose least term is the smallest singular value within a factor of sqrt(n).
+ * Without a split, *spread is that term over the largest entry. */
+static bool split_bidiagonal(const chain *part, real *spread) {
     const real tolerance = 2 * (real)REAL_EPSILON;
-    real *last = beside_at(part, part->last - 1), estimate = fabs(*diagonal_at(part, 0));
+    real *last = beside_at(part, part->last - 1);
     if (fabs(*last) <= tolerance * fabs(*diagonal_at(part, part->last))) {
         *last = 0;
         return true;
     }
+    real estimate = fabs(*diagonal_at(part, 0)), least = estimate, most = estimate;
     for (int i = 0; i < part->last; i++) {
-        if (fabs(*beside_at(part, i)) <= tolerance * estimate + SMALLEST_TRUSTED) {
+        const real beside = fabs(*beside_at(part, i)), next = fabs(*diagonal_at(part, i + 1)),
+                   size = beside > next ? beside : next;
+        if (beside <= tolerance * estimate + SMALLEST_TRUSTED) {
             *beside_at(part, i) = 0;
             return true;
         }
-        estimate = next_estimate(part, i, estimate);
-    }
-    return false;
-}
-
-/* Whether a shift's rounding errors, which are those of the largest entry, would swamp the smallest value. */
-static bool is_too_graded_to_shift(const chain *part) {
-    enum { SPREAD_PER_ROW = 100 };
-    real estimate = fabs(*diagonal_at(part, 0)), least = estimate, most = estimate;
-    for (int i = 0; i < part->last; i++) {
-        const real size = fabs(*beside_at(part, i)) + fabs(*diagonal_at(part, i + 1));
-        estimate = next_estimate(part, i, estimate);
+        estimate = next * (estimate / (estimate + beside));
         least = estimate < least ? estimate : least;
         most = size > most ? size : most;
     }
-    return least * SPREAD_PER_ROW * (real)(part->last + 1) <= most;
+    *spread = least / most;
+    return false;
 }
 
-/* The smaller singular value of the last 2 x 2 square. */
-static real bidiagonal_shift(const chain *part) {
-    const real upper = fabs(*diagonal_at(part, part->last - 1)), lower = fabs(*diagonal_at(part, part->last)),
-               beside = *beside_at(part, part->last - 1);
-    real sum, difference;
-    (void)rotation_onto_axis(upper + lower, beside, &sum);
-    (void)rotation_onto_axis(upper - lower, beside, &difference);
-    return upper * (2 * lower / (sum + difference));
+/* x^2 - y^2 in units of `unit` squared, without cancellation. */
+static real difference_of_squares(real x, real y, real unit) {
+    return (x - y) / unit * ((x + y) / unit);
+}
+
+/* The first entry of B^T B less Wilkinson's shift, over B's first entry. That is the unit, so no square
+ * underflows. */
+static real shifted_lead(const chain *part) {
+    const real unit = *diagonal_at(part, 0), upper = *diagonal_at(part, part->last - 1),
+               lower = *diagonal_at(part, part->last),
+               above = part->last > 1 ? *beside_at(part, part->last - 2) : 0,
+               beside = *beside_at(part, part->last - 1), relative = beside / unit;
+    const real gap = difference_of_squares(upper, lower, unit) + difference_of_squares(above, beside, unit);
+    return unit * (difference_of_squares(unit, lower, unit) - relative * relative +
+                   corner_less_shift(gap / 2, upper / unit * relative));
 }
 
 /* It subtracts nothing, so every entry keeps its relative accuracy. */
@@ -150,9 +155,8 @@ static void sweep_without_shift(const chain *part) {
     *beside_at(part, part->last - 1) = corner * left.sine;
 }
 
-static void sweep_with_shift(const chain *part, real shift) {
-    real diagonal = *diagonal_at(part, 0),
-         lead = (fabs(diagonal) - shift) * (copysign((real)1, diagonal) + shift / diagonal);
+static void sweep_with_shift(const chain *part) {
+    real diagonal = *diagonal_at(part, 0), lead = shifted_lead(part);
     rotation left = {1, 1};
     for (int i = 0; i < part->last; i++) {
         const real bulge = left.sine * *beside_at(part, i), beside = left.cosine * *beside_at(part, i),
@@ -171,11 +175,17 @@ static void sweep_with_shift(const chain *part, real shift) {
     *beside_at(part, part->last - 1) = lead;
 }
 
-static void sweep_bidiagonal(const chain *part) {
-    if (is_too_graded_to_shift(part))
+/* A shift brings the rounding errors of the largest entry, which would swamp a much smaller value. */
+static bool step_bidiagonal(const chain *part) {
+    enum { WIDEST_SPREAD_PER_ROW = 100 };
+    real spread;
+    if (split_bidiagonal(part, &spread))
+        return false;
+    if (spread * WIDEST_SPREAD_PER_ROW * (real)(part->last + 1) <= 1)
         sweep_without_shift(part);
     else
-        sweep_with_shift(part, bidiagonal_shift(part));
+        sweep_with_shift(part);
+    return true;
 }
 
 static real *vector_column(const two_diagonals *matrix, int side, int column) {
@@ -192,8 +202,7 @@ static void start_vectors(const two_diagonals *matrix) {
 
 /* Works on the last unreduced part until there is none. Sweeps start at the larger end of a part, and keep
  * that direction in its pieces, so a graded matrix converges either way up. */
-static bool iterate(const host_tools *tools, const two_diagonals *matrix, qr_method method,
-                    bool has_two_sides) {
+static bool iterate(const host_tools *tools, const two_diagonals *matrix, qr_step *step, bool has_two_sides) {
     static column_rotator *const rotators[LEVEL_COUNT] = {ADDRESSES_OF(rotate_columns)};
     start_vectors(matrix);
     int64_t rotations_left = (int64_t)MOST_SWEEPS_PER_VALUE * matrix->n * matrix->n;
@@ -216,11 +225,10 @@ static bool iterate(const host_tools *tools, const two_diagonals *matrix, qr_met
                             last - first,
                             matrix->sweep[swaps_sides ? RIGHT : LEFT],
                             matrix->sweep[swaps_sides ? LEFT : RIGHT]};
-        if (method.split(&part))
+        if (!step(&part))
             continue;
         if ((rotations_left -= part.last) < 0)
             return false;
-        method.sweep(&part);
         for (int side = 0; side < SIDE_COUNT && matrix->vectors[side]; side++)
             rotators[tools->level](matrix->sweep[side], part.last, vector_column(matrix, side, start),
                                    part.step * matrix->column_step, matrix->n);
@@ -239,14 +247,14 @@ static void rank_values(const two_diagonals *matrix, real sign) {
 }
 
 bool TYPED(diagonalise_tridiagonal_host)(const host_tools *tools, const two_diagonals *matrix) {
-    if (!iterate(tools, matrix, (qr_method){split_tridiagonal, sweep_tridiagonal}, false))
+    if (!iterate(tools, matrix, step_tridiagonal, false))
         return false;
     rank_values(matrix, 1);
     return true;
 }
 
 bool TYPED(diagonalise_bidiagonal_host)(const host_tools *tools, const two_diagonals *matrix) {
-    if (!iterate(tools, matrix, (qr_method){split_bidiagonal, sweep_bidiagonal}, true))
+    if (!iterate(tools, matrix, step_bidiagonal, true))
         return false;
     for (int j = 0; j < matrix->n; j++) {
         for (int i = 0; matrix->vectors[RIGHT] && matrix->diagonal[j] < 0 && i < matrix->n; i++)

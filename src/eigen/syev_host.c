@@ -8,6 +8,8 @@
 
 #include <limits.h>
 
+extern const lane_kernel EACH_LEVEL_OF(syev_lanes);
+
 typedef struct {
     matrix_view a, factor, update;
     scalar *tau;
@@ -163,7 +165,7 @@ shoal_status TYPED(syev_host)(const routine_call *call, const syev_problem *prob
     const first_pass factoring = {factor_b, problem, rules};
     return shoal_host_run_routine_after(call, problem->is_generalised ? &factoring : NULL, rules,
                                         &(const host_routine){decompose_block,
-                                                              {NULL},
+                                                              {ADDRESSES_OF(syev_lanes)},
                                                               problem,
                                                               problem->batch.count,
                                                               (double)(n * n) * (double)(4 * n + 100),
