@@ -7,5 +7,5 @@ target_link_libraries(shoal_lapack INTERFACE PkgConfig::LAPACKE PkgConfig::OPENB
 
 add_library(shoal_reference STATIC)
 shoal_add_typed_sources(shoal_reference SOURCES cholesky_ratios.c oracle.c product_ratios.c rank_ratios.c ratios.c
-  USING shoal_lapack)
+  spectral_ratios.c USING shoal_lapack)
 target_link_libraries(shoal_reference PUBLIC shoal_lapack)

@@ -5,6 +5,7 @@
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* Columns of workspace that let LAPACK use its blocked code. */
 enum { BLOCK_WIDTH = 64 };
@@ -63,35 +64,65 @@ void oracle_apply_q(shoal_side side, shoal_trans trans, int m, int n, int k, con
     free(work);
 }
 
+/* OpenBLAS's complex gemv reads one step past a vector, which for a row of A is a column past A. */
+static scalar *roomy_copy(int m, int n, const scalar *a) {
+    return memcpy(zeros_or_exit(packed_count(leading(m), n + 2), sizeof *a), a,
+                  packed_count(m, n) * sizeof *a);
+}
+
 int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b) {
     const int work_count = leading(m + n + nrhs) * BLOCK_WIDTH;
     scalar *work = zeros_or_exit((size_t)work_count, sizeof *work);
-    /* OpenBLAS's complex gemv reads one step past a vector, which for a row of A is a column past A. */
-    scalar *roomy = zeros_or_exit(packed_count(leading(m), n + 2), sizeof *roomy);
-    const size_t bytes = packed_count(m, n) * sizeof *a;
-    memcpy(roomy, a, bytes);
+    scalar *roomy = roomy_copy(m, n, a);
     const int info = LAPACKE(gels)(LAPACK_COL_MAJOR, plain_or_adjoint(trans), m, n, nrhs, roomy, leading(m),
                                    b, leading(longer_side(m, n)), work, work_count);
-    memcpy(a, roomy, bytes);
+    memcpy(a, roomy, packed_count(m, n) * sizeof *a);
     free(roomy);
     free(work);
     return info;
 }
 
-double oracle_condition(int m, int n, const scalar *a) {
-    const int count = shorter_side(m, n), work_count = (m + n) * BLOCK_WIDTH;
-    scalar *work = zeros_or_exit((size_t)work_count, sizeof *work);
-    scalar *roomy = zeros_or_exit(packed_count(m, n + 2), sizeof *roomy); /* as in oracle_gels */
-    memcpy(roomy, a, packed_count(m, n) * sizeof *a);
-    real *values = zeros_or_exit(6 * (size_t)count, sizeof *values);
 #if IS_COMPLEX
-    LAPACKE(gesvd)
-    (LAPACK_COL_MAJOR, 'N', 'N', m, n, roomy, m, values, NULL, 1, NULL, 1, work, work_count, values + count);
+#define LAPACKE_SYGST LAPACKE(hegst)
+#define LAPACKE_SYTRD LAPACKE(hetrd)
 #else
-    LAPACKE(gesvd)(LAPACK_COL_MAJOR, 'N', 'N', m, n, roomy, m, values, NULL, 1, NULL, 1, work, work_count);
+#define LAPACKE_SYGST LAPACKE(sygst)
+#define LAPACKE_SYTRD LAPACKE(sytrd)
 #endif
+
+/* The steps of LAPACK's sygv, but with steqr. Its sterf works on squares, and loses digits where they are
+ * subnormal. */
+void oracle_eigenvalues(int n, const scalar *a, const scalar *b, real *values) {
+    const int ld = leading(n), work_count = ld * BLOCK_WIDTH;
+    scalar *work = zeros_or_exit((size_t)work_count + (size_t)n, sizeof *work),
+           *reduced = roomy_copy(n, n, a), *factor = b ? roomy_copy(n, n, b) : NULL;
+    real *beside = zeros_or_exit((size_t)n, sizeof *beside);
+    const bool has_failed = (b && (LAPACKE(potrf)(LAPACK_COL_MAJOR, 'L', n, factor, ld) ||
+                                   LAPACKE_SYGST(LAPACK_COL_MAJOR, 1, 'L', n, reduced, ld, factor, ld))) ||
+                            LAPACKE_SYTRD(LAPACK_COL_MAJOR, 'L', n, reduced, ld, values, beside,
+                                          work + work_count, work, work_count) ||
+                            LAPACKE(steqr)(LAPACK_COL_MAJOR, 'N', n, values, beside, NULL, 1, (real *)work);
+    for (int i = 0; has_failed && i < n; i++)
+        values[i] = NAN;
+    free(work), free(reduced), free(factor), free(beside);
+}
+
+void oracle_singular_values(int m, int n, const scalar *a, real *values) {
+    const int work_count = leading(m + n) * BLOCK_WIDTH;
+    scalar *work = zeros_or_exit((size_t)work_count + 5 * (size_t)n, sizeof *work),
+           *roomy = roomy_copy(m, n, a);
+    LAPACKE(gesvd)
+    (LAPACK_COL_MAJOR, 'N', 'N', m, n, roomy, leading(m), values, NULL, 1, NULL, 1,
+     WORK_AND_REALS(work, work_count, (real *)(work + work_count)));
+    free(roomy), free(work);
+}
+
+double oracle_condition(int m, int n, const scalar *a) {
+    const int count = shorter_side(m, n);
+    real *values = zeros_or_exit((size_t)count, sizeof *values);
+    oracle_singular_values(m, n, a, values);
     const double condition = values[0] > 0 ? (double)values[0] / values[count - 1] : INFINITY;
-    free(values), free(roomy), free(work);
+    free(values);
     return condition;
 }
 

@@ -14,6 +14,8 @@
 #define oracle_form_q PER_PRECISION(oracle_form_q)
 #define oracle_apply_q PER_PRECISION(oracle_apply_q)
 #define oracle_gels PER_PRECISION(oracle_gels)
+#define oracle_eigenvalues PER_PRECISION(oracle_eigenvalues)
+#define oracle_singular_values PER_PRECISION(oracle_singular_values)
 #define oracle_condition PER_PRECISION(oracle_condition)
 #define oracle_gtsv PER_PRECISION(oracle_gtsv)
 #define oracle_periodic_gtsv PER_PRECISION(oracle_periodic_gtsv)
@@ -39,6 +41,11 @@ void oracle_apply_q(shoal_side side, shoal_trans trans, int m, int n, int k, con
 
 /* b has max(m, n) rows. Returns info. */
 int oracle_gels(shoal_trans trans, int m, int n, int nrhs, scalar *a, scalar *b);
+
+/* Of A x = w B x, from the lower triangles. A NULL b is the identity. They are NaN if LAPACK fails. */
+void oracle_eigenvalues(int n, const scalar *a, const scalar *b, real *values);
+
+void oracle_singular_values(int m, int n, const scalar *a, real *values);
 
 /* In the 2-norm, for a matrix that is not empty. */
 double oracle_condition(int m, int n, const scalar *a);

@@ -47,7 +47,7 @@ typedef double real;
 #define CBLAS(name) WITH_LETTER(cblas_, name)
 #define LAPACKE(name) WITH_LETTER(LAPACKE_, name##_work)
 
-/* The complex orgqr, ormqr and syrk are named ungqr, unmqr and herk. */
+/* The complex orgqr, ormqr, syrk, syev and sygv are named ungqr, unmqr, herk, heev and hegv. */
 #if IS_COMPLEX
 #define SHOAL_SYRK(form) SHOAL(herk_##form)
 #define CBLAS_SYRK CBLAS(herk)
@@ -55,6 +55,10 @@ typedef double real;
 #define SHOAL_ORMQR(form) SHOAL(unmqr_##form)
 #define LAPACKE_ORGQR LAPACKE(ungqr)
 #define LAPACKE_ORMQR LAPACKE(unmqr)
+#define SHOAL_SYEV(form) SHOAL(heev_##form)
+#define SHOAL_SYGV(form) SHOAL(hegv_##form)
+#define LAPACKE_SYEV LAPACKE(heev)
+#define LAPACKE_SYGV LAPACKE(hegv)
 #else
 #define SHOAL_SYRK(form) SHOAL(syrk_##form)
 #define CBLAS_SYRK CBLAS(syrk)
@@ -62,6 +66,17 @@ typedef double real;
 #define SHOAL_ORMQR(form) SHOAL(ormqr_##form)
 #define LAPACKE_ORGQR LAPACKE(orgqr)
 #define LAPACKE_ORMQR LAPACKE(ormqr)
+#define SHOAL_SYEV(form) SHOAL(syev_##form)
+#define SHOAL_SYGV(form) SHOAL(sygv_##form)
+#define LAPACKE_SYEV LAPACKE(syev)
+#define LAPACKE_SYGV LAPACKE(sygv)
+#endif
+
+/* The last arguments of LAPACK's syev, sygv and gesvd, which take reals too in the complex precisions. */
+#if IS_COMPLEX
+#define WORK_AND_REALS(work, count, reals) work, count, reals
+#else
+#define WORK_AND_REALS(work, count, reals) work, count
 #endif
 
 /* LAPACK's letter for the conjugate transpose, which its real QR routines take only as 'T'. */

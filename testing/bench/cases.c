@@ -21,6 +21,7 @@ void list_variants(void) {
 }
 
 enum { FIRST_LARGE_SIZE = 256, LARGE_BATCH = 500, SHORT_BATCH = 10000, STREAMING_ELEMENTS = 1 << 26 };
+enum { SPECTRAL_ELEMENTS = 1 << 22 };
 
 int own_size(const bench_variant *variant) {
     return variant->mix == MIX_UNIFORM ? MAX_MIX_PARTS : variant->mix ? 64 : variant->n;
@@ -51,6 +52,8 @@ int parts_of_mix(const bench_case *mix, bench_case parts[MAX_MIX_PARTS]) {
 int64_t standard_batch(const bench_variant *variant, int n) {
     if (has_trait(variant->routine, TAKES_LINES))
         return n < 1 << 24 ? (1 << 24) / n : 1;
+    if (has_trait(variant->routine, IS_SPECTRAL))
+        return (int64_t)fmax(1, floor(SPECTRAL_ELEMENTS / ((double)(variant->m ? variant->m : n) * n)));
     if (variant->n)
         return 2 * STREAMING_ELEMENTS / ((variant->m + (variant->k ? variant->k : variant->m)) * variant->n);
     if (!variant->mix)

@@ -28,7 +28,8 @@ enum { MAX_STANDARD_CASES = 48, MAX_MIX_PARTS = 32 };
 int standard_cases(const bench_variant *variant, bench_case cases[MAX_STANDARD_CASES]);
 int parts_of_mix(const bench_case *mix, bench_case parts[MAX_MIX_PARTS]);
 
-/* The batch that is standard for a size: one that streams through memory, or 500 for large dense blocks. */
+/* The batch that is standard for a size: one that streams through memory, or 500 for large dense blocks.
+ * Eigenvalues and singular values get 2^22 entries. */
 int64_t standard_batch(const bench_variant *variant, int n);
 
 #endif

@@ -54,7 +54,9 @@ bool give_shape(const bench_variant *plain, block_shape shape, shaped_case *shap
                                  allowed[kind]);
     }
     variant->name = shaped->name;
-    shaped->batch = (int64_t)fmax(1, STREAMING_ENTRIES / call.routine->least_cost(&call).scalars);
+    shaped->batch = has_trait(variant->routine, IS_SPECTRAL)
+                        ? standard_batch(variant, variant->n)
+                        : (int64_t)fmax(1, STREAMING_ENTRIES / call.routine->least_cost(&call).scalars);
     return is_kept && (count == MOST_SIDES || shape.sides[count] == 0);
 }
 

@@ -24,6 +24,7 @@ routine_call call_of(const bench_case *which) {
                           .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
                           .diag = SHOAL_NON_UNIT,
                           .method = variant->method,
+                          .job = variant->job ? variant->job : SHOAL_VECTORS,
                           .alpha = 1,
                           .tolerance = -1,
                           .has_pivots = true,
@@ -73,7 +74,7 @@ static bool add_array(workload *work, int slot) {
         const double real_part = random_real(&random);
         if (is_integer)
             ((int *)array->pool)[i] = -1;
-        else if (shape.kind == ONE_REAL)
+        else if (holds_reals(shape))
             ((real *)array->pool)[i] = (real)real_part;
         else
             ((scalar *)array->pool)[i] = make_scalar(real_part, IS_COMPLEX ? random_real(&random) : 0);
@@ -99,8 +100,8 @@ static void prepare_pools(workload *work) {
 }
 
 bool workload_create(workload *work, const machine *bench, const bench_case *which) {
-    *work =
-        (workload){call_of(which), bench, .vendor = {bench->cublas, bench->cusparse, bench->cusolver, NULL}};
+    *work = (workload){call_of(which), bench,
+                       .vendor = {bench->cublas, bench->cusparse, bench->cusolver, NULL, 0}};
     work->call.queue = bench->queue;
     get_shapes(&work->call, work->shapes);
     for (int slot = 0; slot < SLOT_COUNT; slot++)

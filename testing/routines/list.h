@@ -15,6 +15,7 @@
     DO(potrf) DO(potrs) DO(posv) DO(poinv) DO(poschur) \
     DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
     DO(gedet) DO(geinvdet) DO(gecond) DO(geqp3) DO(gelsy) \
+    DO(syev) DO(sygv) DO(gesvd) DO(gepolar) \
     DO(gtsv) DO(gtsv_periodic)
 
 /* Variants that several routines have in the benchmark: three _vbatched calls, many right-hand sides, and four tall blocks. */
@@ -26,10 +27,14 @@
 #define TALL_SHAPES(name) \
     {name "-20x4", .m = 20, .n = 4}, {name "-64x10", .m = 64, .n = 10}, \
     {name "-256x32", .m = 256, .n = 32}, {name "-1024x16", .m = 1024, .n = 16}
+#define SPECTRAL_SIZES (const int[]){2, 3, 4, 5, 6, 8, 10, 12, 16, 17, 20, 24, 27, 32, 33, 48, 64, 96, 128, 0}
 /* clang-format on */
 
 #define INDEX_OF(name) name##_index,
 enum { EACH_ROUTINE(INDEX_OF) ROUTINE_COUNT };
+
+/* The SIMT runner and compute-sanitizer can afford few eigenproblems above this size. */
+enum { LARGEST_EMULATED_SPECTRAL = 40 };
 
 enum { AS_MANY_AS_ROWS = -1, HALF_THE_ROWS = -2 }; /* for a variant's nrhs, and its k */
 
@@ -48,6 +53,7 @@ typedef struct {
     shoal_trans trans; /* 0 for none */
     shoal_uplo uplo;   /* 0 for the lower triangle */
     shoal_side side;   /* 0 for the left */
+    shoal_job job;     /* 0 for the vectors too */
     shoal_gtsv_method method;
     size_mix mix;
     line_lengths lengths; /* of the standard cases */
@@ -68,8 +74,10 @@ typedef enum {
     HAS_NO_LARGE_CASES = 1 << 5,       /* the benchmark's standard sizes stop at 375 */
     PEER_NEEDS_WORKSPACE = 1 << 6,     /* on the host */
     PEER_SPOILS_INPUTS = 1 << 7,
-    WORKS_IN_PLACE = 1 << 8,         /* C may be A */
-    ALWAYS_ALLOCATES_MIDWAY = 1 << 9 /* in the fixed-size forms too */
+    WORKS_IN_PLACE = 1 << 8,          /* C may be A */
+    ALWAYS_ALLOCATES_MIDWAY = 1 << 9, /* in the fixed-size forms too */
+    /* It iterates for values and for vectors that are not unique. Its blocks cost more, so it gets fewer. */
+    IS_SPECTRAL = 1 << 10
 } routine_trait;
 
 /* routine.h and support/drawn_call.h define these, in one precision. */

@@ -7,6 +7,7 @@
 #include "reference/product_ratios.h"
 #include "reference/rank_ratios.h"
 #include "reference/ratios.h"
+#include "reference/spectral_ratios.h"
 #include "routines/list.h"
 
 #include <cblas.h>
@@ -27,6 +28,7 @@ typedef enum {
     VECTORS,
     VECTORS_LIKE_A, /* they have A's increment and stride, and are shared when A is */
     FLAT_SCALARS,   /* one array for the batch in every form, like tau */
+    FLAT_REALS,
     FLAT_INTEGERS,
     ONE_SCALAR, /* flat, with one entry for each block and so no leading dimension */
     ONE_REAL,
@@ -61,15 +63,20 @@ static inline bool has_one_entry(operand_shape shape) {
 }
 
 static inline bool is_flat(operand_shape shape) {
-    return shape.kind == FLAT_SCALARS || shape.kind == FLAT_INTEGERS || has_one_entry(shape);
+    return shape.kind == FLAT_SCALARS || shape.kind == FLAT_REALS || shape.kind == FLAT_INTEGERS ||
+           has_one_entry(shape);
 }
 
 static inline bool holds_integers(operand_shape shape) {
     return shape.kind == FLAT_INTEGERS || shape.kind == ONE_INTEGER;
 }
 
+static inline bool holds_reals(operand_shape shape) {
+    return shape.kind == FLAT_REALS || shape.kind == ONE_REAL;
+}
+
 static inline size_t entry_size(operand_shape shape) {
-    if (shape.kind == ONE_REAL)
+    if (holds_reals(shape))
         return sizeof(real);
     return holds_integers(shape) ? sizeof(int) : sizeof(scalar);
 }
@@ -92,6 +99,7 @@ struct routine_call {
     shoal_uplo uplo;
     shoal_diag diag;
     shoal_gtsv_method method;
+    shoal_job job; /* gepolar has none, but SHOAL_VALUES leaves out its P */
     scalar alpha, beta;
     real tolerance;
     bool has_pivots, is_periodic, is_in_place;
@@ -212,12 +220,16 @@ static inline void make_a_dominant(const routine_call *call, void *const *of) {
         ((scalar *)of[A])[packed_index(LD(A), i, i)] += (real)(LD(A) + 1);
 }
 
-/* Either triangle then stands for a positive definite block. */
-static inline void make_a_definite(const routine_call *call, void *const *of) {
-    for (int i = 0; i < LD(A); i++) {
-        scalar *diagonal = (scalar *)of[A] + packed_index(LD(A), i, i);
-        *diagonal = (real)*diagonal + (real)((1 + IS_COMPLEX) * LD(A) + 1);
+/* Either triangle of a random block then stands for a positive definite one. */
+static inline void make_definite(int n, scalar *a) {
+    for (int i = 0; i < n; i++) {
+        scalar *diagonal = a + packed_index(n, i, i);
+        *diagonal = (real)*diagonal + (real)((1 + IS_COMPLEX) * n + 1);
     }
+}
+
+static inline void make_a_definite(const routine_call *call, void *const *of) {
+    make_definite(LD(A), of[A]);
 }
 
 /* Of eliminating k of n unknowns from one triangle. */
@@ -227,6 +239,10 @@ static inline double cholesky_flops(double n, double k) {
 
 static inline char lapack_uplo(const routine_call *call) {
     return (char)(call->uplo == SHOAL_LOWER ? 'L' : 'U');
+}
+
+static inline bool wants_vectors(const routine_call *call) {
+    return call->job == SHOAL_VECTORS;
 }
 
 /* From LAPACK's factors of a packed block. */
@@ -251,8 +267,11 @@ static inline char lapack_trans(const routine_call *call) {
 }
 
 /* The entries of a host peer's workspace: 32 columns, which let QR and getri use their blocked code, gels'
- * tau, and ormqr's triangle of a block of reflectors at the widest that it allows. */
+ * tau, and ormqr's triangle of a block of reflectors at the widest that it allows. Eigenvalues and singular
+ * values get room for LAPACK's fastest paths, and for what SPECTRAL_WORKSPACE keeps back. */
 static inline int workspace_count(const routine_call *call) {
+    if (call->routine->traits & IS_SPECTRAL)
+        return 2 * call->m * call->n + 80 * (call->m + call->n) + 65 * 64;
     return call->routine->traits & PEER_NEEDS_WORKSPACE ? call->n * (32 + 1) + 65 * 64 : 0;
 }
 
@@ -263,6 +282,11 @@ static inline int workspace_count(const routine_call *call) {
 #else
 #define PIVOTING_WORKSPACE(of) (of)[WORKSPACE], workspace_count(call)
 #endif
+
+/* What LAPACK's syev, sygv and gesvd get, after `kept` entries that the peer uses itself. */
+#define SPECTRAL_WORKSPACE(of, kept)                                                                         \
+    WORK_AND_REALS((scalar *)(of)[WORKSPACE] + (kept) + (size_t)3 * call->n,                                 \
+                   workspace_count(call) - (kept)-3 * call->n, (real *)((scalar *)(of)[WORKSPACE] + (kept)))
 
 /* The benchmark is built without the tests' support code, and the tests without the vendor's libraries. */
 #if FOR_TESTS
@@ -282,7 +306,8 @@ static inline int workspace_count(const routine_call *call) {
 
 struct gpu_vendor {
     void *cublas, *cusparse, *cusolver;
-    void *workspace; /* in the queue's memory, once a peer has allocated it */
+    void *workspace;        /* in the queue's memory, once a peer has allocated it */
+    size_t workspace_bytes; /* for the peers that share it */
 };
 
 #endif

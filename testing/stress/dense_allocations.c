@@ -46,7 +46,7 @@ static void check_call(void *context) {
 
 /* The large ones leave the shared memory of the SIMT runner's small card, and reach the blocked kernels. */
 static int size_for(int which, int regime) {
-    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, 130};
+    const int lines[] = {9, 600, 16500}, squares[] = {5, 33, has_trait(which, IS_SPECTRAL) ? 92 : 130};
     return has_trait(which, TAKES_LINES) ? lines[regime] : squares[regime];
 }
 

@@ -40,7 +40,7 @@ static int draw_batch(int entries, int largest) {
     return share == 99 ? 0 : 1 + below(3 + budget / (entries + ENTRIES_TO_REACH_A_BLOCK));
 }
 
-case_plan draw_plan(int largest) {
+case_plan draw_plan(int largest, int largest_spectral) {
     case_plan plan = {0};
     plan.routine = below(ROUTINE_COUNT);
     plan.form = (call_form)below(FORM_COUNT);
@@ -48,6 +48,8 @@ case_plan draw_plan(int largest) {
     plan.is_square = below(2);
     /* AUTO and PIVOT, or the same two values for a dense routine, get more than half. */
     plan.variant = below(below(2) ? VARIANT_COUNT : 2);
+    if (has_trait(plan.routine, IS_SPECTRAL) && largest > largest_spectral)
+        largest = largest_spectral;
     const bool is_line = has_trait(plan.routine, TAKES_LINES);
     plan.size = is_line ? draw_line_length() % (largest * largest + 1) : draw_dense_size() % (largest + 1);
     plan.batch = draw_batch(is_line ? plan.size : plan.size * plan.size, largest);

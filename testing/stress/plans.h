@@ -7,7 +7,8 @@
 enum { LARGEST_DENSE_SIZE = 400 };
 
 /* Draws from test_random. A dense block has at most `largest` rows and columns, and a tridiagonal system at
- * most the square of that in unknowns. */
-case_plan draw_plan(int largest);
+ * most the square of that in unknowns. The routines that are IS_SPECTRAL also keep within `largest_spectral`.
+ */
+case_plan draw_plan(int largest, int largest_spectral);
 
 #endif

@@ -17,7 +17,8 @@ enum {
     HOST_QUEUE_THREADS = 2
 };
 
-static int seed = 1, first = 0, cases = 1000, threads = 4, graphs = 5, largest = LARGEST_DENSE_SIZE;
+static int seed = 1, first = 0, cases = 1000, threads = 4, graphs = 5, largest = LARGEST_DENSE_SIZE,
+           spectral = LARGEST_DENSE_SIZE;
 
 static const struct {
     const char *name;
@@ -29,7 +30,8 @@ static const struct {
     {"--cases", &cases, 1, INT_MAX / 4, "how many to run"},
     {"--threads", &threads, 1, 64, "each has its own queue, and on a GPU its own stream"},
     {"--graphs", &graphs, 0, 100, "the percentage of cases that a GPU runs in a graph"},
-    {"--largest", &largest, 1, LARGEST_DENSE_SIZE, "bounds dense sizes, and its square tridiagonal ones"}};
+    {"--largest", &largest, 1, LARGEST_DENSE_SIZE, "bounds dense sizes, and its square tridiagonal ones"},
+    {"--spectral", &spectral, 1, LARGEST_DENSE_SIZE, "bounds those of syev, sygv, gesvd and gepolar too"}};
 
 static bool uses_graphs;
 static atomic_int taken, failures, in_graphs, passed[ROUTINE_COUNT];
@@ -73,8 +75,8 @@ static void run_case(void *context) {
     const worker *self = context;
     begin_case("replay with --seed %d --first %d --cases 1", seed, self->number);
     const bool is_in_graph = random_below(&test_random, 100) < graphs && uses_graphs;
-    describe_case(" --largest %d --graphs %d", largest, is_in_graph ? 100 : 0);
-    const case_plan plan = draw_plan(largest);
+    describe_case(" --largest %d --spectral %d --graphs %d", largest, spectral, is_in_graph ? 100 : 0);
+    const case_plan plan = draw_plan(largest, spectral);
     const prepared_case prepared = prepare_case(plan);
     send_arena();
     if (is_in_graph)

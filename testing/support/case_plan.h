@@ -14,7 +14,9 @@ typedef struct {
     int size;       /* the longest side of the largest block */
     bool is_square; /* that block has no shorter side */
     int batch;
-    int variant; /* gtsv's method. An odd one keeps LU's pivots, and puts a triangle or Q on the right. */
+    /* gtsv's method. An odd one keeps LU's pivots, puts a triangle or Q on the right, and asks for no
+     * vectors. */
+    int variant;
     bool has_bad_block; /* the first block of a _vbatched call has a negative n */
     bool is_loose;      /* its bounds are INT32_MAX, where no flat operand must reach them */
 } case_plan;

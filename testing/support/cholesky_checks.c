@@ -120,7 +120,7 @@ void plant_flaws_in_turn(const operand *blocks, shoal_uplo uplo, int k, int turn
                    rows[block / 2 % COUNT_OF(rows)], given_block(blocks, block));
 }
 
-static int planted_info(shoal_uplo uplo, int n, int k, const scalar *a) {
+int planted_info(shoal_uplo uplo, int n, int k, const scalar *a) {
     for (int i = 0; i < k; i++) {
         const real root = root_of_diagonal(n, a, i);
         bool is_sound =

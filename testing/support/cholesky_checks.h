@@ -52,7 +52,10 @@ static inline int flawed_batch(int n) {
     return n <= 16 || runs_all_cases() ? 2 * 3 * FLAW_COUNT + 1 : 7;
 }
 
-/* Returns the info that the flaws in a's first k rows call for, or UNTOLD_FAILURE for a failure where `info`
+/* The info that the flaws in a's first k rows call for. */
+int planted_info(shoal_uplo uplo, int n, int k, const scalar *a);
+
+/* Returns that info, or UNTOLD_FAILURE for a failure where `info`
  * is NULL. Otherwise *info must be the same. */
 int expect_planted_info(shoal_uplo uplo, int n, int k, const scalar *a, const int *info, int block);
 

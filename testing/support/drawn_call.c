@@ -51,6 +51,7 @@ static void draw_options(drawn_call *call) {
     whole->method = (shoal_gtsv_method)call->plan.variant;
     whole->side = call->plan.variant % 2 ? SHOAL_RIGHT : SHOAL_LEFT;
     whole->has_pivots = call->plan.variant % 2;
+    whole->job = call->plan.variant % 2 ? SHOAL_VALUES : SHOAL_VECTORS;
     whole->tolerance = call->plan.variant % 2 ? -1 : CLEAR_TOLERANCE;
     whole->uplo = one_in(2) ? SHOAL_UPPER : SHOAL_LOWER;
     whole->diag = one_in(2) ? SHOAL_UNIT : SHOAL_NON_UNIT;
@@ -159,10 +160,8 @@ static void add_flat_operand(drawn_call *call, int slot) {
     flat_operand *flat = &call->flat[slot];
     const size_t count = packed_count(call->shapes[slot].rows, call->plan.batch);
     if (!holds_integers(call->shapes[slot])) {
-        /* Two reals share a complex scalar. */
-        const bool is_paired = IS_COMPLEX && call->shapes[slot].kind == ONE_REAL;
-        flat->scalars = vectors(flat_layout(call, slot), call->shapes[slot].rows, 1,
-                                is_paired ? (call->plan.batch + 1) / 2 : call->plan.batch);
+        flat->scalars = vectors(flat_layout(call, slot), call->shapes[slot].rows, 1, call->plan.batch);
+        flat->scalars.holds_reals = holds_reals(call->shapes[slot]);
         fill_with(&flat->scalars, make_scalar(NAN, NAN));
         return;
     }
@@ -290,9 +289,6 @@ block_data block_at(const group *blocks, int i) {
         if (flat->given_numbers) {
             block.given[slot] = flat->given_numbers + packed_count(call->shapes[slot].rows, place);
             block.result[slot] = flat->numbers.values ? integers_of(&flat->numbers, place) : NULL;
-        } else if (call->shapes[slot].kind == ONE_REAL) {
-            block.given[slot] = (real *)stored->given + place;
-            block.result[slot] = stored->result ? (real *)stored->result + place : NULL;
         } else if (stored->given) {
             block.given[slot] = given_block(stored, place);
             block.result[slot] = stored->result ? result_block(stored, place) : NULL;

@@ -75,19 +75,21 @@ void upload_for_batch(operand *blocks, int64_t batch) {
         2 * blocks->margin + (size_t)(blocks->count ? (blocks->count - 1) * blocks->stride + span : 0);
     blocks->image = case_memory(blocks->image_count, sizeof(scalar));
     fill_with_guards(blocks->image, blocks->image_count);
-    const scalar *value = blocks->given;
+    const size_t width = entry_width(blocks);
+    size_t next = 0;
     for (int64_t block = 0; block < blocks->count; block++)
         for (int column = 0; column < blocks->columns; column++)
             for (int row = 0; row < blocks->rows; row++)
-                blocks->image[place_of(blocks, block, row, column)] = *value++;
+                memcpy(entry_at(blocks, blocks->image, place_of(blocks, block, row, column)),
+                       entry_at(blocks, blocks->given, next++), width);
     const size_t shift = IS_COMPLEX && is_padded(blocks->form) ? sizeof(real) : 0,
-                 bytes = blocks->image_count * sizeof(scalar);
+                 bytes = blocks->image_count * width;
     if (bytes == 0)
         return;
     char *shifted = case_memory(shift + bytes, 1);
     memcpy(shifted + shift, blocks->image, bytes);
     blocks->memory = (void *)((char *)case_upload(shifted, shift + bytes) + shift);
-    blocks->base = blocks->memory + blocks->margin;
+    blocks->base = entry_at(blocks, blocks->memory, blocks->margin);
     if (!uses_pointers(blocks->form))
         return;
     scalar **pointers = case_memory((size_t)batch, sizeof *pointers);
@@ -100,29 +102,32 @@ void upload(operand *blocks) {
     upload_for_batch(blocks, blocks->count);
 }
 
-static void expect_image(const operand *blocks, const scalar *image, const char *what) {
+static void expect_image(const operand *blocks, scalar *image, const char *what) {
+    const size_t width = entry_width(blocks);
     for (size_t i = 0; i < blocks->image_count; i++)
-        EXPECT(memcmp(image + i, blocks->image + i, sizeof *image) == 0, "%s at offset %zu was overwritten",
-               what, i);
+        EXPECT(memcmp(entry_at(blocks, image, i), entry_at(blocks, blocks->image, i), width) == 0,
+               "%s at offset %zu was overwritten", what, i);
 }
 
 void download(operand *blocks) {
-    scalar *image = case_download(blocks->memory, blocks->image_count * sizeof(scalar));
-    scalar *value =
-        case_memory(packed_count(blocks->rows, blocks->columns) * (size_t)blocks->count, sizeof *value);
-    blocks->result = value;
+    scalar *image = case_download(blocks->memory, blocks->image_count * entry_width(blocks));
+    blocks->result =
+        case_memory(packed_count(blocks->rows, blocks->columns) * (size_t)blocks->count, sizeof(scalar));
+    const size_t width = entry_width(blocks);
+    size_t next = 0;
     for (int64_t block = 0; block < blocks->count; block++)
         for (int column = 0; column < blocks->columns; column++)
             for (int row = 0; row < blocks->rows; row++) {
                 const size_t place = place_of(blocks, block, row, column);
-                *value++ = image[place];
-                image[place] = blocks->image[place];
+                memcpy(entry_at(blocks, blocks->result, next++), entry_at(blocks, image, place), width);
+                memcpy(entry_at(blocks, image, place), entry_at(blocks, blocks->image, place), width);
             }
     expect_image(blocks, image, "the guard");
 }
 
 void expect_unchanged(const operand *blocks) {
-    expect_image(blocks, case_download(blocks->memory, blocks->image_count * sizeof(scalar)), "the input");
+    expect_image(blocks, case_download(blocks->memory, blocks->image_count * entry_width(blocks)),
+                 "the input");
 }
 
 void set_by_rows(const operand *blocks, int64_t block, const scalar *rows) {
@@ -142,7 +147,7 @@ void expect_by_rows(const operand *blocks, int64_t block, const scalar *rows) {
 
 void fill_with(const operand *blocks, scalar value) {
     for (size_t i = 0; i < packed_count(blocks->rows, blocks->columns) * (size_t)blocks->count; i++)
-        blocks->given[i] = value;
+        memcpy(entry_at(blocks, blocks->given, i), &value, entry_width(blocks));
 }
 
 scalar *case_copy(const scalar *entries, size_t count) {

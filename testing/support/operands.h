@@ -31,6 +31,7 @@ typedef struct {
     int rows, columns;
     int64_t count;          /* of blocks stored: 1 for a shared input */
     scalar *given, *result; /* packed; `result` is there after download */
+    bool holds_reals;       /* in the place of scalars, both packed and in the queue's memory */
 
     int ld;
     int64_t increment, stride;
@@ -56,13 +57,21 @@ void download(operand *blocks);
 /* Fails the test if any bit of the allocation has changed. */
 void expect_unchanged(const operand *blocks);
 
+static inline size_t entry_width(const operand *blocks) {
+    return blocks->holds_reals ? sizeof(real) : sizeof(scalar);
+}
+
+static inline scalar *entry_at(const operand *blocks, scalar *entries, size_t index) {
+    return (scalar *)((char *)entries + index * entry_width(blocks));
+}
+
 static inline scalar *given_block(const operand *blocks, int64_t block) {
-    return blocks->given +
-           (size_t)(blocks->count == 1 ? 0 : block) * packed_count(blocks->rows, blocks->columns);
+    return entry_at(blocks, blocks->given,
+                    (size_t)(blocks->count == 1 ? 0 : block) * packed_count(blocks->rows, blocks->columns));
 }
 
 static inline scalar *result_block(const operand *blocks, int64_t block) {
-    return blocks->result + (size_t)block * packed_count(blocks->rows, blocks->columns);
+    return entry_at(blocks, blocks->result, (size_t)block * packed_count(blocks->rows, blocks->columns));
 }
 
 /* Sets a block from, or compares its result exactly with, a matrix written by rows. */

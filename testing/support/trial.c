@@ -14,6 +14,7 @@ trial make_trial(const routine_description *routine, routine_call is, layout for
         t.of[slot] = shape.kind == MATRICES
                          ? matrices(form, shape.rows, shape.columns, batch)
                          : vectors(is_flat(shape) ? flat : form, shape.rows, increment, batch);
+        t.of[slot].holds_reals = holds_reals(shape);
         if (shape.use & READ)
             fill_random(&t.of[slot]);
         else
@@ -58,9 +59,7 @@ void upload_trial(trial *t) {
     is->each.k = for_each_block(is, is->k), is->each.nrhs = for_each_block(is, is->nrhs);
 }
 
-void run_trial(trial *t) {
-    upload_trial(t);
-    EXPECT_SUCCESS(t->is.routine->enqueue(&t->is));
+void download_trial(trial *t) {
     operand_shape shapes[SLOT_COUNT];
     get_shapes(&t->is, shapes);
     for (int slot = 0; slot < PIVOTS; slot++)
@@ -73,24 +72,30 @@ void run_trial(trial *t) {
         t->x = t->a;
 }
 
+void run_trial(trial *t) {
+    upload_trial(t);
+    EXPECT_SUCCESS(t->is.routine->enqueue(&t->is));
+    download_trial(t);
+}
+
 static block_data block_of(const trial *t, int64_t block) {
     block_data data = {.number = (int)block};
     data.result[PIVOTS] = t->is.has_pivots ? integers_of(&t->pivots, block) : NULL;
     data.result[INFO] = t->has_info ? integers_of(&t->info, block) : NULL;
-    operand_shape shapes[SLOT_COUNT];
-    get_shapes(&t->is, shapes);
     for (int slot = 0; slot < PIVOTS; slot++) {
         data.given[slot] = given_block(&t->of[slot], block);
         data.result[slot] = t->of[slot].result ? result_block(&t->of[slot], block) : NULL;
-        if (shapes[slot].kind == ONE_REAL && data.result[slot])
-            data.result[slot] = (real *)t->of[slot].result + block;
     }
     return data;
 }
 
-void expect_right(const trial *t, int64_t block) {
+double ratio_of_block(const trial *t, int64_t block) {
     const block_data data = block_of(t, block);
-    EXPECT_RATIO(t->is.routine->ratio(&t->is, &data), threshold_of(t->is.routine), block);
+    return t->is.routine->ratio(&t->is, &data);
+}
+
+void expect_right(const trial *t, int64_t block) {
+    EXPECT_RATIO(ratio_of_block(t, block), threshold_of(t->is.routine), block);
 }
 
 void run_and_check(trial t) {
@@ -111,7 +116,7 @@ void fill_as_described(trial *t) {
     t->notes = blocks.notes;
 }
 
-static void check_as_described(const trial *t) {
+void check_as_described(const trial *t) {
     const group blocks = group_of(t);
     for (int64_t block = 0; block < t->is.batch; block++) {
         const block_data data = block_of(t, block);

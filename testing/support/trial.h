@@ -36,16 +36,21 @@ trial begin_trial(const routine_description *routine, routine_call is, layout fo
 /* Leaves a whole call in `is`. */
 void upload_trial(trial *t);
 
-/* Uploads, calls, downloads the outputs, and requires that the inputs are kept. */
+/* Downloads the outputs, and requires that the inputs are kept. */
+void download_trial(trial *t);
+
+/* Uploads, calls and downloads. */
 void run_trial(trial *t);
 
 /* By the routine's residual ratio. */
+double ratio_of_block(const trial *t, int64_t block);
 void expect_right(const trial *t, int64_t block);
 void run_and_check(trial t);
 
 /* The description's own `fill`, with its hard and failing blocks, and its `check` of every block after a run.
  */
 void fill_as_described(trial *t);
+void check_as_described(const trial *t);
 void run_as_described(trial *t);
 
 /* Whether entry (i, j) of C depends on entry (row, column) of an input. */

@@ -69,6 +69,7 @@ static sound_call make_sound_call(const routine_description *routine, call_form 
                        .side = turn & 1 ? SHOAL_RIGHT : SHOAL_LEFT,
                        .uplo = SHOAL_LOWER,
                        .diag = SHOAL_UNIT,
+                       .job = turn & 1 ? SHOAL_VALUES : SHOAL_VECTORS,
                        .alpha = 1,
                        .beta = 2,
                        .form = form};
@@ -137,6 +138,8 @@ static void break_options(sound_call *s) {
         EXPECT_REFUSED_AFTER(bad.uplo = (shoal_uplo)SHOAL_LEFT, "uplo is 141");
     if (position_of(routine, "diag"))
         EXPECT_REFUSED_AFTER(bad.diag = (shoal_diag)1, "diag is 1");
+    if (position_of(routine, "job"))
+        EXPECT_REFUSED_AFTER(bad.job = (shoal_job)'V', "job is 86");
     for (int method = -1; position_of(routine, "method") && method <= VARIANT_COUNT;
          method += VARIANT_COUNT + 1)
         EXPECT_REFUSED_AFTER(bad.method = (shoal_gtsv_method)method, "method is %d", method);

@@ -65,6 +65,8 @@ static shoal_status try_routine(drawn_call *drawn, const routine_description *ro
     call.trans = draw(2) ? SHOAL_CONJ_TRANS : N, call.transb = draw(2) ? SHOAL_TRANS : N;
     call.side = draw(2) ? SHOAL_LEFT : SHOAL_RIGHT, call.uplo = draw(2) ? SHOAL_LOWER : SHOAL_UPPER;
     call.diag = draw(2) ? SHOAL_UNIT : SHOAL_NON_UNIT;
+    if (routine->traits & IS_SPECTRAL)
+        call.job = draw(2) ? SHOAL_VALUES : SHOAL_VECTORS;
     if (draw(3) == 0)
         call.m = call.k = call.n;
     if (routine->constrain)

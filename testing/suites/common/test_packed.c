@@ -1,4 +1,5 @@
 /* _vbatched calls without some of their arrays of sizes and leading dimensions, for every routine. */
+#include "reference/copies.h"
 #include "support/trial.h"
 
 #include <float.h>
@@ -40,11 +41,11 @@ static routine_call constrained(routine_call call) {
 /* The turns take tall and wide blocks with each side and transpose. */
 static routine_call bounds_for(const routine_description *routine, int longest, int turn) {
     const shoal_trans trans = turn & 1 ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
-    return constrained((routine_call){routine, .m = turn & 2 ? longest - 2 : longest,
-                                      .n = turn & 2 ? longest : longest - 2, .k = longest - 3, .nrhs = 3,
-                                      .trans = trans, .transb = trans,
-                                      .side = turn & 1 ? SHOAL_RIGHT : SHOAL_LEFT, .uplo = SHOAL_LOWER,
-                                      .diag = SHOAL_NON_UNIT, .alpha = 1, .beta = 2, .form = VBATCHED});
+    return constrained((routine_call){
+        routine, .m = turn & 2 ? longest - 2 : longest, .n = turn & 2 ? longest : longest - 2,
+        .k = longest - 3, .nrhs = 3, .trans = trans, .transb = trans,
+        .side = turn & 1 ? SHOAL_RIGHT : SHOAL_LEFT, .uplo = SHOAL_LOWER, .diag = SHOAL_NON_UNIT,
+        .job = turn & 1 ? SHOAL_VALUES : SHOAL_VECTORS, .alpha = 1, .beta = 2, .form = VBATCHED});
 }
 
 /* Sizes within the bounds that obey the routine's rules. Those in `left_out` are at their bounds. */
@@ -72,8 +73,14 @@ typedef struct {
     int sizes[SIZE_COUNT][BLOCKS], lds[PIVOTS][BLOCKS];
 } mixed_call;
 
-/* A is dominant. The leading dimensions that are not left out are padded, so that none can stand in for
- * another. */
+static void make_dominant(operand_shape shape, int ld, scalar *a) {
+    const bool is_matrix = shape.kind == MATRICES;
+    for (int i = 0; i < shape.rows && (!is_matrix || i < shape.columns); i++)
+        a[packed_index(ld, i, is_matrix ? i : 0)] += (real)(2 * shape.rows + 4);
+}
+
+/* A is dominant, and so is sygv's B. The leading dimensions that are not left out are padded, so that none
+ * can stand in for another. */
 static mixed_call make_mixed_call(routine_call bounds, unsigned left_out) {
     routine_call room = bounds;
     for (int size = 0; size < SIZE_COUNT; size++)
@@ -90,10 +97,9 @@ static mixed_call make_mixed_call(routine_call bounds, unsigned left_out) {
             mix.sizes[size][block] = *size_of(&own, size);
         for (int slot = 0; slot < PIVOTS; slot++)
             mix.lds[slot][block] = shapes[slot].rows + !(left_out & ld_bit(slot));
-        const bool is_matrix = shapes[A].kind == MATRICES;
-        for (int i = 0; i < shapes[A].rows && (!is_matrix || i < shapes[A].columns); i++)
-            given_block(&mix.t.a, block)[packed_index(mix.lds[A][block], i, is_matrix ? i : 0)] +=
-                (real)(2 * shapes[A].rows + 4);
+        make_dominant(shapes[A], mix.lds[A][block], given_block(&mix.t.a, block));
+        if (bounds.routine == &ROUTINE(sygv))
+            make_dominant(shapes[B], mix.lds[B][block], given_block(&mix.t.b, block));
     }
     return mix;
 }
@@ -119,9 +125,18 @@ static trial run_without(mixed_call mix, unsigned left_out) {
     return t;
 }
 
+static const scalar *result_as_scalars(const operand *blocks, int block) {
+    if (!blocks->holds_reals)
+        return result_block(blocks, block);
+    scalar *values = case_memory((size_t)blocks->rows, sizeof *values);
+    for (int i = 0; i < blocks->rows; i++)
+        values[i] = ((const real *)result_block(blocks, block))[i];
+    return values;
+}
+
 /* The two calls may take different kernels, and so round differently. Unwritten entries are NaN in both. */
 static void expect_same_block(const operand *full, const operand *packed, int block) {
-    const scalar *expected = result_block(full, block), *result = result_block(packed, block);
+    const scalar *expected = result_as_scalars(full, block), *result = result_as_scalars(packed, block);
     const size_t count = packed_count(full->rows, full->columns);
     double largest = 0;
     for (size_t i = 0; i < count; i++)
@@ -134,13 +149,46 @@ static void expect_same_block(const operand *full, const operand *packed, int bl
                (double)expected[i]);
 }
 
+/* Two kernels may choose different vectors, so these are judged by their ratio. Outside the block, the same
+ * entries must be unwritten. */
+static void expect_right_block(mixed_call *mix, const trial *full, const trial *packed, int block) {
+    routine_call own = mix->bounds;
+    for (int size = 0; size < SIZE_COUNT; size++)
+        *size_of(&own, size) = mix->sizes[size][block];
+    operand_shape shapes[SLOT_COUNT];
+    get_shapes(&own, shapes);
+    block_data data = {.number = block};
+    for (int slot = 0; slot < PIVOTS; slot++) {
+        const operand *stored = &packed->of[slot];
+        const int ld = mix->lds[slot][block], rows = shapes[slot].rows, columns = shapes[slot].columns;
+        if (shapes[slot].use & READ)
+            data.given[slot] = submatrix(given_block(stored, block), ld, 0, 0, rows, columns);
+        if (!stored->result)
+            continue;
+        const scalar *expected = result_as_scalars(&full->of[slot], block),
+                     *result = result_as_scalars(stored, block);
+        for (size_t i = 0; i < packed_count(stored->rows, stored->columns); i++)
+            EXPECT(is_finite(result[i]) == is_finite(expected[i]),
+                   "only one call wrote entry %zu of block %d", i, block);
+        data.result[slot] = stored->holds_reals
+                                ? copy_or_exit(result_block(stored, block), (size_t)rows, sizeof(real))
+                                : submatrix(result, ld, 0, 0, rows, columns);
+    }
+    const double ratio = own.routine->ratio(&own, &data);
+    for (int slot = 0; slot < PIVOTS; slot++)
+        free(data.given[slot]), free(data.result[slot]);
+    EXPECT_RATIO(ratio, LAPACK_THRESHOLD, block);
+}
+
 static void compare_with_full_call(routine_call bounds, unsigned left_out) {
     begin_case("%s, m %d, n %d, trans %d, without arrays %#x", bounds.routine->name, bounds.m, bounds.n,
                bounds.trans, left_out);
-    const mixed_call mix = make_mixed_call(bounds, left_out);
+    mixed_call mix = make_mixed_call(bounds, left_out);
     const trial full = run_without(mix, 0), packed = run_without(mix, left_out);
     for (int block = 0; block < BLOCKS; block++) {
-        for (int slot = 0; slot < PIVOTS; slot++)
+        if (bounds.routine->traits & IS_SPECTRAL)
+            expect_right_block(&mix, &full, &packed, block);
+        for (int slot = 0; slot < PIVOTS && !(bounds.routine->traits & IS_SPECTRAL); slot++)
             if (full.of[slot].result)
                 expect_same_block(&full.of[slot], &packed.of[slot], block);
         if (position_of(bounds.routine, "info"))
@@ -169,7 +217,10 @@ TEST(large_tight_blocks) {
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
         for (int i = 0; i < (!runs_all_cases() ? 1 : queue_is_cuda() ? 3 : 2); i++) {
             const routine_description *described = PER_PRECISION(routines)[routine];
-            const int longest = lengths[i] * (described->traits & TAKES_LINES ? 100 : 1);
+            /* A third of each length already takes eigenproblems from registers to scratch. */
+            const int longest = described->traits & TAKES_LINES   ? 100 * lengths[i]
+                                : described->traits & IS_SPECTRAL ? lengths[i] / 3
+                                                                  : lengths[i];
             const routine_call bounds = bounds_for(described, longest, i + PRECISION_INDEX);
             const unsigned arrays = arrays_of(&bounds), lds = arrays & ~(ld_bit(0) - 1);
             compare_with_full_call(bounds, arrays);

@@ -9,6 +9,10 @@ static const shoal_trans N = SHOAL_NO_TRANS;
  * left. */
 static void check_drawn_call(int routine, int size, int turn, case_plan plan) {
     const routine_description *description = PER_PRECISION(routines)[routine];
+    /* Large eigenproblems are costly, so they take two turns of the four, or none. */
+    if (size > LARGEST_EMULATED_SPECTRAL && description->traits & IS_SPECTRAL &&
+        (!runs_all_cases() || turn % 4 == 0 || turn % 4 == 3))
+        return;
     begin_case("%s up to %d, turn %d", description->name, size, turn);
     plan.routine = routine, plan.form = VBATCHED, plan.size = size, plan.variant = turn % 2;
     plan.is_square = turn % 4 < 2, plan.batch = size <= 33 ? BATCH : size <= 70 ? 12 : 4;
