@@ -4,6 +4,7 @@
 #include "reference/ratios.h"
 #include "support/gtsv_checks.h"
 #include "support/qr_checks.h"
+#include "support/size_sweep.h"
 
 #include <math.h>
 #include <string.h>
@@ -247,4 +248,16 @@ static void check_full_device(gtsv_case is) {
 /* A GPU may choose other kernels once there are enough systems to fill it. */
 TEST(gtsv_on_a_full_device) {
     for_methods(133, 0, STABLE_METHODS, PLAIN_AND_PERIODIC, check_full_device);
+}
+
+/* Many CTAs then share out the scratch, and each takes several blocks. */
+TEST(spectra_on_a_full_device) {
+    const int sizes_and_batches[][2] = {{20, 5003}, {66, 701}, {180, 141}};
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++)
+        for (int i = 0; i < COUNT_OF(sizes_and_batches) && d_routines[routine]->traits & IS_SPECTRAL; i++) {
+            const int n = sizes_and_batches[i][0];
+            trial t = begin_turn(d_routines[routine], (routine_call){.m = n, .n = n, .job = SHOAL_VECTORS},
+                                 routine + i, sizes_and_batches[i][1]);
+            run_as_described(&t);
+        }
 }

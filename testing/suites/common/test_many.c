@@ -1,6 +1,6 @@
 /* A GPU has kernels for a few tiny blocks, and others for many. The other suites' batches are all few on a
  * real card, so this one takes their hard blocks into a large batch. The blocks after them are zeros. */
-#include "support/qr_checks.h"
+#include "support/trial.h"
 
 enum { FEW = 200, MANY = 80001 };
 
@@ -60,5 +60,25 @@ TEST(least_squares_of_many_hard_blocks) {
             download(&a), download(&b), download_integers(&info);
             for (int block = 0; block < FEW; block++)
                 expect_gels(SHOAL_NO_TRANS, &a, &b, block, info.values, block);
+        }
+}
+
+/* Here the blocks after the hard ones are random, and the last is checked too. */
+TEST(spectra_of_many_hard_blocks) {
+    const int sizes[] = {2, 3, 4, 7};
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++)
+        for (int i = 0; i < COUNT_OF(sizes) && PER_PRECISION(routines)[routine]->traits & IS_SPECTRAL; i++) {
+            const routine_call is = {.m = sizes[i], .n = sizes[i], .uplo = SHOAL_LOWER, .job = SHOAL_VECTORS};
+            trial many = begin_trial(PER_PRECISION(routines)[routine], is, some_layout(i + routine), MANY),
+                  few = many;
+            for (int block = FEW; many.is.routine == &ROUTINE(sygv) && block < MANY; block++)
+                make_definite(is.n, given_block(&many.b, block));
+            for (int slot = 0; slot < PIVOTS; slot++)
+                few.of[slot].count = FEW;
+            fill_as_described(&few);
+            run_trial(&many);
+            expect_right(&many, MANY - 1);
+            many.is.batch = FEW;
+            check_as_described(&many);
         }
 }

@@ -1,5 +1,6 @@
 /* Batches large enough to show races, grid limits and 32-bit offsets. They are for a GPU. */
 #include "reference/ratios.h"
+#include "reference/spectral_ratios.h"
 #include "support/qr_checks.h"
 
 #include <string.h>
@@ -39,6 +40,38 @@ TEST(a_million_equal_blocks_give_equal_bits_every_time) {
         for (size_t at = 0; at < bytes; at += block_bytes)
             EXPECT(memcmp(found + at, first, block_bytes) == 0, "block %zu differs in run %d",
                    at / block_bytes, run);
+    }
+}
+
+/* A prime number of different blocks recur. Each must have the bits of its first copy, which is judged. */
+TEST(ten_million_eigenproblems) {
+    enum { N = 3, BATCH = 10000000, PERIOD = 1021 };
+    begin_case("ten million blocks");
+    const size_t block_bytes = sizeof(scalar[N * N]), bytes = block_bytes * BATCH;
+    const operand given = matrices(STRIDED_TIGHT, N, N, PERIOD);
+    fill_random(&given);
+    void *a = case_upload(case_memory(bytes, 1), bytes);
+    EXPECT_SUCCESS(shoal_copy(test_queue, a, given.given, block_bytes * PERIOD));
+    repeat(a, block_bytes * PERIOD, bytes);
+    real *w = case_upload(case_memory(BATCH, sizeof(real[N])), BATCH * sizeof(real[N]));
+    integers info = upload_integers(STRIDED_TIGHT, 1, BATCH, NULL);
+    EXPECT_SUCCESS(SHOAL_SYEV(strided)(test_queue, SHOAL_VECTORS, SHOAL_LOWER, N, a, N, (int64_t)N * N, w, N,
+                                       info.memory, BATCH));
+    const scalar *vectors = case_download(a, bytes);
+    const real *values = case_download(w, BATCH * sizeof(real[N]));
+    download_integers(&info);
+    for (size_t block = 0; block < BATCH; block++) {
+        const scalar *x = vectors + block * N * N;
+        const size_t first = block % PERIOD;
+        expect_info(info.values[block], 0, (int64_t)block);
+        if (block == first)
+            EXPECT_RATIO(
+                eigen_ratio(SHOAL_LOWER, N, given_block(&given, (int64_t)block), NULL, values + block * N, x),
+                LAPACK_THRESHOLD, (int64_t)block);
+        else
+            EXPECT(memcmp(x, vectors + first * N * N, block_bytes) == 0 &&
+                       memcmp(values + block * N, values + first * N, sizeof(real[N])) == 0,
+                   "block %zu differs from block %zu", block, first);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "reference/ratios.h"
 #include "support/gtsv_checks.h"
 #include "support/qr_checks.h"
+#include "support/size_sweep.h"
 #include "support/streams.h"
 
 #include <math.h>
@@ -65,6 +66,25 @@ TEST(a_graph_does_qr) {
             expect_info(expect_gels(SHOAL_NO_TRANS, &fitted, &b, block, NULL, block), 0, block);
         }
     }
+}
+
+/* Turn 1 is _vbatched, and the last size needs scratch. */
+TEST(a_graph_finds_spectra) {
+    const int sizes[] = {3, 20, 180};
+    for (int routine = 0; routine < ROUTINE_COUNT; routine++)
+        for (int i = 0; i < 2 * COUNT_OF(sizes) && d_routines[routine]->traits & IS_SPECTRAL; i++) {
+            const routine_call is = {.m = sizes[i / 2], .n = sizes[i / 2], .job = SHOAL_VECTORS};
+            trial t = begin_turn(d_routines[routine], is, i % 2, BATCH);
+            upload_trial(&t);
+            const own_stream own = open_stream();
+            t.is.queue = own.queue;
+            EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+            EXPECT_SUCCESS(t.is.routine->enqueue(&t.is));
+            run_captured(own);
+            close_stream(own);
+            download_trial(&t);
+            check_as_described(&t);
+        }
 }
 
 /* `lengths` is NULL for a call of fixed size. */
@@ -177,8 +197,8 @@ typedef struct {
     atomic_bool is_open, gave_up;
 } gate;
 
-static void wait_at_gate(void *argument) {
-    gate *barrier = argument;
+static void wait_at_gate(void *context) {
+    gate *barrier = context;
     for (int waited = 0; !barrier->is_open && !barrier->gave_up; waited++) {
         nanosleep(&(const struct timespec){.tv_nsec = 1000000}, NULL);
         barrier->gave_up = waited == PATIENCE_MS;
@@ -210,8 +230,8 @@ typedef struct {
     bool is_done;
 } thread_task;
 
-static void *run_pipeline(void *argument) {
-    thread_task *task = argument;
+static void *run_pipeline(void *context) {
+    thread_task *task = context;
     task->is_done = enqueue_everything(task->own.queue, &task->work) && !shoal_queue_sync(task->own.queue);
     return NULL;
 }
