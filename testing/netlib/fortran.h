@@ -14,6 +14,15 @@
 /* The definition that the shim hides. */
 #define ORIGINAL(function, routine) ((__typeof__(&(function)))(routine).original)
 
+/* Where a complex routine has a real workspace too. */
+#if IS_COMPLEX
+#define WORK_PARAMETERS scalar *work, const int *lwork, real *rwork
+#define WORK_ARGUMENTS work, lwork, rwork
+#else
+#define WORK_PARAMETERS scalar *work, const int *lwork
+#define WORK_ARGUMENTS work, lwork
+#endif
+
 /* For multiplying factors back together. */
 #if IS_COMPLEX
 typedef long double _Complex wide;

@@ -1,19 +1,18 @@
 /* geqp3 for LAPACK's QP path, and gelsy for its LS path. They need no workspace. */
 #include "netlib/fortran.h"
 
-/* The complex routines have a real workspace too. */
-#if IS_COMPLEX
-#define WORK_PARAMETERS scalar *work, const int *lwork, real *rwork
-#define WORK_ARGUMENTS work, lwork, rwork
-#else
-#define WORK_PARAMETERS scalar *work, const int *lwork
-#define WORK_ARGUMENTS work, lwork
-#endif
+/* Shoal takes no jpvt that fixes a column. */
+static bool fixes_no_column(int n, const int *jpvt) {
+    for (int j = 0; j < n; j++)
+        if (jpvt[j] != 0)
+            return false;
+    return true;
+}
 
 SHOAL_API void FORTRAN(geqp3)(const int *m, const int *n, scalar *A, const int *lda, int *JPVT, scalar *TAU,
                               WORK_PARAMETERS, int *info) {
     static shimmed routine = {.symbol = PRECISION_LETTER "geqp3_"};
-    if (!begin_pivoted_call(&routine, lwork, *n, JPVT)) {
+    if (!begin_call_if(*lwork == -1 || fixes_no_column(*n, JPVT), &routine, lwork)) {
         ORIGINAL(FORTRAN(geqp3), routine)(m, n, A, lda, JPVT, TAU, WORK_ARGUMENTS, info);
         return;
     }
@@ -37,7 +36,7 @@ SHOAL_API void FORTRAN(gelsy)(const int *m, const int *n, const int *nrhs, scala
                               scalar *B, const int *ldb, int *JPVT, const real *rcond, int *rank,
                               WORK_PARAMETERS, int *info) {
     static shimmed routine = {.symbol = PRECISION_LETTER "gelsy_"};
-    if (!begin_pivoted_call(&routine, lwork, *n, JPVT)) {
+    if (!begin_call_if(*lwork == -1 || fixes_no_column(*n, JPVT), &routine, lwork)) {
         ORIGINAL(FORTRAN(gelsy), routine)
         (m, n, nrhs, A, lda, B, ldb, JPVT, rcond, rank, WORK_ARGUMENTS, info);
         return;

@@ -27,7 +27,7 @@ typedef struct {
 
 static struct {
     shimmed *routine; /* NULL between calls */
-    shim_call is;
+    shim_call is, last;
     size_t used;
     int operand_count;
     staged_operand operands[MAX_OPERANDS];
@@ -48,7 +48,7 @@ static void print_counts(void) {
     for (const shimmed *routine = routines; routine; routine = routine->next)
         fprintf(stderr, "shim count: %s %ld %ld %ld %ld %ld\n", routine->symbol, routine->served[BATCHED],
                 routine->served[STRIDED], routine->served[VBATCHED], routine->queries,
-                routine->with_fixed_columns);
+                routine->left_to_lapack);
 }
 
 static void *queue_memory(size_t bytes) {
@@ -110,16 +110,17 @@ bool begin_call(shimmed *routine, const int *lwork) {
     return true;
 }
 
-bool begin_pivoted_call(shimmed *routine, const int *lwork, int n, const int *jpvt) {
+bool begin_call_if(bool shoal_has_its_options, shimmed *routine, const int *lwork) {
     if (!begin_call(routine, lwork))
         return false;
-    for (int j = 0; j < n; j++)
-        if (jpvt[j] != 0) {
-            routine->with_fixed_columns++;
-            call.routine = NULL;
-            return false;
-        }
-    return true;
+    if (!shoal_has_its_options)
+        routine->left_to_lapack++, call.routine = NULL;
+    return shoal_has_its_options;
+}
+
+void keep_last_form(void) {
+    if (call.last.queue)
+        call.is = call.last;
 }
 
 static size_t reserve(size_t bytes) {
@@ -168,5 +169,6 @@ void end_call(shoal_status status) {
     for (int i = 0; i < call.operand_count; i++)
         pass_on_changes(call.operands[i]);
     call.routine->served[call.is.form]++;
+    call.last = call.is;
     call.routine = NULL;
 }

@@ -19,7 +19,7 @@ typedef struct shimmed {
     const char *symbol;
     any_function original;
     bool is_selected;
-    long served[FORM_COUNT], queries, with_fixed_columns;
+    long served[FORM_COUNT], queries, left_to_lapack;
     struct shimmed *next;
 } shimmed;
 
@@ -27,9 +27,12 @@ typedef struct shimmed {
  * is calling, or `lwork` asks for the size of LAPACK's workspace. `lwork` may be NULL. */
 bool begin_call(shimmed *routine, const int *lwork);
 
-/* The same for geqp3 and gelsy. It is false too where an entry of jpvt fixes its column, since Shoal takes no
- * such input. */
-bool begin_pivoted_call(shimmed *routine, const int *lwork, int n, const int *jpvt);
+/* The same for a routine with options that Shoal lacks. A call that has one is counted, and left to LAPACK.
+ */
+bool begin_call_if(bool shoal_has_its_options, shimmed *routine, const int *lwork);
+
+/* After begin_call: takes the form and the batch of the call before, if there was one. */
+void keep_last_form(void);
 
 /* In the queue's memory. */
 typedef struct {
