@@ -29,6 +29,9 @@ target_link_libraries(block_jacobi PRIVATE shoal::shoal)
 add_executable(static_condensation static_condensation.c)
 target_link_libraries(static_condensation PRIVATE shoal::shoal m)
 
+add_executable(principal_stresses principal_stresses.c)
+target_link_libraries(principal_stresses PRIVATE shoal::shoal m)
+
 # Shoal has found the toolkit if it was built with CUDA.
 if(TARGET CUDA::cudart_static)
   add_executable(cuda_graph cuda_graph.c)

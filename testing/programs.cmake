@@ -27,10 +27,10 @@ shoal_expect(bench_of_every_routine tools STATUS 0 OUTPUT "sgetrs-t +9 +100  err
 shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
 shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "6/6 +dgesv-mix-skewed +64 +9  error 0"
-  COMMAND ${bench} --backend host --check --routine gesv* --sizes 5 --batches 9)
+  COMMAND ${bench} --backend host --check --routine gesv,gesv-* --sizes 5 --batches 9)
 shoal_expect(bench_with_shapes tools STATUS 0 OUTPUT "dgetrs-7x30 +7 +9  error.*4/4 +dgeqrf-40x3 +3 +9  error"
   COMMAND ${bench} --backend host --check --routine getrs,geqrf --shapes 7x30,40x3 --batches 9)
-shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "/69 +sposchur-[0-9]+x[0-9]+ .*69/69 +sgelsy-[0-9]+x[0-9]+x[0-9]+ "
+shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "/81 +sposchur-[0-9]+x[0-9]+ .*sgelsy-[0-9]+x[0-9]+x[0-9]+ .*81/81 +sgepolar-"
   COMMAND ${bench} --backend host --check --precision s --random-shapes 3 --seed 2 --batches 2)
 shoal_expect(bench_with_too_few_sides tools STATUS 2 OUTPUT "shape 2 does not suit gels, which takes m x n x nrhs"
   COMMAND ${bench} --routine gels --shapes 9x3x1,9x3)
@@ -54,6 +54,7 @@ shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
   COMMAND ${bench} --backend host --csv ${files}/absent/results.csv)
 
 shoal_add_example_tests(adi_heat "order of convergence [0-9.]+: ok")
+shoal_add_example_tests(principal_stresses "exact rotations and stresses by [^:]*: ok")
 
 shoal_expect(block_jacobi_example tools STATUS 0 OUTPUT "x = .1, 2, 3, 4, 5, 6. after [1-6] iterations"
   COMMAND $<TARGET_FILE:block_jacobi> ENVIRONMENT SHOAL_BACKEND=host)

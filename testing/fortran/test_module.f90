@@ -39,6 +39,7 @@ program test_module
   call absent_arguments_are_null()
   call pointer_arrays_reach_their_blocks()
   call definite_blocks_are_solved()
+  call spectra_have_real_values_and_optional_vectors()
   call solvers_call_back()
   call succeed(shoal_queue_destroy(queue))
 
@@ -105,6 +106,28 @@ contains
     call succeed(shoal_dposv_strided(queue, SHOAL_LOWER, 2, 1, a, 2, 4 * one, b, 2, 2 * one, info, 2 * one))
     call expect(all(info == [0, 2]), 'the info of posv')
     call expect(all(abs(b - reshape([1, 2, 3, 3], shape(b))) < 1d-14), 'the solutions of posv')
+  end subroutine
+
+  ! The 9s lie outside the triangle. The general block is a quarter turn times diag(2, 3).
+  subroutine spectra_have_real_values_and_optional_vectors()
+    complex(c_double_complex) :: hermitian(2, 2)
+    real(c_double) :: a(2, 2), b(2, 2), u(2, 2), w(2)
+    integer(c_int) :: info(1)
+    hermitian = reshape([(2, 0), (0, 1), (9, 9), (2, 0)], shape(hermitian))
+    call succeed(shoal_zheev_strided(queue, SHOAL_VECTORS, SHOAL_LOWER, 2, hermitian, 2, 4 * one, w, 2 * one, info, one))
+    call expect(info(1) == 0 .and. all(abs(w - [1, 3]) < 1d-14), 'the values of heev')
+    call expect(all(abs(abs(hermitian) - sqrt(0.5d0)) < 1d-14), 'the vectors of heev')
+    a = reshape([2, 9, -1, 2], shape(a))
+    b = reshape([4, 9, 1, 4], shape(b))
+    call succeed(shoal_dsygv_strided(queue, SHOAL_VALUES, SHOAL_UPPER, 2, a, 2, 4 * one, b, 2, 4 * one, w, 2 * one, &
+                                     batch=one))
+    call expect(all(abs(w - [0.2d0, 1d0]) < 1d-14), 'the values of sygv')
+    a = reshape([0, 2, -3, 0], shape(a))
+    call succeed(shoal_dgesvd_strided(queue, SHOAL_VALUES, 2, 2, a, 2, 4 * one, w, 2 * one, ldu=0, strideu=0 * one, &
+                                      ldvt=0, stridevt=0 * one, batch=one))
+    call expect(all(abs(w - [3, 2]) < 1d-14), 'gesvd without U and VT')
+    call succeed(shoal_dgepolar_strided(queue, 2, 2, a, 2, 4 * one, u, 2, 4 * one, ldp=0, stridep=0 * one, batch=one))
+    call expect(all(abs(u - reshape([0, 1, -1, 0], shape(u))) < 1d-14), 'gepolar without P')
   end subroutine
 
   ! A is tridiag(-1, 2, -1), and the solution is all ones.
