@@ -17,7 +17,7 @@ function(host_suite name precision source)
 endfunction()
 
 foreach(precision ${SHOAL_PRECISIONS})
-  foreach(suite lanes large_products)
+  foreach(suite lanes eigen_lanes large_products)
     host_suite(${precision}${suite} ${precision} test_${suite}.c)
     foreach(level baseline avx2 avx512)
       host_test(${precision}${suite} ${level})
