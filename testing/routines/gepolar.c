@@ -50,11 +50,11 @@ static block_cost least_cost(const routine_call *call) {
 
 /* From A = W S VT, U is W VT and P is VT^H S VT. A holds W, and then S VT. */
 static void host_peer(const routine_call *call, void *const *of) {
-    const int m = call->m, n = call->n;
+    const int m = call->m, n = call->n, kept = n * (n + 1);
     scalar *a = of[A], *vt = of[WORKSPACE];
     real *s = (real *)(vt + packed_count(n, n));
     LAPACKE(gesvd)
-    (LAPACK_COL_MAJOR, 'O', 'S', m, n, a, m, s, NULL, m, vt, n, SPECTRAL_WORKSPACE(of, n * (n + 1)));
+    (LAPACK_COL_MAJOR, 'O', 'S', m, n, a, m, s, NULL, m, vt, n, SPECTRAL_WORKSPACE(of, kept));
     oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, m, n, n, 1, a, vt, 0, of[U]);
     for (int j = 0; j < n; j++)
         for (int i = 0; i < n; i++)

@@ -139,8 +139,8 @@ static inline const real *values_by_hand(const trial *t) {
     return (const real *)result_block(&t->c, BY_HAND);
 }
 
-static inline void expect_values(const trial *t, const double *expected, double tolerance) {
-    for (int i = 0; i < t->c.rows; i++) {
+static inline void expect_values(const trial *t, int count, const double *expected, double tolerance) {
+    for (int i = 0; i < count; i++) {
         const double value = values_by_hand(t)[i];
         EXPECT(value == expected[i] || fabs(value - expected[i]) <= tolerance,
                "value %d is %.17g instead of %.17g", i, value, expected[i]);
@@ -155,7 +155,7 @@ static inline void check_values(const routine_description *routine, int m, int n
         trial t = begin_by_hand(routine, turn < HAND_TURNS ? SHOAL_VECTORS : SHOAL_VALUES, m, n,
                                 turn % HAND_TURNS, rows);
         run_as_described(&t);
-        expect_values(&t, expected,
+        expect_values(&t, shorter_side(m, n), expected,
                       isfinite(largest) ? roundings * (double)REAL_LIMIT(EPSILON) * largest : 0);
     }
 }

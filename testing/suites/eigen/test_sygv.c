@@ -49,7 +49,7 @@ static void check_bar(int n, int a_exponent, int b_exponent, int turn) {
     }
     run_as_described(&t);
     const double largest = expected[n - 1];
-    expect_values(&t, expected,
+    expect_values(&t, n, expected,
                   isfinite(largest)
                       ? LAPACK_THRESHOLD * (double)REAL_LIMIT(EPSILON) * largest + REAL_LIMIT(TRUE_MIN)
                       : 0);
@@ -73,6 +73,6 @@ TEST(a_and_b_graded_alike) {
                                 (const scalar[]){2 * up * up, -1, -1, 2 * down * down});
         set_by_rows(&t.b, BY_HAND, (const scalar[]){4 * up * up, 1, 1, 4 * down * down});
         run_as_described(&t);
-        expect_values(&t, (const double[]){0.2, 1}, 8 * REAL_LIMIT(EPSILON));
+        expect_values(&t, 2, (const double[]){0.2, 1}, 8 * REAL_LIMIT(EPSILON));
     }
 }
