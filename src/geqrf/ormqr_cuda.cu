@@ -11,8 +11,7 @@ template <class T> shoal_status ormqr_directly(const routine_call *call, const Q
     const StripPlan<T> strips = Kernel::plan(call, problem);
     if (!strips.fits())
         return launch_over_batch<OrmqrGeneral<T>>(call, problem, problem.columns.bound);
-    const typename Kernel::Problem shares = {problem, strips.shape};
-    return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
+    return launch_side_strips<Kernel>(call, strips, problem, problem.columns);
 }
 
 template <class T> shoal_status ormqr(const routine_call *call, const QrProblem &problem) {

@@ -1,6 +1,7 @@
 // The kernels of geqrf, orgqr and ormqr that work on strips.
 #pragma once
 
+#include "cuda/side_strips.cuh"
 #include "geqrf/qr_problem.cuh"
 #include "geqrf/strip_qr.cuh"
 
@@ -58,24 +59,19 @@ template <class T> struct OrgqrInStrips : QrStripKernel<T> {
 };
 
 // A CTA for each strip of C.
-template <class T> struct OrmqrInStrips : QrStripKernel<T> {
-    using Problem = typename QrStripKernel<T>::Problem;
+template <class T> struct OrmqrInStrips : SideStripKernel<T, QrProblem> {
+    using typename SideStripKernel<T, QrProblem>::Problem;
 
     static StripPlan<T> plan(const routine_call *call, const QrProblem &problem) {
         return plan_strips<T>(call, {problem.m.bound, problem.columns.bound}, StripReflector<T>::extra_bytes);
     }
 
-    static SHOAL_HOST_DEVICE int64_t strips_per_block(const Problem &problem) {
-        return divide_rounding_up(problem.qr.columns.bound, problem.shape.width);
-    }
-
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const QrProblem &qr = problem.qr;
-        int64_t share = 0;
-        const int64_t block = block_in(qr.batch, divide(cta, strips_per_block(problem), share));
+        const QrProblem &qr = problem.call;
+        const typename OrmqrInStrips::Share share(problem, cta);
+        const int64_t block = share.block;
         const QrPart<T> part(qr, block);
-        Matrix<T> c = part.target(qr, block).from(0, static_cast<int>(share) * problem.shape.width);
-        c.columns = smaller(c.columns, problem.shape.width);
+        const Matrix<T> c = share.of(part.target(qr, block));
         if (c.columns == 0 || part.reflectors == 0)
             return;
         const Strip<T> strip = problem.shape.strip(c.rows, c.columns);

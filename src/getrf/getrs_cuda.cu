@@ -76,8 +76,7 @@ template <class T> shoal_status getrs(const routine_call *call, const getrs_prob
     if (const StripPlan<T> strips =
             getrs_suits_strips<T>(call, problem) ? Kernel::plan(call, problem) : StripPlan<T>{};
         strips.fits()) {
-        const typename Kernel::Problem shares = {problem, strips.shape};
-        return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
+        return launch_side_strips<Kernel>(call, strips, problem, problem.nrhs);
     }
     return problem.trans == SHOAL_NO_TRANS ? launch_getrs<T, false>(call, problem)
                                            : launch_getrs<T, true>(call, problem);

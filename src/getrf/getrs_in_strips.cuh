@@ -1,17 +1,15 @@
 // getrs with a CTA for each strip of right-hand sides, which it reads and writes once.
 #pragma once
 
+#include "cuda/side_strips.cuh"
 #include "getrf/interchange.cuh"
 #include "getrf/strip_interchange.cuh"
 #include "trsv/strip_solve.cuh"
 
 namespace shoal {
 
-template <class T> struct GetrsInStrips : StripKernel<T> {
-    struct Problem {
-        getrs_problem getrs;
-        StripShape<T> shape;
-    };
+template <class T> struct GetrsInStrips : SideStripKernel<T, getrs_problem> {
+    using typename SideStripKernel<T, getrs_problem>::Problem;
 
     static StripPlan<T> plan(const routine_call *call, const getrs_problem &problem) {
         StripNeeds needs = {problem.n.bound, problem.nrhs.bound};
@@ -21,18 +19,12 @@ template <class T> struct GetrsInStrips : StripKernel<T> {
         });
     }
 
-    static SHOAL_HOST_DEVICE int64_t strips_per_block(const Problem &problem) {
-        return divide_rounding_up(problem.getrs.nrhs.bound, problem.shape.width);
-    }
-
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const getrs_problem &getrs = problem.getrs;
-        int64_t part = 0;
-        const int64_t block = block_in(getrs.batch, divide(cta, strips_per_block(problem), part));
+        const getrs_problem &getrs = problem.call;
+        const typename GetrsInStrips::Share share(problem, cta);
+        const int64_t block = share.block;
         const int n = extent_at(getrs.n, block);
-        Matrix<T> b = matrix_at<T>(getrs.b, block, n, extent_at(getrs.nrhs, block))
-                          .from(0, static_cast<int>(part) * problem.shape.width);
-        b.columns = smaller(b.columns, problem.shape.width);
+        const Matrix<T> b = share.of(matrix_at<T>(getrs.b, block, n, extent_at(getrs.nrhs, block)));
         if (n == 0 || b.columns == 0 || (getrs.is_solved && load_input(getrs.is_solved + block) != 0))
             return;
         const Strip<T> strip = problem.shape.strip(n, b.columns);

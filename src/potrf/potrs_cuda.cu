@@ -10,9 +10,7 @@ template <class T> shoal_status potrs(const routine_call *call, const CholeskyPr
         const StripPlan<T> strips = problem.nrhs.bound > 1 ? InStrips::plan(call, problem) : StripPlan<T>{};
         if (!strips.fits())
             return launch_over_batch<PotrsByWarps<T>>(call, problem, problem.nrhs.bound);
-        const typename InStrips::Problem shares = {problem, strips.shape};
-        return launch_strips<InStrips>(call, strips, shares, problem.batch,
-                                       InStrips::strips_per_block(shares));
+        return launch_side_strips<InStrips>(call, strips, problem, problem.nrhs);
     };
     return problem.nrhs.bound >= tuning::fewest_right_sides_for_potrs_strips<T>(problem.n.bound)
                ? from_memory()

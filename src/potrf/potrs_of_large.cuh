@@ -1,6 +1,7 @@
 // potrs where the factor stays in global memory: for many right-hand sides, or a block too large for a tile.
 #pragma once
 
+#include "cuda/side_strips.cuh"
 #include "potrf/cholesky_problem.cuh"
 #include "trsv/strip_solve.cuh"
 
@@ -9,11 +10,8 @@
 namespace shoal {
 
 // A CTA for each strip of right-hand sides, which it reads and writes once.
-template <class T> struct PotrsInStrips : StripKernel<T> {
-    struct Problem {
-        CholeskyProblem potrs;
-        StripShape<T> shape;
-    };
+template <class T> struct PotrsInStrips : SideStripKernel<T, CholeskyProblem> {
+    using typename SideStripKernel<T, CholeskyProblem>::Problem;
 
     static StripPlan<T> plan(const routine_call *call, const CholeskyProblem &problem) {
         StripNeeds needs = {problem.n.bound, problem.nrhs.bound};
@@ -21,16 +19,11 @@ template <class T> struct PotrsInStrips : StripKernel<T> {
         return plan_strips<T>(call, needs, [](const StripShape<T> &, int) { return sizeof(StripSolver<T>); });
     }
 
-    static SHOAL_HOST_DEVICE int64_t strips_per_block(const Problem &problem) {
-        return divide_rounding_up(problem.potrs.nrhs.bound, problem.shape.width);
-    }
-
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const CholeskyProblem &potrs = problem.potrs;
-        int64_t part = 0;
-        const int64_t block = block_in(potrs.batch, divide(cta, strips_per_block(problem), part));
-        Matrix<T> b = potrs.right_sides_at<T>(block).from(0, static_cast<int>(part) * problem.shape.width);
-        b.columns = smaller(b.columns, problem.shape.width);
+        const CholeskyProblem &potrs = problem.call;
+        const typename PotrsInStrips::Share share(problem, cta);
+        const int64_t block = share.block;
+        const Matrix<T> b = share.of(potrs.right_sides_at<T>(block));
         if (b.rows == 0 || b.columns == 0 || potrs.has_failed(block))
             return;
         const Strip<T> strip = problem.shape.strip(b.rows, b.columns);

@@ -19,9 +19,7 @@ template <class T> shoal_status trmm(const routine_call *call, const trmm_proble
         [&] {
             using Kernel = TrmmInStrips<T>;
             const StripPlan<T> strips = Kernel::plan(call, problem);
-            const typename Kernel::Problem shares = {problem, strips.shape};
-            return strips.fits() ? launch_strips<Kernel>(call, strips, shares, problem.batch,
-                                                         Kernel::strips_per_block(shares))
+            return strips.fits() ? launch_side_strips<Kernel>(call, strips, problem, problem.right_sides)
                                  : by_warps();
         });
 }

@@ -2,7 +2,7 @@
 // diagonal, so one that is not finite reaches only its own row and those below.
 #pragma once
 
-#include "cuda/strip_plan.cuh"
+#include "cuda/side_strips.cuh"
 #include "trsv/column_solver.cuh"
 #include "trsv/trsm_system.cuh"
 #include "trsv/trsv_tuning.cuh"
@@ -49,11 +49,8 @@ template <class T, class Tuning> struct TrmmByColumns : TakesLists, GroupKernel<
 
 // A CTA for each strip of B, which stays on chip as it was. Warps take bands of 16 rows in turn, and write
 // their sums straight to global memory.
-template <class T> struct TrmmInStrips : StripKernel<T> {
-    struct Problem {
-        trmm_problem trmm;
-        StripShape<T> shape;
-    };
+template <class T> struct TrmmInStrips : SideStripKernel<T, trmm_problem> {
+    using typename SideStripKernel<T, trmm_problem>::Problem;
 
     static StripPlan<T> plan(const routine_call *call, const trmm_problem &problem) {
         StripNeeds needs = {problem.order.bound, problem.right_sides.bound,
@@ -62,21 +59,16 @@ template <class T> struct TrmmInStrips : StripKernel<T> {
         return plan_strips<T>(call, needs, [](const StripShape<T> &, int) { return size_t{0}; });
     }
 
-    static SHOAL_HOST_DEVICE int64_t strips_per_block(const Problem &problem) {
-        return divide_rounding_up(problem.trmm.right_sides.bound, problem.shape.width);
-    }
-
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        int64_t part = 0;
-        const int64_t block = block_in(problem.trmm.batch, divide(cta, strips_per_block(problem), part));
-        const TrsmSystem<T, T> system(problem.trmm, block);
-        Matrix<T> b = system.x.from(0, static_cast<int>(part) * problem.shape.width);
-        b.columns = smaller(b.columns, problem.shape.width);
+        const typename TrmmInStrips::Share share(problem, cta);
+        const int64_t block = share.block;
+        const TrsmSystem<T, T> system(problem.call, block);
+        const Matrix<T> b = share.of(system.x);
         if (b.rows == 0 || b.columns == 0)
             return;
         const Strip<T> strip = problem.shape.strip(b.rows, b.columns);
         strip.start_fill(b);
-        for (int column = 0; part == 0 && column < b.rows; column += square_size)
+        for (int column = 0; share.first_side == 0 && column < b.rows; column += square_size)
             strip.expect_slab(system.a.from(column, column));
         wait_for_copies();
         sync_cta();
@@ -86,7 +78,7 @@ template <class T> struct TrmmInStrips : StripKernel<T> {
         SHOAL_NO_UNROLL
         for (int dealt = 0; dealt + rank <= last; dealt += warps, rank = warps - 1 - rank)
             with_arithmetic<T>(strip.widens, [&](auto uses_mma) {
-                multiply_band<uses_mma.value>(problem.trmm, system.a, strip,
+                multiply_band<uses_mma.value>(problem.call, system.a, strip,
                                               (last - dealt - rank) * square_size, b);
             });
     }

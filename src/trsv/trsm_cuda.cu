@@ -28,8 +28,7 @@ template <class T> shoal_status trsm(const routine_call *call, const trsm_proble
             (problem.order.bound > scaled_to_card(call, tuning::largest_unsplit_triangle<T>) &&
              problem.right_sides.bound > widest_strip<T>))
             return trsm_in_halves<T>(call, problem);
-        const typename Kernel::Problem shares = {problem, strips.shape};
-        return launch_strips<Kernel>(call, strips, shares, problem.batch, Kernel::strips_per_block(shares));
+        return launch_side_strips<Kernel>(call, strips, problem, problem.right_sides);
     };
     return with_size_class(
         tuning::TrsmClasses<T>{}, problem.order.bound,

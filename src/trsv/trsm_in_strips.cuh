@@ -1,16 +1,14 @@
 // trsm with a CTA for each strip of right-hand sides.
 #pragma once
 
+#include "cuda/side_strips.cuh"
 #include "trsv/strip_solve.cuh"
 #include "trsv/trsm_system.cuh"
 
 namespace shoal {
 
-template <class T> struct TrsmInStrips : StripKernel<T> {
-    struct Problem {
-        trsm_problem trsm;
-        StripShape<T> shape;
-    };
+template <class T> struct TrsmInStrips : SideStripKernel<T, trsm_problem> {
+    using typename SideStripKernel<T, trsm_problem>::Problem;
 
     static StripPlan<T> plan(const routine_call *call, const trsm_problem &problem) {
         StripNeeds needs = {problem.order.bound, problem.right_sides.bound};
@@ -18,17 +16,12 @@ template <class T> struct TrsmInStrips : StripKernel<T> {
         return plan_strips<T>(call, needs, [](const StripShape<T> &, int) { return sizeof(StripSolver<T>); });
     }
 
-    static SHOAL_HOST_DEVICE int64_t strips_per_block(const Problem &problem) {
-        return divide_rounding_up(problem.trsm.right_sides.bound, problem.shape.width);
-    }
-
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const trsm_problem &trsm = problem.trsm;
-        int64_t part = 0;
-        const int64_t block = block_in(trsm.batch, divide(cta, strips_per_block(problem), part));
+        const trsm_problem &trsm = problem.call;
+        const typename TrsmInStrips::Share share(problem, cta);
+        const int64_t block = share.block;
         const TrsmSystem<T, T> system(trsm, block);
-        Matrix<T> x = system.x.from(0, static_cast<int>(part) * problem.shape.width);
-        x.columns = smaller(x.columns, problem.shape.width);
+        const Matrix<T> x = share.of(system.x);
         if (x.rows == 0 || x.columns == 0)
             return;
         const Strip<T> strip = problem.shape.strip(x.rows, x.columns);
