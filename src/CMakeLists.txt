@@ -13,6 +13,9 @@ include(sparse/sources.cmake)
 foreach(family ${families})
   file(GLOB sources CONFIGURE_DEPENDS ${family}/generated/*.c ${family}/*_api.c ${family}/*_host.c ${family}/*_cuda.cu)
   list(APPEND typed_sources ${sources})
+  # Checks run once for each call, so they are built for size.
+  list(FILTER sources INCLUDE REGEX "_(forms|api)\\.c$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endforeach()
 
 include(host_vectors.cmake)

@@ -54,21 +54,15 @@ using QrClasses = std::conditional_t<
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
-template <class... Further>
-using RealTallQrShapesWith =
-    SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
-                QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
-                QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>, Further...>;
-
 template <class T>
-using TallQrShapes = std::conditional_t<
-    is_complex<T>,
-    SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
-    std::conditional_t<is_single<T>, RealTallQrShapesWith<>,
-                       RealTallQrShapesWith<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
-                                            QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{1}, Columns{10}>>>>;
+using TallQrShapes =
+    std::conditional_t<is_complex<T>,
+                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
+                                   QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
+                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
+                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
+                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
+                                   QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
 
 // For geqrf alone, since a class of gels would be twice the size.
 template <class T>

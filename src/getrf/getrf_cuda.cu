@@ -32,7 +32,7 @@ template <class T> shoal_status geschur_by_products(const routine_call *call, co
 }
 
 template <class T> bool geschur_takes_products(const routine_call *call, const LuProblem &problem) {
-    return !problem.n.varies && problem.n.bound > scaled_to_card(call, tuning::largest_geschur_in_strips<T>);
+    return !problem.n.varies && problem.n.bound > scaled_to_card(call, tuning::largest_lu_in_strips<T>);
 }
 
 template <class T> shoal_status geschur(const routine_call *call, const LuProblem &problem) {

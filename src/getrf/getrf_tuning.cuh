@@ -107,14 +107,14 @@ using FewLuClasses = std::conditional_t<
     is_complex<T>, SizeClasses<LuRow<UpTo{4}, Lanes{4}>>,
     SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>>>;
 
-template <class T>
-using ListedGetrfClasses =
-    UpTo32Unless16Bytes<T, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>>;
+template <class... Larger>
+using ListedLuClassesWith =
+    SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, Larger...>;
 
-// Complex inverses above 16 go on chip. A class of 32 for them would be the library's largest kernel.
+// Complex blocks above 16 go on chip. Classes of 32 for them would be the library's largest kernels.
 template <class T>
-using ListedGeinvClasses =
-    std::conditional_t<is_complex<T>, ListedGetrfClasses<Complex<double>>, ListedGetrfClasses<T>>;
+using ListedLuClasses =
+    std::conditional_t<is_complex<T>, ListedLuClassesWith<>, ListedLuClassesWith<LuRow<UpTo{32}, Lanes{32}>>>;
 
 // gesv keeps a whole block on chip where a multiprocessor holds this many. geinv does wherever one fits.
 constexpr int fewest_gesv_tiles(int nrhs) {
@@ -137,7 +137,6 @@ template <class T> constexpr int largest_lu_in_one_strip = is_complex<T> ? 64 : 
 // Larger blocks are halved into panels of so many columns, since strips would read L too often.
 template <class T> constexpr int largest_lu_in_strips = is_complex<T> ? 384 : 800;
 constexpr int widest_lu_panel = 128;
-template <class T> constexpr int largest_geschur_in_strips = largest_lu_in_strips<T>;
 
 template <class... Larger>
 using RealGetrsClassesWith =

@@ -17,9 +17,8 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
     const int size = std::max(problem.m.bound, problem.n.bound);
     if (problem.batch.list)
         return with_size_class(
-            std::conditional_t<Job == LuJob::invert, tuning::ListedGeinvClasses<T>,
-                               tuning::ListedGetrfClasses<T>>{},
-            size, [&](auto tuning) { return run(ForLists<LuInRegisters<T, decltype(tuning), Job, true>>{}); },
+            tuning::ListedLuClasses<T>{}, size,
+            [&](auto tuning) { return run(ForLists<LuInRegisters<T, decltype(tuning), Job, true>>{}); },
             larger);
     const auto run_fixed = [&](auto tuning) { return run(LuInRegisters<T, decltype(tuning), Job, false>{}); };
     return with_size_class(
