@@ -1,7 +1,7 @@
 // syrk with a CTA for each block, on the FP64 tensor cores.
 //
-// Both factors are the same entries, so A passes through a ring in shared memory once, in slices of 16 terms.
-// The warps share out the triangle's squares of 16, and keep their sums in registers.
+// Both factors are the same entries, so A passes through a ring in shared memory once, in slices of a few
+// terms. The warps share out the triangle's squares of 16, and keep their sums in registers.
 #pragma once
 
 #include "cuda/fragments.cuh"
@@ -11,7 +11,7 @@ namespace shoal {
 
 template <class T> struct SyrkInSlices : TakesLists {
     using Problem = GramProblem;
-    static constexpr int side = 16, depth = 16, stages = 3;
+    static constexpr int side = 16, depth = is_complex<T> ? 8 : 16, stages = 3;
     static constexpr int share = is_complex<T> ? 2 : 4; // squares for each warp
     static constexpr int largest = is_complex<T> ? 80 : 128;
     static constexpr int threads = (is_complex<T> ? 8 : 9) * warp_size, resident_ctas = 2, units_per_cta = 1;
@@ -92,6 +92,17 @@ private:
         }
     };
 
+    // A complex entry is seldom aligned only as its parts are.
+    static SHOAL_DEVICE void copy_entry(T *to, const T *from, bool wanted) {
+        if (!is_complex<T> || reinterpret_cast<uintptr_t>(from) % sizeof(T) != 0)
+            copy_or_zero_async(to, from, wanted);
+        else if constexpr (sizeof(T) == sizeof(Packet<T>))
+            copy_packet_async(to, from, wanted);
+        else
+            copy_or_zero_async(reinterpret_cast<double *>(to), reinterpret_cast<const double *>(from),
+                               wanted);
+    }
+
     // Lanes run along whichever way A is contiguous. Rows beyond A's are left as they were, since they reach
     // no entry of C.
     static SHOAL_DEVICE void start_slice(const Matrix<const T> &a, T *slice, int ld) {
@@ -105,7 +116,7 @@ private:
             SHOAL_NO_UNROLL
             for (int row = first_row; row < a.rows;
                  row += row_stride, from += int64_t{row_stride} * a.row_step)
-                copy_or_zero_async(slice + (term * ld + row), from, term < a.columns);
+                copy_entry(slice + (term * ld + row), from, term < a.columns);
         }
     }
 

@@ -26,7 +26,10 @@ using SyrkMmaClasses =
                                    SyrkRow<UpTo{32}, Depth{8}, ResidentWarps{20}>,
                                    SyrkRow<UpTo{40}, Depth{8}, ResidentWarps{16}>,
                                    SyrkRow<UpTo{48}, Depth{12}, ResidentWarps{12}>>,
-                       std::conditional_t<is_complex<T>, SizeClasses<SyrkRow<UpTo{16}>>,
+                       std::conditional_t<is_complex<T>,
+                                          SizeClasses<SyrkRow<UpTo{16}, ResidentWarps{20}>,
+                                                      SyrkRow<UpTo{24}, Depth{8}, ResidentWarps{16}>,
+                                                      SyrkRow<UpTo{32}, Depth{8}, ResidentWarps{12}>>,
                                           SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{32}, Depth{16}>>>>;
 
 template <class T>
