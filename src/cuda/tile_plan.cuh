@@ -39,21 +39,29 @@ constexpr int warps_for_solving(int nrhs) {
     return nrhs / (2 * panel_width);
 }
 
-// Kernel with a CTA for each block, or otherwise() if the tile does not suit.
-template <class Kernel, class Otherwise>
-shoal_status in_tiles_or(const routine_call *call, const typename Kernel::Problem &problem,
-                         Otherwise otherwise) {
-    const TileNeeds needs = Kernel::needs(problem);
+inline bool suits_card(const routine_call *call, const TileNeeds &needs) {
+    return resident_by_bytes(call, needs.bytes) >= needs.fewest_resident;
+}
+
+// With a CTA for each block.
+template <class Kernel>
+shoal_status launch_in_tiles(const routine_call *call, const typename Kernel::Problem &problem,
+                             const TileNeeds &needs) {
     constexpr int most_warps = Kernel::threads / warp_size;
-    const int resident = resident_by_bytes(call, needs.bytes);
-    if (resident < needs.fewest_resident)
-        return otherwise();
     const int64_t ctas_each = divide_rounding_up(problem.batch.count, call->queue->gpu.multiprocessors);
-    const int64_t sharing = std::min<int64_t>(ctas_each, resident);
+    const int64_t sharing = std::min<int64_t>(ctas_each, resident_by_bytes(call, needs.bytes));
     // Warps beside the one that factors a panel compete with it, so they are few.
     const int usual = sharing >= 8 ? 1 : sharing >= 4 ? 2 : sharing >= 2 ? 3 : 4;
     const int warps = std::clamp(needs.fewest_warps, usual, most_warps);
     return launch<Kernel>(call, problem, problem.batch, 1, needs.bytes, warps * warp_size);
+}
+
+// The same, or otherwise() if the tile does not suit.
+template <class Kernel, class Otherwise>
+shoal_status in_tiles_or(const routine_call *call, const typename Kernel::Problem &problem,
+                         Otherwise otherwise) {
+    const TileNeeds needs = Kernel::needs(problem);
+    return suits_card(call, needs) ? launch_in_tiles<Kernel>(call, problem, needs) : otherwise();
 }
 
 } // namespace shoal

@@ -2,6 +2,7 @@
 #include "cuda/size_bins.h"
 #include "geqp3/gelsy_by_geqrf.cuh"
 #include "geqp3/gelsy_in_registers.cuh"
+#include "geqp3/gelsy_on_chip.cuh"
 
 namespace shoal {
 namespace {
@@ -13,6 +14,10 @@ using FastWay = shoal_status (*)(const routine_call *call, const GelsyRound &rou
 template <class Row>
 shoal_status in_registers(const routine_call *call, const GelsyRound &round, ScratchOperands /*room*/) {
     return launch_over_batch<GelsyInRegisters<T, Row>>(call, round);
+}
+
+shoal_status on_chip(const routine_call *call, const GelsyRound &round, ScratchOperands /*room*/) {
+    return launch_in_tiles<GelsyOnChip<T>>(call, round, GelsyOnChip<T>::needs(round));
 }
 
 // The fast way, with `block_bytes` of room for each block, and then pivoting for those that it lists.
@@ -39,7 +44,12 @@ shoal_status fast_then_pivoted(const routine_call *call, const PivotedProblem &w
 }
 
 shoal_status gelsy_in(SizeClasses<> /*none*/, const routine_call *call, const PivotedProblem &problem) {
-    if (problem.batch.list || problem.m.bound <= tuning::largest_gelsy_without_copies ||
+    if (problem.m.bound <= tuning::largest_gelsy_without_copies)
+        return PivotedKernel<T>::enqueue(call, problem);
+    if ((problem.batch.list || problem.m.bound >= tuning::fewest_rows_for_gelsy_tile) &&
+        suits_card(call, GelsyOnChip<T>::needs(problem)))
+        return fast_then_pivoted(call, problem, 0, on_chip);
+    if (problem.batch.list ||
         ReviewGelsyCopies<T, warp_size>::bytes_for(problem.n.bound) > call->queue->gpu.shared_bytes_per_cta)
         return PivotedKernel<T>::enqueue(call, problem);
     return fast_then_pivoted(call, problem, bytes_for_gelsy_by_geqrf<T>(problem), gelsy_by_geqrf<T>);

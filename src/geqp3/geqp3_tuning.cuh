@@ -1,5 +1,5 @@
-// Size classes of gelsy. They were chosen from instruction counts for an NVIDIA H100, and no others were
-// timed.
+// Size classes of gelsy. Those up to 16 were chosen from instruction counts for an NVIDIA H100, and the rest
+// were timed on an H200.
 #pragma once
 
 #include "geqrf/geqrf_tuning.cuh"
@@ -17,13 +17,18 @@ using GelsyClasses =
                        SizeClasses<GelsyRow<UpTo{4}, Warps{2}, ResidentWarps{28}>,
                                    GelsyRow<UpTo{8}, ColumnLanes{3}, Warps{2}, ResidentWarps{16}>,
                                    GelsyRow<UpTo{32}, RowLanes{4}, Columns{4}, ResidentWarps{16}>,
-                                   GelsyRow<UpTo{16}, ColumnLanes{6}, ResidentWarps{12}>>,
+                                   GelsyRow<UpTo{16}, ColumnLanes{6}, ResidentWarps{12}>,
+                                   GelsyRow<UpTo{24}, RowLanes{2}, ColumnLanes{5}>>,
                        std::conditional_t<is_complex<T>, SizeClasses<>,
                                           SizeClasses<GelsyRow<UpTo{4}, Warps{2}>,
                                                       GelsyRow<UpTo{8}, ColumnLanes{3}, Warps{2}>>>>;
 
 // Up to this, one launch that pivots is cheaper than copies for geqrf.
 constexpr int largest_gelsy_without_copies = 8;
+
+// A whole block stays on chip where a multiprocessor holds this many. A shorter one is better copied for
+// geqrf's registers, which a list cannot be.
+constexpr int fewest_gelsy_tiles = 3, fewest_rows_for_gelsy_tile = 25;
 
 // geqrf takes so many right-hand sides along. More go to ormqr, since geqrf would factor them too.
 constexpr int most_sides_through_geqrf = 8;
