@@ -182,15 +182,15 @@ private:
         unsigned at_barrier = 0;
         std::vector<bool> has_stopped(warps.size());
         // In an idle pass each waiting warp only votes again. The first pass may look like one.
-        for (size_t running = warps.size(), idle_passes = 0; running > 0;) {
-            const size_t idle_operations = operations + running, were_running = running;
+        for (size_t unstopped = warps.size(), idle_passes = 0; unstopped > 0;) {
+            const size_t idle_operations = operations + unstopped, were_running = unstopped;
             for (const unsigned warp : shuffled(warps.size())) {
                 const State state = has_stopped[warp] ? State::waiting_for_others : run_warp(warp);
                 if (state != State::waiting_for_others)
-                    has_stopped[warp] = true, running--;
+                    has_stopped[warp] = true, unstopped--;
                 at_barrier += state == State::at_barrier ? warp_size : 0;
             }
-            idle_passes = operations == idle_operations && running == were_running ? idle_passes + 1 : 0;
+            idle_passes = operations == idle_operations && unstopped == were_running ? idle_passes + 1 : 0;
             if (idle_passes == 2)
                 reject_kernel("the warps wait for each other");
         }
@@ -209,43 +209,46 @@ private:
     }
 };
 
-thread_local Multiprocessor multiprocessor;
+// A plain pointer needs no check at each use that its object has been made.
+thread_local Multiprocessor *running = nullptr;
 
 } // namespace
 
 void run_grid(KernelEntry entry, void **arguments, unsigned ctas, unsigned threads, size_t shared_bytes) {
-    multiprocessor.run_grid(entry, arguments, ctas, threads, shared_bytes);
+    thread_local Multiprocessor own;
+    running = &own;
+    own.run_grid(entry, arguments, ctas, threads, shared_bytes);
 }
 
 void *shared_memory() {
-    return multiprocessor.shared.get();
+    return running->shared.get();
 }
 
 bool is_in_shared_memory(const void *address) {
-    return distance(multiprocessor.shared.get(), address) < multiprocessor.shared_size;
+    return distance(running->shared.get(), address) < running->shared_size;
 }
 
 bool is_in_local_memory(const void *address) {
     const void *const bottom = __builtin_frame_address(0);
-    return distance(bottom, address) < distance(bottom, multiprocessor.current->stack_top);
+    return distance(bottom, address) < distance(bottom, running->current->stack_top);
 }
 
 void sync_cta() {
-    multiprocessor.wait(State::at_barrier);
+    running->wait(State::at_barrier);
 }
 
 bool sync_cta_any(bool vote) {
-    multiprocessor.any_voted |= vote;
+    running->any_voted |= vote;
     sync_cta();
-    return multiprocessor.last_verdict;
+    return running->last_verdict;
 }
 
 void wait_for_other_warps() {
-    multiprocessor.wait(State::waiting_for_others);
+    running->wait(State::waiting_for_others);
 }
 
 const LaneValue *gather(WarpOperation operation, const LaneValue &value) {
-    Multiprocessor &own = multiprocessor;
+    Multiprocessor &own = *running;
     const auto index = static_cast<unsigned>(running_thread);
     Warp &warp = own.warps[index / warp_size];
     LaneValue *values = warp.values[warp.turn];
@@ -259,16 +262,16 @@ void start_copy(void *to, const void *from, size_t bytes_read, size_t bytes) {
     if ((reinterpret_cast<uintptr_t>(to) | (bytes_read ? reinterpret_cast<uintptr_t>(from) : 0)) % bytes != 0)
         reject_kernel("an asynchronous copy is not aligned to its size");
     std::memset(to, nan_byte, bytes);
-    Thread &thread = *multiprocessor.current;
+    Thread &thread = *running->current;
     thread.copies.push_back({to, from, bytes_read, bytes, thread.open_group});
 }
 
 void close_copy_group() {
-    multiprocessor.current->open_group++;
+    running->current->open_group++;
 }
 
 void finish_copies(int pending_groups) {
-    Thread &thread = *multiprocessor.current;
+    Thread &thread = *running->current;
     auto copy = thread.copies.begin();
     for (; copy != thread.copies.end() && copy->group < thread.open_group - pending_groups; ++copy) {
         std::memset(copy->to, 0, copy->bytes);
