@@ -4,6 +4,7 @@
 
 #include <shoal/device/cholesky.cuh>
 #include <shoal/device/determinant.cuh>
+#include <shoal/device/eigen.cuh>
 #include <shoal/device/gemm.cuh>
 #include <shoal/device/lu.cuh>
 #include <shoal/device/pivoted_qr.cuh>

@@ -1,4 +1,5 @@
-# The families that have kernels of their own: determinants with pivoted QR, and Cholesky with its relatives.
+# The families that have kernels of their own: Cholesky with its relatives, eigenvalues with the SVD, and determinants
+# with pivoted QR.
 
 function(shoal_add_device_family program label precision family kernels)
   add_executable(${program} test_device_${family}.c ${kernels})
@@ -8,7 +9,7 @@ function(shoal_add_device_family program label precision family kernels)
   shoal_add_test(${precision}device_${family} ${label} COMMAND ${program})
 endfunction()
 
-foreach(family cholesky rank)
+foreach(family cholesky eigen rank)
   set_source_files_properties(${family}_kernels_simt.cpp PROPERTIES COMPILE_OPTIONS "${SHOAL_SIMT_OPTIONS}")
   foreach(precision ${SHOAL_PRECISIONS})
     set(suite ${precision}device_${family})

@@ -1,6 +1,6 @@
 /* What the suite of the device's determinants and pivoted QR, in C, hands to its kernels. */
-#ifndef TESTING_DEVICE_TEAM_COUNT_H
-#define TESTING_DEVICE_TEAM_COUNT_H
+#ifndef TESTING_DEVICE_RANK_TASKS_H
+#define TESTING_DEVICE_RANK_TASKS_H
 
 #include "tasks.h"
 

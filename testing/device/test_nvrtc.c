@@ -80,6 +80,16 @@ static void determinants_and_pivoted_qr_compile(void **state) {
                            "data[22] = det.value() + det.sign() + T(det.logabs());");
 }
 
+static void eigenvalues_and_the_svd_compile(void **state) {
+    (void)state;
+    compile_for_every_team(
+        "__shared__ Workspace<Team, T, 3> work;\n"
+        "__shared__ SpectralWorkspace<T, 3> room;\n"
+        "__shared__ shoal::Real<T> w[3];\n"
+        "numbers[3] = syev(team, a, w, room) + sygv<Job::values>(team, a, b, w, room, work) +\n"
+        "  gesvd(team, a, w, b, view<3, 3>(data + 18), room) + gepolar(team, a, b, room);");
+}
+
 static void what_cannot_work_is_refused(void **state) {
     (void)state;
     compile("using T = float; using Team = Cta<48>;", "", "must be whole warps");
@@ -98,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(products_lu_qr_and_gtsv_compile),
                                        cmocka_unit_test(cholesky_and_its_relatives_compile),
                                        cmocka_unit_test(determinants_and_pivoted_qr_compile),
+                                       cmocka_unit_test(eigenvalues_and_the_svd_compile),
                                        cmocka_unit_test(what_cannot_work_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

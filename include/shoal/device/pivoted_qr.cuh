@@ -14,14 +14,6 @@ template <class T, int Columns> struct PivotWorkspace {
 
 namespace detail {
 
-template <class Team, int M, int N> SHOAL_DEVICE Crew<Team> crew_of() {
-    const typename Team::Group group;
-    return {Team::is_cta     ? thread_index()
-            : group.is_spare ? Crew<Team>::idle
-                             : group.lane,
-            Team::size, smaller(M, N)};
-}
-
 template <int N, class T, int Columns>
 SHOAL_DEVICE PivotingRoom<T> room_in(PivotWorkspace<T, Columns> &workspace) {
     static_assert(N <= Columns, "the PivotWorkspace is too small for this block");
@@ -35,7 +27,7 @@ SHOAL_DEVICE PivotingRoom<T> room_in(PivotWorkspace<T, Columns> &workspace) {
 template <class Team, class T, int M, int N, int Columns>
 SHOAL_DEVICE void geqp3(const Team &team, View<T, M, N> a, int *columns,
                         typename detail::Common<T>::type *tau, PivotWorkspace<T, Columns> &workspace) {
-    const Crew<Team> crew = detail::crew_of<Team, M, N>();
+    const auto crew = detail::crew_of<Team>(smaller(M, N));
     const PivotingRoom<T> room = detail::room_in<N>(workspace);
     detail::begin(team, a.data, columns, tau, workspace.words);
     factor_with_pivoting(crew, detail::matrix_of(a), room);
@@ -51,9 +43,9 @@ template <class Team, class T, int M, int N, int Rows, int Nrhs, int Columns>
                                      PivotWorkspace<T, Columns> &workspace) {
     static_assert(Rows >= M && Rows >= N, "B needs rows for the right-hand sides and for the solutions");
     detail::begin(team, a.data, b.data, workspace.words);
-    const int rank =
-        MinimumNorm<T, Team>::solve(detail::crew_of<Team, M, N>(), detail::matrix_of(a), detail::matrix_of(b),
-                                    tolerance, detail::room_in<N>(workspace));
+    const int rank = MinimumNorm<T, detail::Barrier<Team>>::solve(detail::crew_of<Team>(smaller(M, N)),
+                                                                  detail::matrix_of(a), detail::matrix_of(b),
+                                                                  tolerance, detail::room_in<N>(workspace));
     team.sync();
     return rank;
 }

@@ -2,6 +2,7 @@
 // same result. A routine synchronises its team before it starts and before it returns.
 #pragma once
 
+#include <shoal/device/detail/crew.cuh>
 #include <shoal/device/detail/lanes.cuh>
 
 namespace shoal::device {
@@ -90,6 +91,23 @@ SHOAL_DEVICE void for_each_column(const Team &team, Visit visit) {
              column += Team::is_cta ? Team::size / warp_size : 1)
             visit(column);
     }
+}
+
+template <class Team> struct Barrier {
+    static SHOAL_DEVICE void sync() { Team::sync(); }
+
+    static SHOAL_DEVICE bool any(bool vote) {
+        if constexpr (Team::is_cta)
+            return sync_cta_any(vote);
+        else
+            return Team::sync(), Team::Group::any_in_step(vote);
+    }
+};
+
+template <class Team> SHOAL_DEVICE Crew<Barrier<Team>> crew_of(int steps) {
+    const typename Team::Group group;
+    const int lane = group.is_spare ? Crew<Barrier<Team>>::idle : group.lane;
+    return {Team::is_cta ? thread_index() : lane, Team::size, steps};
 }
 
 // For algorithms in which lanes hold whole rows.

@@ -6,26 +6,11 @@
 // have blocks of different sizes.
 #pragma once
 
+#include <shoal/device/detail/crew.cuh>
 #include <shoal/device/detail/matrix.cuh>
 #include <shoal/device/detail/reflector.cuh>
 
 namespace shoal {
-
-// Barrier::sync() waits for the crew, and perhaps for others.
-template <class Barrier> struct Crew {
-    static constexpr int idle = largest_int / 2; // the rank of a lane left over
-
-    int rank, size;
-    int most_steps; // of the blocks of all who share the barrier
-
-    static SHOAL_DEVICE void sync() { Barrier::sync(); }
-
-    template <class Visit> SHOAL_DEVICE void for_own(int first, int end, Visit visit) const {
-        SHOAL_NO_UNROLL
-        for (int64_t i = int64_t{first} + rank; rank != idle && i < end; i += size)
-            visit(static_cast<int>(i));
-    }
-};
 
 // The entries that a reflector acts on. They need not be neighbours.
 template <class T> struct HeadAndTail {

@@ -1,0 +1,91 @@
+// The kernel that gives each block a crew and room for a copy: in shared memory if it fits there, and
+// otherwise in a slot of scratch.
+//
+// On chip a CTA has several crews, and the first lanes of its first warp lead them.
+#pragma once
+
+#include "cuda/slots.cuh"
+#include "eigen/eigen_tuning.cuh"
+#include <shoal/device/detail/shifted_qr.cuh>
+
+namespace shoal {
+
+struct CtaBarrier {
+    static SHOAL_DEVICE void sync() { sync_cta(); }
+    static SHOAL_DEVICE bool any(bool vote) { return sync_cta_any(vote); }
+};
+
+constexpr int most_crew_threads_on_chip = 256, crew_in_scratch = 512;
+
+// What each block needs.
+struct CrewNeeds {
+    int size;
+    size_t room_bytes, copy_bytes;
+
+    bool fit_on_chip(const routine_call *call) const {
+        return room_bytes + copy_bytes + 128 <= call->queue->gpu.shared_bytes_per_cta;
+    }
+};
+
+// A Job has the call's `batch`, and take(rank, crew size, is alone in the CTA, block, exists, memory).
+template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
+    struct Problem {
+        Job job;
+        CrewNeeds each;
+        int crews;
+        Slots slots;
+    };
+
+    static constexpr int threads = IsOnChip ? most_crew_threads_on_chip : crew_in_scratch,
+                         resident_ctas = IsOnChip ? Job::resident_ctas : 1;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const block_set &batch = problem.job.batch;
+        const int size = problem.each.size, crews = problem.crews;
+        if constexpr (IsOnChip) {
+            const bool is_spare = thread_index() >= crews * size;
+            const int own = is_spare ? 0 : thread_index() / size;
+            const int64_t index = cta * crews + own, count = count_of(batch);
+            const auto room = [&](int crew) {
+                return shared_memory<char>() + crew * static_cast<int>(problem.each.room_bytes);
+            };
+            problem.job.take(is_spare ? Crew<CtaBarrier>::idle : thread_index() - own * size, size,
+                             crews == 1, block_in(batch, smaller(index, count - 1)), index < count,
+                             {room(own), room(crews) + own * static_cast<int>(problem.each.copy_bytes),
+                              thread_index() < crews ? room(thread_index()) : nullptr});
+        } else {
+            problem.slots.for_own_blocks(cta, batch, [&](int64_t block, char *memory) {
+                problem.job.take(thread_index(), size, true, block, true,
+                                 CrewMemory::alone(memory, problem.each.room_bytes, thread_index()));
+            });
+        }
+    }
+};
+
+template <class T, class Job>
+shoal_status run_by_crews(const routine_call *call, const Job &job, CrewNeeds each) {
+    const gpu_properties &gpu = call->queue->gpu;
+    if (!each.fit_on_chip(call)) {
+        each.size = crew_in_scratch;
+        return with_slots(call, job.batch.count, each.room_bytes + each.copy_bytes,
+                          {tuning::spectral_slots_per_multiprocessor}, [&](const Slots &slots) {
+                              return launch<ByCrews<Job, false>>(
+                                  call, {job, each, 1, slots}, all_blocks(slots.count), {1, 1, each.size, 0});
+                          });
+    }
+    // Each crew's rows then start in the banks where those of the crew before it end.
+    each.copy_bytes += (each.size * sizeof(T) - each.copy_bytes) % 128;
+    const size_t bytes = each.room_bytes + each.copy_bytes;
+    const auto fitting =
+        static_cast<int64_t>(gpu.shared_bytes_per_cta / tuning::crew_ctas_per_multiprocessor - 1024) /
+        static_cast<int64_t>(bytes);
+    const int crews = static_cast<int>(std::clamp<int64_t>(
+        std::min(fitting, divide_rounding_up(job.batch.count, int64_t{gpu.multiprocessors} *
+                                                                  tuning::crew_ctas_per_multiprocessor)),
+        1, std::min(warp_size, most_crew_threads_on_chip / each.size)));
+    return launch<ByCrews<Job, true>>(
+        call, {job, each, crews, {}}, job.batch,
+        {1, crews, divide_rounding_up(crews * each.size, warp_size) * warp_size, bytes * crews});
+}
+
+} // namespace shoal
