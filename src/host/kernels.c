@@ -139,6 +139,11 @@ static void multiply_vector(scalar alpha, const matrix_view *a, const scalar *x,
     }
 }
 
+/* A complex division is a slow call, which the real diagonals of Cholesky and QR factors can do without. */
+static inline scalar over_diagonal(scalar value, scalar diagonal) {
+    return imaginary_part(diagonal) == 0 ? value / real_part(diagonal) : value / diagonal;
+}
+
 /* Solves a lower triangle in registers, and leaves the negated solution in `factors` too. */
 TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view x,
                                 scalar factors[SHORT_TRIANGLE]) {
@@ -153,10 +158,8 @@ TILE_CODE void substitute_short(matrix_view lower, shoal_diag diag, vector_view 
         UNROLLED
         for (int j = 0; j < i; j++)
             rest += plain_product(value_at(lower, i, j), factors[j]);
-        if (IS_COMPLEX && diag == REAL_DIAGONAL)
-            rest /= real_part(*entry(lower, i, i));
-        else if (diag != SHOAL_UNIT)
-            rest /= value_at(lower, i, i);
+        if (diag != SHOAL_UNIT)
+            rest = over_diagonal(rest, value_at(lower, i, i));
         *element(x, i) = rest;
         factors[i] = -rest;
     }
@@ -226,7 +229,7 @@ TILE_CODE void triangle_tile(bool solves, matrix_view a, shoal_diag diag, lanes 
         for (int l = 0; l < i; l++)
             rest[i] = minus_product(rest[i], in_every_lane(rows[i][(first + l) * a.column_step]), terms[l]);
         if (solves && diag != SHOAL_UNIT)
-            rest[i] = over_diagonal(rest[i], in_every_lane(rows[i][(first + i) * a.column_step]), diag);
+            rest[i] = quotient(rest[i], in_every_lane(rows[i][(first + i) * a.column_step]));
         terms[i] = solves ? rest[i] : x[(first + i) * x_step];
         x[(first + i) * x_step] = solves ? rest[i] : negated(rest[i]);
     }

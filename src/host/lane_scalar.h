@@ -93,14 +93,6 @@ static inline lanes times_real(lanes value, vector factor) {
     return from_parts(real_parts(value) * factor, imaginary_parts(value) * factor);
 }
 
-/* For a diagonal that is not a unit one. */
-TILE_CODE lanes over_diagonal(lanes value, lanes diagonal, shoal_diag diag) {
-    if (IS_COMPLEX && diag == REAL_DIAGONAL)
-        return from_parts(real_parts(value) / real_parts(diagonal),
-                          imaginary_parts(value) / real_parts(diagonal));
-    return quotient(value, diagonal);
-}
-
 static inline lanes negated(lanes value) {
     return from_parts(-real_parts(value), -imaginary_parts(value));
 }

@@ -128,6 +128,6 @@ void LEVELED(substitute_in_lanes)(const lane_view *a, bool forwards, shoal_diag 
             continue;
         const lanes diagonal = *lane_entry(lower, i, i);
         for (int j = 0; j < sides.rows; j++)
-            *lane_entry(sides, j, i) = over_diagonal(*lane_entry(sides, j, i), diagonal, diag);
+            *lane_entry(sides, j, i) = quotient(*lane_entry(sides, j, i), diagonal);
     }
 }

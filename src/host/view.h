@@ -7,10 +7,6 @@
 
 #include <shoal/types.h>
 
-/* A third kind of diagonal for the host's substitutions: a Cholesky factor's, whose imaginary parts do not
- * count. */
-#define REAL_DIAGONAL ((shoal_diag)0)
-
 typedef struct {
     scalar *data;
     int rows, columns;

@@ -34,7 +34,7 @@ static int eliminate(const host_tools *tools, matrix_view a, int k) {
     const int early_info = eliminate(tools, top, early);
     if (early_info != 0)
         return early_info;
-    substitute(tools, conjugated(top), true, REAL_DIAGONAL, transposed(below));
+    substitute(tools, conjugated(top), true, SHOAL_NON_UNIT, transposed(below));
     TYPED(add_gram_host)(tools, -1, below, 1, rest, false);
     const int late_info = k < n ? 0 : eliminate(tools, rest, n - early);
     return late_info ? early + late_info : 0;
@@ -85,13 +85,13 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const matrix_view x = right_sides_at(problem, block),
                       lower = lower_at(problem->a, block, problem->uplo, x.rows);
     if (x.columns == 1)
-        kernels_of(tools)->substitute_vector(&lower, true, REAL_DIAGONAL, x.data,
+        kernels_of(tools)->substitute_vector(&lower, true, SHOAL_NON_UNIT, x.data,
                                              distance_to_coming(problem->a.starts, block,
                                                                 problem->batch.count, (size_t)x.rows * x.rows,
                                                                 sizeof(scalar)));
     else
-        substitute(tools, lower, true, REAL_DIAGONAL, x);
-    substitute(tools, conjugated(transposed(lower)), false, REAL_DIAGONAL, x);
+        substitute(tools, lower, true, SHOAL_NON_UNIT, x);
+    substitute(tools, conjugated(transposed(lower)), false, SHOAL_NON_UNIT, x);
 }
 
 shoal_status TYPED(potrs_host)(const routine_call *call, const potrs_problem *problem,

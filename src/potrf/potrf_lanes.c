@@ -76,9 +76,9 @@ static void solve(const posv_problem *problem, const block_group *group, const l
     prefetch_column(&homes, 0, x.rows);
     if (problem->uplo == SHOAL_UPPER)
         conjugate_lanes(x);
-    LEVELED(substitute_in_lanes)(&lower, true, REAL_DIAGONAL, &x, coming);
+    LEVELED(substitute_in_lanes)(&lower, true, SHOAL_NON_UNIT, &x, coming);
     conjugate_lanes(x);
-    LEVELED(substitute_in_lanes)(&upper, false, REAL_DIAGONAL, &x, NULL);
+    LEVELED(substitute_in_lanes)(&upper, false, SHOAL_NON_UNIT, &x, NULL);
     if (problem->uplo == SHOAL_LOWER)
         conjugate_lanes(x);
     scatter(x, &homes);
@@ -131,7 +131,7 @@ static void invert_factor(lane_view a, lane_view x, const lane_homes *coming) {
     for (int j = 0; j < n; j += STRIP) {
         const lane_view corner = lane_part(a, j, j, n - j, n - j),
                         strip = lane_part(x, j, j, n - j, smaller(STRIP, n - j));
-        LEVELED(substitute_in_lanes)(&corner, true, REAL_DIAGONAL, &strip, NULL);
+        LEVELED(substitute_in_lanes)(&corner, true, SHOAL_NON_UNIT, &strip, NULL);
     }
     for (int i = 0; i < n; i++) {
         prefetch_column(coming, i, n);
