@@ -2,8 +2,7 @@
  * is turned down, and so is one that gels doubts. */
 #include "geqrf/gels_doubt.h"
 #include "geqrf/geqrf.h"
-#include "host/lanes.h"
-#include "host/tuning.h"
+#include "geqrf/qr_lanes.h"
 
 /* LAPACK's larfg: x's first entry becomes beta and the rest the reflector's tail. Returns tau. */
 TILE_CODE lanes make_reflector(lanes *x, ptrdiff_t step, int length, integers *is_safe) {
@@ -69,28 +68,20 @@ static void reflect(const lane_view *vectors, int k, const lanes *tau, const lan
         reflect_tile(1, v, vectors->row_step, *tau, rest);
 }
 
+void LEVELED(reduce_column_in_lanes)(const lane_view *a, int k, lanes *tau, integers *is_safe) {
+    tau[k] = make_reflector(lane_entry(*a, k, k), a->row_step, a->rows - k, is_safe);
+    const lanes adjoint = conjugate(tau[k]);
+    reflect(a, k, &adjoint, a, k + 1);
+}
+
 /* Returns the lanes to turn down. */
 static lane_set factor(const lane_view *a, lanes *tau, const lane_homes *homes) {
     integers is_safe = broadcast_integer(-1);
     for (int k = 0; k < a->rows && k < a->columns; k++) {
         prefetch_column(homes, k, a->row_step == 1 ? a->rows : a->columns);
-        tau[k] = make_reflector(lane_entry(*a, k, k), a->row_step, a->rows - k, &is_safe);
-        const lanes adjoint = conjugate(tau[k]);
-        reflect(a, k, &adjoint, a, k + 1);
+        LEVELED(reduce_column_in_lanes)(a, k, tau, &is_safe);
     }
     return lanes_where(~is_safe);
-}
-
-static void find_tau(lane_homes *homes, block_starts tau, const block_group *group) {
-    find_vectors(homes, (vector_operand){tau, 1}, group, 0);
-}
-
-/* For an m x n block and its tau, or 0 if it is too large or empty. */
-static size_t factor_bytes(int m, int n) {
-    const int steps = smaller(m, n);
-    return steps > 0 && larger(m, n) <= QR_ROWS_IN_LANES && m * n <= QR_IN_LANES * QR_IN_LANES
-               ? lane_bytes(m, n) + lane_bytes(steps, 1)
-               : 0;
 }
 
 static size_t geqrf_bytes(const void *context, int64_t block) {
@@ -160,10 +151,8 @@ static lane_set form_q_of_group(const void *context, const block_group *group, v
     return 0;
 }
 
-/* c = Q c or Q^H c. It prefetches the next group's first columns of as many rows from `coming`, unless NULL.
- */
-static void apply_q(const lane_view *vectors, const lanes *tau, bool is_adjoint, const lane_view *c,
-                    const lane_homes *coming) {
+void LEVELED(apply_q_in_lanes)(const lane_view *vectors, const lanes *tau, bool is_adjoint,
+                               const lane_view *c, const lane_homes *coming) {
     for (int step = 0; step < vectors->columns; step++) {
         if (coming)
             prefetch_column(coming, step, vectors->rows);
@@ -200,7 +189,8 @@ static lane_set apply_q_to_group(const void *context, const block_group *group, 
     }
     for (int j = 0; j < c.columns; j++)
         prefetch_column(&c_homes, j, c.rows);
-    apply_q(&vectors, tau.data, (problem->trans != SHOAL_NO_TRANS) == is_left, &target, &a_homes);
+    LEVELED(apply_q_in_lanes)
+    (&vectors, tau.data, (problem->trans != SHOAL_NO_TRANS) == is_left, &target, &a_homes);
     scatter(c, &c_homes);
     return 0;
 }
@@ -215,7 +205,7 @@ static size_t gels_bytes(const void *context, int64_t block) {
                : 0;
 }
 
-/* These four make the tests of gels_doubt.h. */
+/* These three, with has_ordinary_entries, make the tests of gels_doubt.h. */
 static integers has_light_rows(lane_view a) {
     vector lightest = broadcast(REAL_MAX), heaviest = broadcast(0);
     for (int i = 0; i < a.rows; i++) {
@@ -249,14 +239,16 @@ static integers is_ill_conditioned(lane_view r, lane_view probe) {
            2 << FAR_SMALLER_OCTAVES;
 }
 
-static integers has_ordinary_entries(lane_view b) {
-    integers is_ordinary = broadcast_integer(-1);
-    for (int j = 0; j < b.columns; j++)
-        for (int i = 0; i < b.rows; i++) {
-            const vector size = magnitudes(*lane_entry(b, i, j));
-            is_ordinary &= (size == 0) | is_between(size, 1 / LARGEST_ORDINARY, LARGEST_ORDINARY);
-        }
-    return is_ordinary;
+/* R^H y = b is R^T conj(y) = conj(b). */
+void LEVELED(solve_least_norm_in_lanes)(const lane_view *factors, const lanes *tau, const lane_view *b) {
+    const int n = factors->columns;
+    const lane_view lower = lane_transposed(lane_part(*factors, 0, 0, n, n)),
+                    top = lane_part(*b, 0, 0, n, b->columns);
+    conjugate_lanes(top);
+    LEVELED(substitute_in_lanes)(&lower, true, SHOAL_NON_UNIT, &top, NULL);
+    conjugate_lanes(top);
+    clear_lanes(lane_part(*b, n, 0, b->rows - n, b->columns));
+    LEVELED(apply_q_in_lanes)(factors, tau, false, b, NULL);
 }
 
 /* Factoring the transpose of a wide A leaves LAPACK's LQ factors, whose conjugates are the QR factors of A^H.
@@ -291,17 +283,11 @@ static lane_set factor_and_solve_group(const void *context, const block_group *g
         conjugate_lanes(a);
         conjugate_lanes(tau);
     }
-    const lane_view top = lane_part(b, 0, 0, r.rows, b.columns);
     if (is_least_norm) {
-        /* R^H x = b is R^T conj(x) = conj(b). */
-        const lane_view lower = lane_transposed(r);
-        conjugate_lanes(top);
-        LEVELED(substitute_in_lanes)(&lower, true, SHOAL_NON_UNIT, &top, NULL);
-        conjugate_lanes(top);
-        clear_lanes(lane_part(b, r.rows, 0, b.rows - r.rows, b.columns));
-        apply_q(&tall, tau.data, false, &b, NULL);
+        LEVELED(solve_least_norm_in_lanes)(&tall, tau.data, &b);
     } else {
-        apply_q(&tall, tau.data, true, &b, NULL);
+        const lane_view top = lane_part(b, 0, 0, r.rows, b.columns);
+        LEVELED(apply_q_in_lanes)(&tall, tau.data, true, &b, NULL);
         LEVELED(substitute_in_lanes)(&r, false, SHOAL_NON_UNIT, &top, NULL);
     }
     scatter(b, &b_homes);
