@@ -2,7 +2,8 @@
 #include "gedet/condition.h"
 #include "getrf/lu_host.h"
 
-extern const lane_kernel EACH_LEVEL_OF(gedet_lanes), EACH_LEVEL_OF(geinvdet_lanes);
+extern const lane_kernel EACH_LEVEL_OF(gedet_lanes), EACH_LEVEL_OF(geinvdet_lanes),
+    EACH_LEVEL_OF(gecond_lanes);
 
 static matrix_view square_at(matrix_operand operand, extent order, int64_t block) {
     const int n = extent_at(order, block);
@@ -83,7 +84,7 @@ shoal_status TYPED(gecond_host)(const routine_call *call, const gecond_problem *
     const size_t n = largest_valid(problem->n, problem->batch.count);
     return shoal_host_run_routine(call, rules,
                                   &(const host_routine){find_condition,
-                                                        {NULL},
+                                                        {ADDRESSES_OF(gecond_lanes)},
                                                         problem,
                                                         problem->batch.count,
                                                         2 * (double)(n * n) * (double)n,

@@ -1,10 +1,12 @@
 /* gelsy on the host, by the steps that shoal/device/detail/minimum_norm.cuh describes. */
+#include "geqp3/gelsy_host.h"
 #include "common/careful.h"
-#include "geqp3/geqp3.h"
 #include "geqp3/pivoted_qr_host.h"
 #include "trsv/substitute_host.h"
 
 #include <shoal/device/detail/least_singular_value.h>
+
+extern const lane_kernel EACH_LEVEL_OF(gelsy_lanes);
 
 /* The arrays have an entry for each column. Row k of `a` keeps, beyond the rank, the reflector that folded
  * it. */
@@ -122,7 +124,7 @@ static int solve(const host_tools *tools, matrix_view a, matrix_view x, real tol
     f.folding_tau = f.tau + n, f.work = f.folding_tau + n, f.jpvt = (void *)(f.work + n);
     rescale(a, -exponent);
     TYPED(factor_pivoted_qr_host)(tools, a, f.jpvt, f.tau);
-    f.rank = estimate_rank(a, tolerance < 0 ? (real)larger(a.rows, n) * REAL_EPSILON : tolerance, f.work);
+    f.rank = estimate_rank(a, tolerance, f.work);
     fold_rows(tools, &f);
     for (int j = 0; j < x.columns; j++)
         solve_column(tools, &f, exponent, column_of(x, j));
@@ -133,11 +135,10 @@ static int solve(const host_tools *tools, matrix_view a, matrix_view x, real tol
 
 static void solve_block(const void *context, int64_t block, const host_tools *tools) {
     const gelsy_problem *problem = context;
-    const int n = extent_at(problem->n, block);
-    const int rank =
-        solve(tools, matrix_at(problem->a, block, SHOAL_NO_TRANS, extent_at(problem->m, block), n),
-              matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block)),
-              real_part(unpack_scalar(problem->tolerance)));
+    const int m = extent_at(problem->m, block), n = extent_at(problem->n, block);
+    const int rank = solve(tools, matrix_at(problem->a, block, SHOAL_NO_TRANS, m, n),
+                           matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block)),
+                           tolerance_for(problem, m, n));
     if (problem->rank)
         problem->rank[block] = rank;
 }
@@ -150,7 +151,7 @@ shoal_status TYPED(gelsy_host)(const routine_call *call, const gelsy_problem *pr
     const shoal_status status =
         shoal_host_run_routine(call, rules,
                                &(const host_routine){solve_block,
-                                                     {NULL},
+                                                     {ADDRESSES_OF(gelsy_lanes)},
                                                      problem,
                                                      batch,
                                                      3 * (double)(m * n) * (double)((m < n ? m : n) + nrhs),

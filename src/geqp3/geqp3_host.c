@@ -2,6 +2,8 @@
 #include "geqp3/geqp3.h"
 #include "geqp3/pivoted_qr_host.h"
 
+extern const lane_kernel EACH_LEVEL_OF(geqp3_lanes);
+
 static real length_of(const host_tools *tools, const scalar *x, int count) {
     const real square = kernels_of(tools)->sum_of_squares(x, count), scale = column_rescaling(square);
     if (scale == 1)
@@ -50,8 +52,11 @@ shoal_status TYPED(geqp3_host)(const routine_call *call, const geqp3_problem *pr
                                const size_rules *rules) {
     const int64_t batch = problem->batch.count;
     const size_t m = largest_valid(problem->m, batch), n = largest_valid(problem->n, batch);
-    return shoal_host_run_routine(
-        call, rules,
-        &(const host_routine){
-            factor_block, {NULL}, problem, batch, 3 * (double)(m * n) * (double)(m < n ? m : n), 0});
+    return shoal_host_run_routine(call, rules,
+                                  &(const host_routine){factor_block,
+                                                        {ADDRESSES_OF(geqp3_lanes)},
+                                                        problem,
+                                                        batch,
+                                                        3 * (double)(m * n) * (double)(m < n ? m : n),
+                                                        0});
 }

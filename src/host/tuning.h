@@ -11,11 +11,12 @@ enum {
     TRSV_IN_LANES = 12,
     TRSM_IN_LANES = 16, /* and trmm */
     GETRS_IN_LANES = 16,
-    LU_IN_LANES = 32,
+    LU_IN_LANES = 32, /* and gecond */
     POTRS_IN_LANES = 16,
     CHOLESKY_IN_LANES = 32,
     QR_IN_LANES = 32,
     QR_ROWS_IN_LANES = 64,
+    GEQP3_ROWS_ALWAYS_IN_LANES = 24,
     GTSV_IN_LANES = 16384
 };
 

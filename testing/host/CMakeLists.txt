@@ -47,7 +47,7 @@ shoal_expect(bad_vector_level tools STATUS 1 OUTPUT "SHOAL_HOST_SIMD is .sse., b
 # and meet the stress test in all four.
 if(NOT SHOAL_SANITIZE)
   foreach(suite gemm gemv trsv trsm getrf getrs gesv geinv geqrf orgqr ormqr gels hard_tridiag
-      syrk trmm geschur potrf potrs posv poinv poschur)
+      syrk trmm geschur potrf potrs posv poinv poschur gecond geqp3 gelsy)
     host_test(d${suite} avx2)
     host_test(c${suite} baseline)
   endforeach()
