@@ -12,7 +12,7 @@
 static scalar *operand_copy(size_t count, const scalar *source, bool is_read, bool absolute) {
     scalar *copy = zeros_or_exit(count, sizeof *copy);
     for (size_t i = 0; is_read && i < count; i++)
-        copy[i] = absolute ? fabs(source[i]) : source[i];
+        copy[i] = absolute ? (real)modulus(source[i]) : source[i];
     return copy;
 }
 
@@ -35,8 +35,8 @@ double gemm_ratio(shoal_trans transa, shoal_trans transb, int m, int n, int k, s
     wide ratio = 0;
     /* The BLAS testers' eps is the whole distance from 1 to the next number. */
     for (size_t i = 0; i < packed_count(m, n); i++)
-        ratio =
-            worse(ratio, quotient(fabs(result[i] - expected[i]), (wide)REAL_LIMIT(EPSILON) * fabs(bound[i])));
+        ratio = worse(
+            ratio, quotient(modulus(result[i] - expected[i]), (wide)REAL_LIMIT(EPSILON) * modulus(bound[i])));
     free(expected);
     free(bound);
     return (double)ratio;
@@ -72,7 +72,7 @@ double trsm_ratio(shoal_side side, shoal_uplo uplo, shoal_trans trans, shoal_dia
         wide error = 0, size = 0;
         for (int i = 0; i < order; i++) {
             const size_t at = is_left ? packed_index(m, i, j) : packed_index(m, j, i);
-            error += fabs(residual[at]), size += fabs(x[at]);
+            error += modulus(residual[at]), size += modulus(x[at]);
         }
         ratio = worse(ratio, quotient(error, ROUNDOFF * norm * size));
     }
@@ -333,8 +333,8 @@ double periodic_gtsv_ratio(int n, const scalar *lower, const scalar *diagonal, c
 double relative_difference(size_t count, const scalar *result, const scalar *expected) {
     wide difference = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
-        difference = worse(difference, fabs(result[i] - expected[i]));
-        size = worse(size, fabs(expected[i]));
+        difference = worse(difference, modulus(result[i] - expected[i]));
+        size = worse(size, modulus(expected[i]));
     }
     return quotient(difference, size);
 }

@@ -13,9 +13,15 @@ include(sparse/sources.cmake)
 foreach(family ${families})
   file(GLOB sources CONFIGURE_DEPENDS ${family}/generated/*.c ${family}/*_api.c ${family}/*_host.c ${family}/*_cuda.cu)
   list(APPEND typed_sources ${sources})
-  # Checks run once for each call, so they are built for size.
-  list(FILTER sources INCLUDE REGEX "_(forms|api)\\.c$")
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endforeach()
+
+# Checks run once for each call, so they are built for size. The host's long loops are vector kernels already.
+foreach(source ${typed_sources})
+  if(source MATCHES "_(forms|api)\\.c$")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  elseif(source MATCHES "_host\\.c$" AND NOT source MATCHES "/sparse/")
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  endif()
 endforeach()
 
 include(host_vectors.cmake)

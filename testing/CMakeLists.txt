@@ -4,6 +4,13 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(SHOAL_MATRICES ${PROJECT_SOURCE_DIR}/../shared/matrices CACHE PATH
   "SuiteSparse matrices for the tests of the reader and the solvers, which skip without them")
 
+# Hundreds of programs link the SIMT library, which lld does several times as fast.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=lld SHOAL_HAS_LLD)
+if(SHOAL_HAS_LLD)
+  add_link_options($<$<LINK_LANGUAGE:C,CXX>:-fuse-ld=lld>)
+endif()
+
 include(routines/sources.cmake)
 add_subdirectory(simt)
 
@@ -83,7 +90,7 @@ endforeach()
 # A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
 foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels
     sstrips dstrips cstrips zstrips dtridiag dhard_tridiag
-    dgedet dgelsy dgeqp3 dpotrf dposchur dposv dpoinv ssyrk dsyrk strmm dgeschur)
+    dgedet dgelsy dgeqp3 dpotrf dposchur dposv dpoinv ssyrk dsyrk strmm dgeschur dsyev dgesvd)
   if(TARGET simt_${suite})
     shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
       ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)

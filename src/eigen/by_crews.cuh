@@ -1,7 +1,7 @@
 // The kernel that gives each block a crew and room for a copy: in shared memory if it fits there, and
 // otherwise in a slot of scratch.
 //
-// On chip a CTA has several crews, and the first lanes of its first warp lead them.
+// On chip a CTA has several crews, and the lanes of one more warp lead them.
 #pragma once
 
 #include "cuda/slots.cuh"
@@ -15,7 +15,7 @@ struct CtaBarrier {
     static SHOAL_DEVICE bool any(bool vote) { return sync_cta_any(vote); }
 };
 
-constexpr int most_crew_threads_on_chip = 256, crew_in_scratch = 512;
+constexpr int crew_in_scratch = 512;
 
 // What each block needs.
 struct CrewNeeds {
@@ -27,7 +27,8 @@ struct CrewNeeds {
     }
 };
 
-// A Job has the call's `batch`, and take(rank, crew size, is alone in the CTA, block, exists, memory).
+// A Job has its type of Entry, the call's `batch`, and take(rank, crew size, is alone in the CTA, block,
+// exists, memory).
 template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
     struct Problem {
         Job job;
@@ -36,15 +37,17 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
         Slots slots;
     };
 
-    static constexpr int threads = IsOnChip ? most_crew_threads_on_chip : crew_in_scratch,
-                         resident_ctas = IsOnChip ? Job::resident_ctas : 1;
+    static constexpr int threads = IsOnChip ? tuning::most_crew_threads<typename Job::Entry> + warp_size
+                                            : crew_in_scratch,
+                         resident_ctas = IsOnChip ? tuning::crew_ctas_per_multiprocessor : 1;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const block_set &batch = problem.job.batch;
         const int size = problem.each.size, crews = problem.crews;
         if constexpr (IsOnChip) {
             const bool is_spare = thread_index() >= crews * size;
-            const int own = is_spare ? 0 : thread_index() / size;
+            const int own = is_spare ? 0 : thread_index() / size,
+                      led = thread_index() - (cta_threads() - warp_size);
             const int64_t index = cta * crews + own, count = count_of(batch);
             const auto room = [&](int crew) {
                 return shared_memory<char>() + crew * static_cast<int>(problem.each.room_bytes);
@@ -52,7 +55,7 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
             problem.job.take(is_spare ? Crew<CtaBarrier>::idle : thread_index() - own * size, size,
                              crews == 1, block_in(batch, smaller(index, count - 1)), index < count,
                              {room(own), room(crews) + own * static_cast<int>(problem.each.copy_bytes),
-                              thread_index() < crews ? room(thread_index()) : nullptr});
+                              is_within(led, crews) ? room(led) : nullptr});
         } else {
             problem.slots.for_own_blocks(cta, batch, [&](int64_t block, char *memory) {
                 problem.job.take(thread_index(), size, true, block, true,
@@ -62,9 +65,18 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
     }
 };
 
-template <class T, class Job>
-shoal_status run_by_crews(const routine_call *call, const Job &job, CrewNeeds each) {
-    const gpu_properties &gpu = call->queue->gpu;
+// As many as leave room and work for the other CTAs of a multiprocessor.
+template <class T> int crews_per_cta(const routine_call *call, const CrewNeeds &each, int64_t blocks) {
+    constexpr int ctas = tuning::crew_ctas_per_multiprocessor;
+    const int64_t even_share = divide_rounding_up(blocks, int64_t{call->queue->gpu.multiprocessors} * ctas);
+    int crews = static_cast<int>(
+        std::min<int64_t>({even_share, warp_size, tuning::most_crew_threads<T> / each.size}));
+    while (crews > 1 && resident_by_bytes(call, (each.room_bytes + each.copy_bytes) * crews) < ctas)
+        crews--;
+    return crews;
+}
+
+template <class Job> shoal_status run_by_crews(const routine_call *call, const Job &job, CrewNeeds each) {
     if (!each.fit_on_chip(call)) {
         each.size = crew_in_scratch;
         return with_slots(call, job.batch.count, each.room_bytes + each.copy_bytes,
@@ -74,18 +86,12 @@ shoal_status run_by_crews(const routine_call *call, const Job &job, CrewNeeds ea
                           });
     }
     // Each crew's rows then start in the banks where those of the crew before it end.
-    each.copy_bytes += (each.size * sizeof(T) - each.copy_bytes) % 128;
-    const size_t bytes = each.room_bytes + each.copy_bytes;
-    const auto fitting =
-        static_cast<int64_t>(gpu.shared_bytes_per_cta / tuning::crew_ctas_per_multiprocessor - 1024) /
-        static_cast<int64_t>(bytes);
-    const int crews = static_cast<int>(std::clamp<int64_t>(
-        std::min(fitting, divide_rounding_up(job.batch.count, int64_t{gpu.multiprocessors} *
-                                                                  tuning::crew_ctas_per_multiprocessor)),
-        1, std::min(warp_size, most_crew_threads_on_chip / each.size)));
+    each.copy_bytes += (each.size * sizeof(typename Job::Entry) - each.copy_bytes) % 128;
+    const int crews = crews_per_cta<typename Job::Entry>(call, each, job.batch.count);
+    const int warps = divide_rounding_up(crews * each.size, warp_size) + 1;
     return launch<ByCrews<Job, true>>(
         call, {job, each, crews, {}}, job.batch,
-        {1, crews, divide_rounding_up(crews * each.size, warp_size) * warp_size, bytes * crews});
+        {1, crews, warps * warp_size, (each.room_bytes + each.copy_bytes) * crews});
 }
 
 } // namespace shoal

@@ -1,38 +1,51 @@
-// Size classes and crews of the eigen family, measured on an NVIDIA H100 80GB HBM3.
+// Size classes and crews of the eigen family, measured on an NVIDIA H200, whose multiprocessors are an
+// H100's.
 #pragma once
 
 #include "cuda/tuning_fields.cuh"
-#include <shoal/device/detail/eigen_in_thread.cuh>
+#include <shoal/device/detail/scalar.cuh>
 
 namespace shoal::tuning {
+
+enum class Method { jacobi, shifted_qr }; // the first is for one lane
 
 template <auto... Fields> struct SpectralRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int warps = field_or<Fields...>(Warps{2});
     static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
-    static constexpr auto method = static_cast<EigenMethod>(field_or<Fields...>(EigenMethod::jacobi));
+    static constexpr int lanes = field_or<Fields...>(Lanes{1});
+    static constexpr auto method = static_cast<Method>(field_or<Fields...>(Method::jacobi));
 };
 
-// A thread for each block.
+template <int Size, int LaneCount>
+using QrInLanes = SpectralRow<UpTo{Size}, Lanes{LaneCount}, Warps{1}, Method::shifted_qr>;
+
+template <class... Larger>
+using RealSyevClassesWith =
+    SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>, SpectralRow<UpTo{4}>, Larger...>;
+
 template <class T>
 using SyevClasses = std::conditional_t<
     is_complex<T>, SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{4}>>,
-    SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>, SpectralRow<UpTo{4}, EigenMethod::shifted_qr>,
-                SpectralRow<UpTo{6}, EigenMethod::shifted_qr>,
-                SpectralRow<UpTo{8}, EigenMethod::shifted_qr, Warps{1}>>>;
+    std::conditional_t<
+        is_single<T>, RealSyevClassesWith<QrInLanes<8, 1>, QrInLanes<16, 2>>,
+        RealSyevClassesWith<QrInLanes<6, 1>, QrInLanes<8, 1>, QrInLanes<12, 2>, QrInLanes<16, 4>>>>;
 
 template <class T>
 using GesvdClasses =
     std::conditional_t<is_complex<T>, SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>>,
                        SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>, SpectralRow<UpTo{4}>>>;
 
-// Threads for a block with so many rows to rotate.
-constexpr int crew_for(int rows) {
-    return rows <= 32 ? (rows + 1) / 2 : rows;
-}
-
 // While the leaders of one sweep, the others can work.
-constexpr int crew_ctas_per_multiprocessor = 3;
+constexpr int crew_ctas_per_multiprocessor = 2;
+
+// Of a CTA, without its leaders. More would leave each too few registers.
+template <class T> constexpr int most_crew_threads = sizeof(T) == 16 ? 224 : 288;
+
+// Threads for a block with so many rows to rotate.
+template <class T> constexpr int crew_for(int rows) {
+    return rows <= 12 ? (rows + 1) / 2 : std::min(rows, most_crew_threads<T>);
+}
 
 // For copies in scratch. The lanes that share a column there read whole sectors.
 constexpr int spectral_slots_per_multiprocessor = 2, fewest_parts_in_scratch = 8;

@@ -82,7 +82,7 @@ struct GesvdInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, Be
 
 template <class T> struct GesvdJob : gesvd_problem {
     using Solver = SvdByCrew<T, CtaBarrier>;
-    static constexpr int resident_ctas = sizeof(T) > 4 ? 2 : 3;
+    using Entry = T;
 
     int parts; // that share a column
 
@@ -90,7 +90,7 @@ template <class T> struct GesvdJob : gesvd_problem {
         const int longer = std::max(problem.m.bound, problem.n.bound),
                   shorter = std::min(problem.m.bound, problem.n.bound);
         const SvdJob job = job_of(problem);
-        int size = std::min(tuning::crew_for(longer), most_crew_threads_on_chip), parts = 1;
+        int size = tuning::crew_for<T>(longer), parts = 1;
         while (size >= warp_size && parts < warp_size && 2 * parts <= size / shorter)
             parts *= 2;
         if (parts > 1)
@@ -100,8 +100,8 @@ template <class T> struct GesvdJob : gesvd_problem {
                              Solver::copy_bytes(longer, shorter, job, parts)};
         };
         if (!needs().fit_on_chip(call))
-            parts = std::max(parts, tuning::fewest_parts_in_scratch), size = most_crew_threads_on_chip;
-        return run_by_crews<T>(call, GesvdJob{problem, parts}, needs());
+            parts = std::max(parts, tuning::fewest_parts_in_scratch), size = tuning::most_crew_threads<T>;
+        return run_by_crews(call, GesvdJob{problem, parts}, needs());
     }
 
     SHOAL_DEVICE void take(int rank, int size, bool is_alone, int64_t block, bool exists,

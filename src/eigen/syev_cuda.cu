@@ -11,7 +11,7 @@ using T = scalar;
 shoal_status syev(const routine_call *call, const syev_problem &problem) {
     return with_size_class(
         tuning::SyevClasses<T>{}, problem.n.bound,
-        [&](auto row) { return launch_over_batch<SyevInThread<T, decltype(row)>>(call, problem); },
+        [&](auto row) { return launch_over_batch<SyevInRegisters<T, decltype(row)>>(call, problem); },
         [&] { return SyevJob<T>::enqueue(call, problem); });
 }
 

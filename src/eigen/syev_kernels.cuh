@@ -1,30 +1,32 @@
-// syev by a thread for each block, and syev and sygv by crews. shoal/device/detail has the algorithms.
+// syev in registers, and syev and sygv by crews. shoal/device/detail has the algorithms.
 #pragma once
 
 #include "cuda/warp_tile.cuh"
 #include "eigen/by_crews.cuh"
 #include "eigen/eigen.h"
 #include <shoal/device/detail/eigen_by_crew.cuh>
+#include <shoal/device/detail/eigen_in_lanes.cuh>
+#include <shoal/device/detail/eigen_in_thread.cuh>
 
 namespace shoal {
 
-// The warp moves its 32 blocks through shared memory, so that it reads and writes whole sectors. The vectors
+// The warp moves its blocks through shared memory, so that it reads and writes whole sectors. The vectors
 // find their order there too.
 template <class T, class Tuning>
-struct SyevInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, BearsLists {
+struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps>, BearsLists {
     using Problem = syev_problem;
     using R = Real<T>;
-    static constexpr int N = Tuning::size;
+    static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
 
     struct Tiles {
-        typename TileFor<T, N, N, 1, 1>::type block;
-        VectorTile<R, N, 1> values;
+        typename TileFor<T, N, N, Lanes, 1>::type block;
+        VectorTile<R, N, Lanes> values;
     };
 
     static constexpr size_t shared_bytes = Tuning::warps * sizeof(Tiles);
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        const auto group = SyevInThread::group_of(cta, problem.batch);
+        const auto group = SyevInRegisters::group_of(cta, problem.batch);
         if (warp_any(group.warp_is_idle))
             return;
         const int n = extent_at(problem.n, group.block);
@@ -35,14 +37,21 @@ struct SyevInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, Bea
         sync_warp();
         tiles.block.start_load_as_lower(0, is_upper);
         wait_for_tiles();
-        const TinyEigen<T, N, Tuning::method> eigen(
-            [&](int i, int j) { return conjugate_if(is_upper, tiles.block(group.slot, i, j)); },
-            wants_vectors);
-        eigen.store(
-            n, [&](int place, R value) { tiles.values(group.slot, place, 0) = value; },
-            [&](int i, int place, T entry) { tiles.block(group.slot, i, place) = entry; });
-        if (problem.info && group.may_store)
-            problem.info[group.block] = eigen.has_failed ? NO_DECOMPOSITION : 0;
+        bool succeeds = false;
+        if constexpr (Tuning::method == tuning::Method::jacobi) {
+            const TinyEigen<T, N> eigen(
+                [&](int i, int j) { return conjugate_if(is_upper, tiles.block(group.slot, i, j)); },
+                wants_vectors);
+            eigen.store(
+                n, [&](int place, R value) { tiles.values(group.slot, place, 0) = value; },
+                [&](int i, int place, T entry) { tiles.block(group.slot, i, place) = entry; });
+            succeeds = !eigen.has_failed;
+        } else {
+            succeeds = EigenInLanes<T, N, Lanes>::solve(group, &tiles.block(group.slot, 0, 0),
+                                                        &tiles.values(group.slot, 0, 0), n, wants_vectors);
+        }
+        if (problem.info && group.may_store && group.lane == 0)
+            problem.info[group.block] = succeeds ? 0 : NO_DECOMPOSITION;
         sync_warp();
         tiles.values.store(0, 0);
         if (wants_vectors)
@@ -53,13 +62,12 @@ struct SyevInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, Bea
 // For sygv, B holds its factor already.
 template <class T> struct SyevJob : syev_problem {
     using Solver = EigenByCrew<T, CtaBarrier>;
-    static constexpr int resident_ctas = is_complex<T> && !is_single<T> ? 2 : 3;
+    using Entry = T;
 
     static shoal_status enqueue(const routine_call *call, const syev_problem &problem) {
         const int n = problem.n.bound;
-        return run_by_crews<T>(call, SyevJob{problem},
-                               {std::min(tuning::crew_for(n), most_crew_threads_on_chip),
-                                Solver::Room::bytes(n), Solver::copy_bytes(n)});
+        return run_by_crews(call, SyevJob{problem},
+                            {tuning::crew_for<T>(n), Solver::Room::bytes(n), Solver::copy_bytes(n)});
     }
 
     SHOAL_DEVICE void take(int rank, int size, bool is_alone, int64_t block, bool exists,

@@ -77,21 +77,11 @@ struct LuInRegisters
             store_inverse(group, inverse, margin, rows);
             if (__builtin_expect(warp_any(is_doubted), false))
                 take_care(problem, cta, is_doubted, info);
-        } else if constexpr (doubts) {
-            const bool takes_care = warp_any(has_doubts), is_doubted = takes_care && group.any(has_doubts);
-            if (Tuning::staged || !takes_care)
-                place_factors(problem, group, rows);
-            if (!takes_care)
-                store_tiles(problem);
-            if (solves(problem))
-                solve(group, results_of(problem, group), problem.nrhs.bound, !is_doubted, margin, rows);
-            else if (problem.is_solved && group.may_store && group.lane == 0)
-                problem.is_solved[group.block] = is_doubted;
-            if (__builtin_expect(takes_care, false))
-                finish_with_care(problem, cta, is_doubted, info, Unplaced(rows));
         } else {
-            place_factors(problem, group, rows);
-            store_tiles(problem);
+            if constexpr (doubts)
+                if (__builtin_expect(warp_any(has_doubts), false))
+                    return finish_with_care(problem, cta, group.any(has_doubts), info, rows);
+            finish<true>(problem, group, rows, false);
         }
     }
 
@@ -104,18 +94,24 @@ private:
                       &tiles());
     }
 
-    struct InTiles {
-        SHOAL_DEVICE explicit InTiles(const Rows & /*placed*/) {}
-    };
-    using Unplaced = std::conditional_t<Tuning::staged, InTiles, Rows>;
-
-    // The careful path reads A, so the factors go there after it.
+    // The careful path reads A, so the factors go there after it. Its loops stay rolled, to be small.
     static SHOAL_COLD void finish_with_care(const Problem &problem, int64_t cta, bool is_doubted,
-                                            int first_zero, [[maybe_unused]] Unplaced rows) {
+                                            int first_zero, Rows rows) {
         take_care(problem, cta, is_doubted, first_zero);
-        if constexpr (!Tuning::staged)
-            place_factors(problem, LuInRegisters::group_of(cta, problem.batch), rows);
-        store_tiles(problem);
+        finish<false>(problem, LuInRegisters::group_of(cta, problem.batch), rows, is_doubted);
+    }
+
+    template <bool Unrolls>
+    static SHOAL_DEVICE void finish(const Problem &problem, const Group &group, const Rows &rows,
+                                    bool is_solved) {
+        const int margin = margin_of(problem);
+        if (problem.keeps_factors)
+            store_factors<Unrolls>(group, block_of(problem, group), pivots_at(problem.pivots, group.block),
+                                   steps_of(problem, group), margin, rows);
+        if (solves(problem))
+            solve<Unrolls>(group, results_of(problem, group), problem.nrhs.bound, !is_solved, margin, rows);
+        else if (Job == LuJob::solve && problem.is_solved && group.may_store && group.lane == 0)
+            problem.is_solved[group.block] = is_solved;
     }
 
     static SHOAL_DEVICE bool solves(const Problem &problem) {
@@ -178,13 +174,10 @@ private:
         }
     }
 
-    // In the tiles if there are any, and else in A.
-    static SHOAL_DEVICE void place_factors(const Problem &problem, const Group &group, const Rows &rows) {
-        if (!problem.keeps_factors)
-            return;
-        const Matrix<T> a = block_of(problem, group);
-        int *const pivots = pivots_at(problem.pivots, group.block);
-        const int pivot_count = pivots ? steps_of(problem, group) : 0, margin = margin_of(problem);
+    template <bool Unrolls>
+    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int steps,
+                                           int margin, const Rows &rows) {
+        const int pivot_count = pivots ? steps : 0;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
             if (rows.position[r] < 0 || !group.may_store)
@@ -195,7 +188,7 @@ private:
                 tiles().pivots(group.slot, row, 0) = pivot;
             else if (row < pivot_count)
                 pivots[row] = pivot;
-            SHOAL_UNROLL
+            SHOAL_UNROLL_IF(Unrolls)
             for (int j = 0; j < N; j++) {
                 if constexpr (Tuning::staged)
                     tiles().block(group.slot, rows.position[r], j) = rows.entries[r][j];
@@ -203,15 +196,8 @@ private:
                     target.store_if(is_within(j - margin, a.columns), 0, j, rows.entries[r][j]);
             }
         }
-        if constexpr (Tuning::staged)
-            tiles().pivots.attach(group, Matrix<int>{pivots, pivot_count, 1, 1, 0});
-    }
-
-    static SHOAL_DEVICE void store_tiles(const Problem &problem) {
         if constexpr (Tuning::staged) {
-            if (!problem.keeps_factors)
-                return;
-            const int margin = margin_of(problem);
+            tiles().pivots.attach(group, Matrix<int>{pivots, pivot_count, 1, 1, 0});
             sync_warp();
             tiles().block.store(margin, margin);
             tiles().pivots.store(0, 0);
@@ -260,12 +246,13 @@ private:
         }
     }
 
+    template <bool Unrolls>
     static SHOAL_DEVICE void solve(const Group &group, const Matrix<T> &b, int most_columns, bool is_wanted,
                                    int margin, const Rows &rows) {
         Divisor<T> diagonal[R];
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
-            diagonal[r] = Divisor<T>(rows.diagonal_entry(r));
+            diagonal[r] = Divisor<T>(rows.template diagonal_entry<Unrolls>(r));
         SHOAL_NO_UNROLL
         for (int column = 0; column < most_columns; column++) {
             wait_for_copies();
@@ -275,7 +262,7 @@ private:
                 x[r] = group.is_spare ? T(0) : room(group).incoming[group.lane + r * Lanes];
             if (column + 1 < most_columns)
                 start_fetching(group, b, column + 1);
-            rows.solve(group, diagonal, margin, margin + b.rows, room(group).exchange, x);
+            rows.template solve<Unrolls>(group, diagonal, margin, margin + b.rows, room(group).exchange, x);
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
                 if (group.may_store && is_wanted && b.contains(rows.position[r] - margin, column))

@@ -15,6 +15,14 @@ target_link_libraries(shoal_simt_internals INTERFACE shoal_simt_runner shoal_int
 
 # More optimisation costs more time in compiling than it saves in running.
 set(options -O1)
+# Without the instruction, each fused product is a call.
+include(CheckCSourceRuns)
+if(NOT CMAKE_CROSSCOMPILING)
+  check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"fma\"); }" SHOAL_SIMT_HAS_FMA)
+endif()
+if(SHOAL_SIMT_HAS_FMA)
+  list(APPEND options -mfma -ffp-contract=off)
+endif()
 # Kernels form addresses outside a block for accesses that they then skip, and an empty block may be NULL.
 # The other checks left out double the time to compile, and ASan finds null pointers and overruns anyway.
 if(SHOAL_SANITIZE)

@@ -107,7 +107,7 @@ template <Job Wanted = Job::vectors, class Team, class T, int N, class Work = de
                                     Real<typename detail::Common<T>::type> *values,
                                     [[maybe_unused]] Work &&workspace = {}) {
     if constexpr (detail::is_tiny<Team, N, N>) {
-        const TinyEigen<T, N, EigenMethod::jacobi> eigen(a, Wanted == Job::vectors);
+        const TinyEigen<T, N> eigen(a, Wanted == Job::vectors);
         // An index that is known only at run time would take the caller's block out of registers.
         eigen.store(
             N,

@@ -31,7 +31,7 @@ public:
         const Matrix<T> vectors = {reinterpret_cast<T *>(memory.copy), n, n, 1, n | 1};
         const Matrix<T> copy = {vectors.address(0, 1), n, n, 1, n | 1};
         fill_both_triangles(crew, task.is_upper ? task.a.transposed() : task.a, task.is_upper, copy);
-        int exponent = 0;
+        int exponent = is_generalised ? balance(crew, task.factor, copy, room.template spare_as<int>()) : 0;
         bool is_finite = true;
         // Each solve with the factor may leave the range.
         SHOAL_NO_UNROLL
@@ -40,14 +40,14 @@ public:
             exponent += scale.exponent, is_finite &= scale.is_finite;
             if (!is_generalised || solves == 2)
                 break;
-            solve_columns(crew, lower_factor(task), task.is_upper != (solves == 1),
-                          solves == 0 ? copy : copy.transposed());
+            solve_columns<true>(crew, lower_factor(task), task.is_upper != (solves == 1),
+                                solves == 0 ? copy : copy.transposed());
             if (solves == 1)
                 fill_both_triangles(crew, copy, false, copy);
         }
 
         const ReflectorRun<T> kept = {room.beside, room.template spare_as<T>()};
-        tridiagonalise(crew, copy, kept, kept.factors + n);
+        tridiagonalise(crew, copy, kept, kept.factors + n, room.diagonal);
         crew.for_own(0, n, [&](int i) { room.diagonal[i] = real_part(copy(i, i)); });
         crew.sync();
         if (task.wants_vectors) {
@@ -58,8 +58,8 @@ public:
                                                                         vectors, n, task.wants_vectors) &&
                               is_finite;
         if (is_generalised && task.wants_vectors)
-            solve_columns(crew, lower_factor(task).transposed().reversed(), !task.is_upper,
-                          vectors.upside_down());
+            solve_columns<false>(crew, lower_factor(task).transposed().reversed(), !task.is_upper,
+                                 vectors.upside_down());
         store(crew, task, room, vectors, exponent, succeeds);
         return succeeds ? 0 : info_of_failure(task.factor);
     }
@@ -83,16 +83,57 @@ private:
         crew.sync();
     }
 
+    static SHOAL_DEVICE int exponent_at(const Matrix<const T> &factor, int i) {
+        return exponent_in<T>(leading_bits(real_part(factor(i, i))));
+    }
+
+    static SHOAL_DEVICE R power_of_two_in(R value) {
+        const auto bits = static_cast<uint64_t>(leading_bits(value) & -Doubt<T>::octave);
+        return bits_as<R>(bits << (is_single<T> ? 0 : 32));
+    }
+
+    // Divides A's rows and columns by the powers of two in the factor's diagonal, which may be as far apart
+    // as the range allows. Returns the exponent by which it has scaled the whole as well.
+    static SHOAL_DEVICE int balance(const Crew<Barrier> &crew, const Matrix<const T> &factor,
+                                    const Matrix<T> &a, int *octaves) {
+        constexpr int of_zero = -(1 << 14);
+        crew.for_own(0, a.rows, [&](int i) {
+            int largest = of_zero;
+            SHOAL_NO_UNROLL
+            for (int j = 0; j < a.columns; j++)
+                if (a(i, j) != T(0))
+                    largest = larger(largest, SpectralScale<T>::octave_of(a(i, j)) - exponent_at(factor, j));
+            octaves[i] = largest - exponent_at(factor, i);
+        });
+        crew.sync();
+        int largest = of_zero;
+        SHOAL_NO_UNROLL
+        for (int i = 0; i < a.rows; i++)
+            largest = larger(largest, octaves[i]);
+        const int exponent = SpectralScale<T>(largest).exponent;
+        crew.for_own(0, a.rows, [&](int i) {
+            SHOAL_NO_UNROLL
+            for (int j = 0; j < a.columns; j++)
+                a(i, j) =
+                    times_power_of_two(a(i, j), exponent - exponent_at(factor, i) - exponent_at(factor, j));
+        });
+        crew.sync();
+        return exponent;
+    }
+
+    // With `IsBalanced`, X's rows arrive as balance left them.
+    template <bool IsBalanced>
     static SHOAL_DEVICE void solve_columns(const Crew<Barrier> &crew, const Matrix<const T> &lower,
                                            bool conjugates, const Matrix<T> &x) {
         crew.for_own(0, x.columns, [&](int j) {
             SHOAL_NO_UNROLL
             for (int i = 0; i < x.rows; i++) {
-                T rest = x(i, j);
+                const R diagonal = real_part(lower(i, i));
+                T rest = IsBalanced ? x(i, j) * power_of_two_in(diagonal) : x(i, j);
                 SHOAL_UNROLL_TWICE
                 for (int k = 0; k < i; k++)
                     rest = multiply_add(-conjugate_if(conjugates, lower(i, k)), x(k, j), rest);
-                x(i, j) = rest * reciprocal_in_range(real_part(lower(i, i)));
+                x(i, j) = rest * reciprocal_in_range(diagonal);
             }
         });
         crew.sync();

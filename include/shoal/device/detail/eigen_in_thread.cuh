@@ -1,16 +1,14 @@
-// Eigenvalues of a tiny block in one thread's registers. A block of order n below N goes on with zeros, which
-// nothing mixes with it. A thread iterates on its own, so its bits do not depend on its neighbours.
+// Eigenvalues of a tiny block in one thread's registers, by cyclic Jacobi. A block of order n below N goes on
+// with zeros, which nothing mixes with it. A thread iterates on its own, so its bits do not depend on its
+// neighbours.
 #pragma once
 
-#include <shoal/device/detail/raw_reflector.cuh>
 #include <shoal/device/detail/rotations.cuh>
 #include <shoal/device/detail/unrolled.cuh>
 
 namespace shoal {
 
-enum class EigenMethod { jacobi, shifted_qr };
-
-template <class T, int N, EigenMethod Method> class TinyEigen {
+template <class T, int N> class TinyEigen {
 public:
     using R = Real<T>;
 
@@ -26,11 +24,7 @@ public:
         });
         const SpectralScale<T> scale(largest);
         for_lower([&](int i, int j) { a[i][j] = scale.applied_to(a[i][j]); });
-        if constexpr (Method == EigenMethod::jacobi)
-            has_failed = !rotate_to_diagonal();
-        else
-            tridiagonalise(), has_failed = !chase_to_diagonal();
-        has_failed |= !scale.is_finite;
+        has_failed = !rotate_to_diagonal() || !scale.is_finite;
         unrolled<0, N>(
             [&](int j) { values[j] = has_failed ? not_a_number<T>() : scale.undone_in(values[j]); });
     }
@@ -59,7 +53,7 @@ private:
     static constexpr int patient_sweeps = 8, most_sweeps = 30;
 
     T a[N][N], vectors[N][N];
-    R values[N], couplings[N];
+    R values[N];
     bool wants_vectors;
 
     template <class Visit> static SHOAL_DEVICE void for_lower(Visit visit) {
@@ -71,13 +65,9 @@ private:
         }
     }
 
-    SHOAL_DEVICE void start_from_identity() {
-        unrolled<0, N>([&](int i) { unrolled<0, N>([&](int j) { vectors[i][j] = T(R(i == j)); }); });
-    }
-
     SHOAL_DEVICE bool rotate_to_diagonal() {
         unrolled<0, N>([&](int j) { values[j] = real_part(a[j][j]); });
-        start_from_identity();
+        unrolled<0, N>([&](int i) { unrolled<0, N>([&](int j) { vectors[i][j] = T(R(i == j)); }); });
         SHOAL_NO_UNROLL
         for (int sweep = 0; sweep < most_sweeps; sweep++) {
             bool has_turned = false;
@@ -105,97 +95,6 @@ private:
         });
         if (wants_vectors)
             unrolled<0, N>([&](int i) { turn.apply(vectors[i][p], vectors[i][q]); });
-    }
-
-    SHOAL_DEVICE void tridiagonalise() {
-        static_assert(!is_complex<T>);
-        R factors[N];
-        unrolled<0, N - 2>([&](int k) {
-            R square = 0;
-            after(k + 1, [&](int i) { square = add_square(square, a[i][k]); });
-            const RawReflector<R> reflector(a[k + 1][k], square);
-            a[k + 1][k] = reflector.head, couplings[k] = reflector.beta, factors[k] = reflector.factor;
-            reflect_trailing_block(k, reflector.factor);
-        });
-        couplings[N - 2] = a[N - 1][N - 2], couplings[N - 1] = 0;
-        unrolled<0, N>([&](int j) { values[j] = a[j][j]; });
-        start_from_identity();
-        if (wants_vectors)
-            unrolled<3, N + 1>([&](int left) { reflect_vectors(N - left, factors[N - left]); });
-    }
-
-    template <class Visit> static SHOAL_DEVICE void after(int k, Visit visit) {
-        unrolled<0, N>([&](int i) {
-            if (i > k)
-                visit(i);
-        });
-    }
-
-    // From both sides, by the reflector in column k.
-    SHOAL_DEVICE void reflect_trailing_block(int k, R factor) {
-        R image[N], overlap = 0;
-        after(k, [&](int i) {
-            R sum = 0;
-            after(k, [&](int j) { sum = multiply_add(i > j ? a[i][j] : a[j][i], a[j][k], sum); });
-            image[i] = sum * factor, overlap = multiply_add(image[i], a[i][k], overlap);
-        });
-        after(k, [&](int i) { image[i] = multiply_add(R(-0.5) * overlap, factor * a[i][k], image[i]); });
-        for_lower([&](int i, int j) {
-            if (j > k)
-                a[i][j] = multiply_add(-a[i][k], image[j], multiply_add(-image[i], a[j][k], a[i][j]));
-        });
-    }
-
-    // The later reflectors have left row and column k + 1 as they are in the identity.
-    SHOAL_DEVICE void reflect_vectors(int k, R factor) {
-        after(k, [&](int j) {
-            R dot = j == k + 1 ? a[j][k] : 0;
-            if (j > k + 1)
-                after(k + 1, [&](int i) { dot = multiply_add(a[i][k], vectors[i][j], dot); });
-            after(k, [&](int i) { vectors[i][j] = multiply_add(-factor * dot, a[i][k], vectors[i][j]); });
-        });
-    }
-
-    SHOAL_DEVICE bool splits_after(int k, int sweeps) const {
-        return Range::is_negligible(couplings[k] * couplings[k], values[k], values[k + 1],
-                                    sweeps < patient_sweeps);
-    }
-
-    // The last row splits off, then the one before it, and so on.
-    SHOAL_DEVICE bool chase_to_diagonal() {
-        bool converges = true;
-        unrolled<1, N>([&](int done) {
-            const int last = N - done;
-            int sweeps = 0;
-            SHOAL_NO_UNROLL
-            for (; sweeps < most_sweeps && !splits_after(last - 1, sweeps); sweeps++)
-                sweep_to(last, sweeps);
-            converges &= sweeps < most_sweeps;
-        });
-        return converges;
-    }
-
-    SHOAL_DEVICE void sweep_to(int last, int sweeps) {
-        using Chase = TridiagonalChase<R>;
-        int first = 0;
-        unrolled<1, N>([&](int k) {
-            if (k < last && splits_after(k - 1, sweeps))
-                first = k, couplings[k - 1] = 0;
-        });
-        const WilkinsonShift<R> shift(values[last - 1], couplings[last - 1], values[last]);
-        Chase chase(values[0], couplings[0], shift);
-        unrolled<0, N - 1>([&](int k) {
-            if (k >= last || k < first)
-                return;
-            if (k > 0 && k == first)
-                chase = Chase(values[k], couplings[k], shift);
-            const Givens<R> turn = chase.step(values[k + 1], couplings[k + 1], values[k]);
-            if (k > first)
-                couplings[larger(k - 1, 0)] = turn.length;
-            if (wants_vectors)
-                unrolled<0, N>([&](int i) { turn.apply(vectors[i][k], vectors[i][k + 1]); });
-        });
-        values[last] = chase.diagonal, couplings[last - 1] = chase.behind;
     }
 };
 

@@ -11,6 +11,8 @@
 #define SHOAL_UNROLL _Pragma("unroll")
 #define SHOAL_UNROLL_TWICE _Pragma("unroll 2")
 #define SHOAL_NO_UNROLL _Pragma("unroll 1")
+#define SHOAL_PRAGMA(text) _Pragma(#text)
+#define SHOAL_UNROLL_IF(wanted) SHOAL_PRAGMA(unroll((wanted) ? 1024 : 1))
 
 namespace shoal {
 

@@ -129,7 +129,8 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
 
     // Takes the right-hand sides of the lane's rows, and leaves the unknown of each row's position. The
     // block's positions are from `margin` to before `end`. `exchange` is N entries of the group's shared
-    // memory.
+    // memory. Rolled loops give the same bits in less code, but take the rows out of registers.
+    template <bool Unrolls = true>
     SHOAL_DEVICE void solve(const Group &group, const Divisor<T> (&diagonal)[R], int margin, int end,
                             T *exchange, T (&x)[R]) const {
         const auto take_out = [&](int k, bool forwards) {
@@ -146,11 +147,11 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
                 if (forwards ? position[r] > k : position[r] < k && k < end)
                     x[r] = multiply_add(-entries[r][k], solved, x[r]);
         };
-        SHOAL_UNROLL
+        SHOAL_UNROLL_IF(Unrolls)
         for (int k = 0; k < N - 1; k++)
             if (k >= margin)
                 take_out(k, true);
-        SHOAL_UNROLL
+        SHOAL_UNROLL_IF(Unrolls)
         for (int k = N - 1; k > 0; k--)
             if (k > margin)
                 take_out(k, false);
@@ -161,9 +162,9 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
     }
 
     // U's diagonal entry in the lane's r-th row.
-    SHOAL_DEVICE T diagonal_entry(int r) const {
+    template <bool Unrolls = true> SHOAL_DEVICE T diagonal_entry(int r) const {
         T entry = T(1);
-        SHOAL_UNROLL
+        SHOAL_UNROLL_IF(Unrolls)
         for (int k = 0; k < N; k++)
             entry = select(position[r] == k, entries[r][k], entry);
         return entry;

@@ -69,8 +69,6 @@ private:
     }
 };
 
-// The shift is explicit. That halves the chain of operations from one rotation to the next, and it carries
-// the shift past any small entry, so nothing has to look for splits in the middle.
 template <class R> class TridiagonalSweeps : SplittingMatrix<R> {
 public:
     static constexpr int sides = 1;
@@ -86,26 +84,20 @@ public:
         const int count = (last - start) * step;
         const WilkinsonShift<R> shift(d[last - step], this->coupling(last - step), d[last]);
         R *diagonal = d + start, *beside = &this->coupling(start);
-        // The pivot is R's entry before its rotation. Times the cosine before, it is its row's part of R Q.
-        R pivot = shift.taken_from(*diagonal), own_part = pivot, given = *beside;
-        Rotation<R> turn = {1, 0};
+        TridiagonalSweep<R> sweep(shift, *diagonal, *beside, diagonal[step]);
+        R further_coupling = count > 1 ? beside[step] : 0,
+          further_diagonal = count > 1 ? diagonal[2 * step] : 0;
         SHOAL_UNROLL_TWICE
         for (int k = 0; k < count; k++, diagonal += step, beside += step) {
-            const R below =
-                select(leading_bits(given) < leading_bits(Range::least_entry), Range::least_entry, given);
-            const R next_diagonal = diagonal[step], below_square = below * below;
-            given = k + 1 < count ? beside[step] : 0;
-            const R square = add_square(below_square, pivot), inverse = SquareRoot<R>(square).inverse;
-            const R unscaled =
-                multiply_add(pivot, shift.taken_from(next_diagonal), -turn.cosine * below_square);
+            const R coupling_now = further_coupling, diagonal_now = further_diagonal;
+            if (k + 2 < count)
+                further_coupling = beside[2 * step], further_diagonal = diagonal[3 * step];
+            sweep.step(coupling_now, diagonal_now);
             if (k > 0)
-                beside[-step] = turn.sine * (square * inverse);
-            rotations[k] = turn = {pivot * inverse, below * inverse};
-            pivot = unscaled * inverse;
-            const R next_part = turn.cosine * pivot;
-            *diagonal = next_diagonal + (own_part - next_part), own_part = next_part;
+                beside[-step] = sweep.coupling_before;
+            *diagonal = sweep.finished, rotations[k] = sweep.turn;
         }
-        *diagonal = shift.added_to(own_part), beside[-step] = turn.sine * pivot;
+        *diagonal = sweep.last_diagonal(), beside[-step] = sweep.last_coupling();
         return {start, step, count, 0};
     }
 

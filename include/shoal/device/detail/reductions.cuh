@@ -34,6 +34,20 @@ SHOAL_DEVICE void update_in_runs(int first, int end, int step, Load load, Store 
         store(i, load(i));
 }
 
+// Takes its terms into two sums in turn, so that each need not wait for the one before.
+template <class T> class SplitSum {
+public:
+    SHOAL_DEVICE void add(T x, T y) {
+        const T newest = multiply_add(x, y, older);
+        older = newer, newer = newest;
+    }
+
+    SHOAL_DEVICE T total() const { return older + newer; }
+
+private:
+    T older = T(0), newer = T(0);
+};
+
 // A thread's share of a column: every `parts`-th entry. More than one part needs a crew of whole warps with a
 // block of its own.
 struct ColumnShare {
@@ -113,7 +127,7 @@ SHOAL_DEVICE void reflect_by_first_column(const Crew<Barrier> &crew, const Colum
                                           const Matrix<T> &a, const ReflectorRun<T> &kept) {
     share.for_own(crew, a.rows > 0 ? a.columns : 0, [&](int j, bool exists) {
         const bool has_head = exists && share.part == 0;
-        T dot = T(0);
+        SplitSum<T> dot;
         Real<T> square = 0;
         update_in_runs(
             1 + share.part, exists ? a.rows : 0, share.parts,
@@ -121,12 +135,13 @@ SHOAL_DEVICE void reflect_by_first_column(const Crew<Barrier> &crew, const Colum
                 return EntryPair<T>{a(i, 0), a(i, j)};
             },
             [&](int /*i*/, EntryPair<T> pair) {
-                dot = multiply_add(conjugate(pair.first), pair.second, dot);
+                dot.add(conjugate(pair.first), pair.second);
                 square = add_square(square, pair.first);
             });
         const RawReflector<T> reflector(a(0, 0), share.sum(square));
         const T head = has_head ? a(0, j) : T(0);
-        const T weight = -reflector.factor * share.sum(multiply_add(conjugate(reflector.head), head, dot));
+        const T weight =
+            -reflector.factor * share.sum(multiply_add(conjugate(reflector.head), head, dot.total()));
         if (j == 0 && has_head)
             *kept.betas = reflector.beta, *kept.factors = reflector.factor;
         if (j > 0 && has_head)
@@ -150,16 +165,16 @@ SHOAL_DEVICE void bidiagonalise(const Crew<Barrier> &crew, const ColumnShare &sh
 }
 
 // A = Q T Q^H for a Hermitian block with both triangles. T's diagonal is left in A's, and the betas lie
-// beside it. The reflectors stay below the diagonal. `image` has room for a column.
+// beside it. The reflectors stay below the diagonal. `image` and `overlaps` have room for a column each.
 template <class T, class Barrier>
 SHOAL_DEVICE void tridiagonalise(const Crew<Barrier> &crew, const Matrix<T> &a, const ReflectorRun<T> &kept,
-                                 T *image) {
+                                 T *image, Real<T> *overlaps) {
     const int n = a.rows;
     SHOAL_NO_UNROLL
     for (int k = 0; k + 1 < crew.most_steps; k++) {
         T head = T(0), factor = T(0);
         crew.for_own(k + 1, n, [&](int i) {
-            T sum = T(0);
+            SplitSum<T> sum;
             Real<T> square = 0;
             update_in_runs(
                 k + 2, n, 1,
@@ -167,21 +182,23 @@ SHOAL_DEVICE void tridiagonalise(const Crew<Barrier> &crew, const Matrix<T> &a, 
                     return EntryPair<T>{a(j, k), a(i, j)};
                 },
                 [&](int /*j*/, EntryPair<T> pair) {
-                    sum = multiply_add(pair.first, pair.second, sum), square = add_square(square, pair.first);
+                    sum.add(pair.first, pair.second), square = add_square(square, pair.first);
                 });
             const RawReflector<T> reflector(a(k + 1, k), square);
             head = reflector.head, factor = reflector.factor;
-            image[i] = conjugate(factor) * multiply_add(a(i, k + 1), head, sum);
+            const T product = multiply_add(a(i, k + 1), head, sum.total());
+            image[i] = conjugate(factor) * product;
+            overlaps[i] = real_part(conjugate(i == k + 1 ? head : a(i, k)) * product);
             if (i == k + 1)
                 kept.betas[k] = reflector.beta, kept.factors[k] = factor;
         });
         crew.sync();
         if (crew.rank < n - k - 1) {
-            const auto vector_and_image = [&](int j) { return EntryPair<T>{a(j, k), image[j]}; };
-            T overlap = conjugate(head) * image[k + 1];
-            update_in_runs(k + 2, n, 1, vector_and_image, [&](int /*j*/, EntryPair<T> pair) {
-                overlap = multiply_add(conjugate(pair.first), pair.second, overlap);
-            });
+            SplitSum<Real<T>> sum;
+            update_in_runs(
+                k + 1, n, 1, [&](int j) { return overlaps[j]; },
+                [&](int /*j*/, Real<T> term) { sum.add(term, 1); });
+            const T overlap = conjugate(factor) * sum.total();
             crew.for_own(k + 1, n, [&](int i) {
                 const T own = i == k + 1 ? head : a(i, k),
                         weight = multiply_add(overlap, factor * own, -image[i]);
@@ -212,16 +229,14 @@ SHOAL_DEVICE void multiply_out_reflectors(const Crew<Barrier> &crew, const Colum
                 factor = has_step ? -conjugate(kept.factors[k]) : T(0);
         share.for_own(crew, a.columns - 1, [&](int before, bool exists) {
             const int j = before + 1;
-            T dot = T(0);
+            SplitSum<T> dot;
             update_in_runs(
                 1 + share.part, exists ? a.rows : 0, share.parts,
                 [&](int i) {
                     return EntryPair<T>{a(i, 0), a(i, j)};
                 },
-                [&](int /*i*/, EntryPair<T> pair) {
-                    dot = multiply_add(conjugate(pair.first), pair.second, dot);
-                });
-            const T weight = factor * share.sum(dot);
+                [&](int /*i*/, EntryPair<T> pair) { dot.add(conjugate(pair.first), pair.second); });
+            const T weight = factor * share.sum(dot.total());
             if (exists && share.part == 0)
                 a(0, j) = head * weight;
             if (exists)

@@ -67,26 +67,48 @@ template <class R> struct WilkinsonShift {
     SHOAL_DEVICE R added_to(R shifted) const { return shifted - below_last + last; }
 };
 
-// A sweep of shifted QR along a symmetric tridiagonal matrix, which chases a bulge from its first row to its
-// last.
-template <class R> struct TridiagonalChase {
-    R diagonal, coupling; // of the row at hand, and from it to the next
-    R behind, bulge;      // what the next rotation turns into one entry
+// A sweep of QR along a symmetric tridiagonal matrix, from its first row to its last.
+//
+// The shift is explicit. That halves the chain of operations from one rotation to the next, and it carries
+// the shift past any small entry, so nothing has to look for splits in the middle. Each step starts the next
+// one's square root, so that the rest of its work overlaps that.
+template <class R> class TridiagonalSweep {
+public:
+    Rotation<R> turn = {1, 0};   // the last step's
+    R finished, coupling_before; // on the diagonal of the row that it left, and before that
 
-    SHOAL_DEVICE TridiagonalChase(R first_diagonal, R first_coupling, const WilkinsonShift<R> &shift)
-        : diagonal(first_diagonal), coupling(first_coupling), behind(shift.taken_from(first_diagonal)),
-          bulge(first_coupling) {}
+    SHOAL_DEVICE TridiagonalSweep(const WilkinsonShift<R> &given_shift, R diagonal, R coupling,
+                                  R second_diagonal)
+        : shift(given_shift), pivot(shift.taken_from(diagonal)), own_part(pivot) {
+        aim(coupling, second_diagonal);
+    }
 
-    // Moves on by a row, and sets the diagonal entry that it leaves. The rotation's length is the coupling
-    // before that one.
-    SHOAL_DEVICE Givens<R> step(R next_diagonal, R next_coupling, R &finished) {
-        const Givens<R> turn(behind, bulge);
-        const R mix = multiply_add(next_diagonal - diagonal, turn.sine, 2 * coupling * turn.cosine);
-        finished = multiply_add(turn.sine, mix, diagonal);
-        diagonal = multiply_add(-turn.sine, mix, next_diagonal);
-        behind = multiply_add(turn.cosine, mix, -coupling);
-        coupling = turn.cosine * next_coupling, bulge = turn.sine * next_coupling;
-        return turn;
+    // Takes the entries beyond the two rows that it turns. The last step takes any.
+    SHOAL_DEVICE void step(R further_coupling, R further_diagonal) {
+        const R earlier_sine = turn.sine, length = square * inverse;
+        turn = {pivot * inverse, below * inverse};
+        pivot = unscaled_pivot * inverse;
+        const R next_part = turn.cosine * pivot;
+        finished = next_diagonal + (own_part - next_part), coupling_before = earlier_sine * length;
+        own_part = next_part;
+        aim(further_coupling, further_diagonal);
+    }
+
+    SHOAL_DEVICE R last_diagonal() const { return shift.added_to(own_part); }
+    SHOAL_DEVICE R last_coupling() const { return turn.sine * pivot; }
+
+private:
+    WilkinsonShift<R> shift;
+    R pivot, own_part; // R's entry before its rotation, and what that adds to the diagonal of R Q
+    R below, next_diagonal, square, inverse, unscaled_pivot;
+
+    SHOAL_DEVICE void aim(R coupling, R diagonal) {
+        constexpr R least = SpectralRange<R>::least_entry;
+        below = select(leading_bits(coupling) < leading_bits(least), least, coupling),
+        next_diagonal = diagonal;
+        const R below_square = below * below;
+        square = add_square(below_square, pivot), inverse = SquareRoot<R>(square).inverse;
+        unscaled_pivot = multiply_add(pivot, shift.taken_from(diagonal), -turn.cosine * below_square);
     }
 };
 

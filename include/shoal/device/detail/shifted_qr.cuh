@@ -23,22 +23,23 @@ struct CrewMemory {
 template <class T, class Sweeps> struct SpectralRoom {
     using R = Real<T>;
 
-    QrSweep *sweep;
-    char *spare; // for reflectors' factors, then rotations, then the order of the values
+    QrSweep *sweeps; // two, which take turns, as do their rotations
+    char *spare;     // for reflectors' factors, then rotations, then the order of the values
     R *diagonal, *beside;
 
     static SHOAL_HOST_DEVICE constexpr size_t spare_bytes(int n) {
-        return (2 * larger(sizeof(T), Sweeps::sides * sizeof(R)) * static_cast<size_t>(n) + 15) / 16 * 16;
+        return 2 * Sweeps::sides * sizeof(Rotation<R>) * static_cast<size_t>(n);
     }
 
     // An odd number of packets, which spreads the leaders over the banks.
     static SHOAL_HOST_DEVICE constexpr size_t bytes(int n) {
-        return ((sizeof(QrSweep) + spare_bytes(n) + 2 * sizeof(R) * static_cast<size_t>(n) + 15) / 16 | 1) *
+        return ((2 * sizeof(QrSweep) + spare_bytes(n) + 2 * sizeof(R) * static_cast<size_t>(n) + 15) / 16 |
+                1) *
                16;
     }
 
     SHOAL_DEVICE SpectralRoom(char *memory, int n)
-        : sweep(reinterpret_cast<QrSweep *>(memory)), spare(memory + sizeof(QrSweep)),
+        : sweeps(reinterpret_cast<QrSweep *>(memory)), spare(memory + 2 * sizeof(QrSweep)),
           diagonal(reinterpret_cast<R *>(spare + spare_bytes(n))), beside(diagonal + n) {}
 
     template <class Value> SHOAL_DEVICE Value *spare_as() const { return reinterpret_cast<Value *>(spare); }
@@ -79,25 +80,27 @@ SHOAL_DEVICE bool iterate_to_diagonal(const Crew<Barrier> &crew, const CrewMemor
     const bool leads = memory.led_room != nullptr;
     const SpectralRoom<T, Sweeps> room(memory.room, crew.most_steps),
         led(leads ? memory.led_room : memory.room, crew.most_steps);
+    const int set_size = Sweeps::sides * crew.most_steps;
     if (crew.rank == 0)
-        room.sweep->count = n;
+        room.sweeps[0].count = n;
     crew.sync();
-    Sweeps sweeps(led.diagonal, led.beside, leads ? led.sweep->count : 0);
+    Sweeps sweeps(led.diagonal, led.beside, leads ? led.sweeps[0].count : 0);
+    // The leader makes the next sweep while the others apply this one.
     SHOAL_NO_UNROLL
-    while (true) {
+    for (int set = 0;; set ^= 1) {
         QrSweep sweep = {};
-        if (leads)
-            *led.sweep = sweep = sweeps.next(led.template spare_as<Turn>());
-        if (!(wants_vectors ? Barrier::any(sweep.count > 0) : sweep.count > 0))
-            break;
-        if (wants_vectors) {
-            apply_sweep<Sweeps::sides>(crew, QrSweep(*room.sweep), room.template spare_as<Turn>(), vectors,
-                                       left_rows);
-            crew.sync();
+        if (leads) {
+            SHOAL_NO_UNROLL
+            do
+                sweep = sweeps.next(led.template spare_as<Turn>() + set * set_size);
+            while (!wants_vectors && sweep.count > 0);
+            led.sweeps[set] = sweep;
         }
+        if (!Barrier::any(sweep.count > 0))
+            return !room.sweeps[set].gives_up;
+        apply_sweep<Sweeps::sides>(crew, QrSweep(room.sweeps[set]),
+                                   room.template spare_as<Turn>() + set * set_size, vectors, left_rows);
     }
-    crew.sync();
-    return !room.sweep->gives_up;
 }
 
 // order[place] becomes the index of the value with that place by ascending key(value).

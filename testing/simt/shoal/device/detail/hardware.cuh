@@ -16,6 +16,7 @@
 #define SHOAL_UNROLL
 #define SHOAL_UNROLL_TWICE
 #define SHOAL_NO_UNROLL
+#define SHOAL_UNROLL_IF(wanted)
 
 namespace shoal {
 
