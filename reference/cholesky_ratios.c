@@ -21,7 +21,7 @@ static real *row_scales(int n, const scalar *a, int k, const scalar *lower) {
     for (int i = 0; i < n; i++) {
         real size = a ? sqrt(fabs((real)a[packed_index(n, i, i)])) : 0;
         for (int j = 0; j < k; j++)
-            size = fmax(size, (real)modulus(lower[packed_index(n, i, j)]));
+            size = fmax(size, fabs(lower[packed_index(n, i, j)]));
         scales[i] = size > 0 && isfinite(size) ? scalbn((real)1, -ilogb(size)) : 1;
     }
     return scales;

@@ -27,8 +27,8 @@ struct CrewNeeds {
     }
 };
 
-// A Job has its type of Entry, the call's `batch`, and take(rank, crew size, is alone in the CTA, block,
-// exists, memory).
+// A Job has its type of Entry, the call's `batch`, start(call), which comes once the room is sure, and
+// take(rank, crew size, is alone in the CTA, block, exists, memory).
 template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
     struct Problem {
         Job job;
@@ -81,17 +81,22 @@ template <class Job> shoal_status run_by_crews(const routine_call *call, const J
         each.size = crew_in_scratch;
         return with_slots(call, job.batch.count, each.room_bytes + each.copy_bytes,
                           {tuning::spectral_slots_per_multiprocessor}, [&](const Slots &slots) {
-                              return launch<ByCrews<Job, false>>(
-                                  call, {job, each, 1, slots}, all_blocks(slots.count), {1, 1, each.size, 0});
+                              const shoal_status status = job.start(call);
+                              return status ? status
+                                            : launch<ByCrews<Job, false>>(call, {job, each, 1, slots},
+                                                                          all_blocks(slots.count),
+                                                                          {1, 1, each.size, 0});
                           });
     }
     // Each crew's rows then start in the banks where those of the crew before it end.
     each.copy_bytes += (each.size * sizeof(typename Job::Entry) - each.copy_bytes) % 128;
     const int crews = crews_per_cta<typename Job::Entry>(call, each, job.batch.count);
     const int warps = divide_rounding_up(crews * each.size, warp_size) + 1;
-    return launch<ByCrews<Job, true>>(
-        call, {job, each, crews, {}}, job.batch,
-        {1, crews, warps * warp_size, (each.room_bytes + each.copy_bytes) * crews});
+    const shoal_status status = job.start(call);
+    return status ? status
+                  : launch<ByCrews<Job, true>>(
+                        call, {job, each, crews, {}}, job.batch,
+                        {1, crews, warps * warp_size, (each.room_bytes + each.copy_bytes) * crews});
 }
 
 } // namespace shoal

@@ -5,6 +5,18 @@
 #include "common/front_end.h"
 #include "eigen/eigen.h"
 
+/* A GPU takes room for a copy by the bounds of a _vbatched call, however loose they are. */
+enum { LARGEST_VARYING_COPY = 4096 };
+
+/* For rules that start with m and n. A block may be longer where the other bound keeps it thin. */
+static inline void limit_sides(const routine_call *call, size_rules *rules, gesvd_problem *problem) {
+    const bool is_thin =
+        problem->m.bound <= LARGEST_VARYING_COPY / 4 || problem->n.bound <= LARGEST_VARYING_COPY / 4;
+    const int limit = is_thin ? MAX_VARYING_SIZE : LARGEST_VARYING_COPY;
+    problem->m = limited_on_gpu(call, &rules->sizes[0], limit);
+    problem->n = limited_on_gpu(call, &rules->sizes[1], limit);
+}
+
 static inline bool check_job(const routine_call *call, shoal_job job) {
     return job == SHOAL_VALUES || job == SHOAL_VECTORS ||
            REFUSE(call, "job is %d, but must be SHOAL_VALUES or SHOAL_VECTORS", (int)job);

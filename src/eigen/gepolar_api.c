@@ -25,9 +25,9 @@ shoal_status TYPED(gepolar_front_end)(const routine_call *call, gepolar_problem 
                       matrix_footprint(&u, &problem->u, m, n), matrix_footprint(&p, &problem->p, n, n))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    limit_sides(call, &rules, problem);
     /* The caller's bounds need not be in order, but every valid block's sizes are. */
-    problem->m = limited_on_gpu(call, &rules.sizes[M], MAX_VARYING_SIZE);
-    problem->n = at_most(limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE), problem->m.bound);
+    problem->n = at_most(problem->n, problem->m.bound);
     problem->job = SHOAL_VECTORS, problem->is_polar = true;
     problem->s = untouched(), problem->vt = (matrix_operand){untouched(), fixed(0)};
     if (!has_work)

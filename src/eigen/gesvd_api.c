@@ -54,8 +54,7 @@ shoal_status TYPED(gesvd_front_end)(const routine_call *call, gesvd_problem *pro
                       matrix_footprint(&vt, &problem->vt, k, n))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    problem->m = limited_on_gpu(call, &rules.sizes[M], MAX_VARYING_SIZE);
-    problem->n = limited_on_gpu(call, &rules.sizes[N], MAX_VARYING_SIZE);
+    limit_sides(call, &rules, problem);
     problem->p = (matrix_operand){untouched(), fixed(0)};
     return batch > 0 && has_vectors && sizes_vary(&rules)
                ? run_with_varying_k(call, problem, &rules, has_work)

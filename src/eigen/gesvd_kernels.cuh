@@ -104,6 +104,8 @@ template <class T> struct GesvdJob : gesvd_problem {
         return run_by_crews(call, GesvdJob{problem, parts}, needs());
     }
 
+    static shoal_status start(const routine_call * /*call*/) { return SHOAL_SUCCESS; }
+
     SHOAL_DEVICE void take(int rank, int size, bool is_alone, int64_t block, bool exists,
                            const CrewMemory &memory) const {
         const SvdTask<T> task = svd_task_at<T>(*this, block, exists);

@@ -4,6 +4,7 @@
 #include "cuda/warp_tile.cuh"
 #include "eigen/by_crews.cuh"
 #include "eigen/eigen.h"
+#include "potrf/potrf.h"
 #include <shoal/device/detail/eigen_by_crew.cuh>
 #include <shoal/device/detail/eigen_in_lanes.cuh>
 #include <shoal/device/detail/eigen_in_thread.cuh>
@@ -59,7 +60,6 @@ struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resid
     }
 };
 
-// For sygv, B holds its factor already.
 template <class T> struct SyevJob : syev_problem {
     using Solver = EigenByCrew<T, CtaBarrier>;
     using Entry = T;
@@ -68,6 +68,11 @@ template <class T> struct SyevJob : syev_problem {
         const int n = problem.n.bound;
         return run_by_crews(call, SyevJob{problem},
                             {tuning::crew_for<T>(n), Solver::Room::bytes(n), Solver::copy_bytes(n)});
+    }
+
+    shoal_status start(const routine_call *call) const {
+        const poschur_problem factors = {uplo, n, n, b, nullptr, batch};
+        return is_generalised ? TYPED(poschur_cuda)(call, &factors, nullptr) : SHOAL_SUCCESS;
     }
 
     SHOAL_DEVICE void take(int rank, int size, bool is_alone, int64_t block, bool exists,

@@ -65,5 +65,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 static const bench_variant variants[] = {
     {"gepolar", .sizes = SPECTRAL_SIZES, .is_default = true}, {"gepolar-3x2", .m = 3, .n = 2}, {0}};
 
-DESCRIBE(gepolar, .traits = IS_SPECTRAL | PEER_SPOILS_INPUTS, .constrain = make_tall, .fill = IF_TESTS(fill),
-         .check = IF_TESTS(check));
+DESCRIBE(gepolar, .traits = IS_SPECTRAL | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_tall,
+         .fill = IF_TESTS(fill), .check = IF_TESTS(check));

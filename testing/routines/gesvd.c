@@ -96,5 +96,5 @@ static const bench_variant variants[] = {{"gesvd", .sizes = SPECTRAL_SIZES, .is_
                                          {"gesvd-32x256", .m = 32, .n = 256},
                                          {0}};
 
-DESCRIBE(gesvd, .traits = IS_SPECTRAL | PEER_SPOILS_INPUTS, .fill = IF_TESTS(fill), .check = IF_TESTS(check),
-         .gpu_peers = {{"gesvdjBatched", IF_CUDA(by_jacobi)}});
+DESCRIBE(gesvd, .traits = IS_SPECTRAL | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .fill = IF_TESTS(fill),
+         .check = IF_TESTS(check), .gpu_peers = {{"gesvdjBatched", IF_CUDA(by_jacobi)}});

@@ -109,6 +109,6 @@ static const bench_variant variants[] = {{"syev", .sizes = SPECTRAL_SIZES, .is_d
                                          {"syev-values", .sizes = SPECTRAL_SIZES, .job = SHOAL_VALUES},
                                          {0}};
 
-DESCRIBE(syev, .traits = IS_SPECTRAL | PEER_SPOILS_INPUTS, .constrain = make_square, .fill = IF_TESTS(fill),
-         .check = IF_TESTS(check),
+DESCRIBE(syev, .traits = IS_SPECTRAL | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
+         .fill = IF_TESTS(fill), .check = IF_TESTS(check),
          .gpu_peers = {{"syevjBatched", IF_CUDA(by_jacobi)}, {"XsyevBatched", IF_CUDA(by_reduction)}});

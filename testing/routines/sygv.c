@@ -55,5 +55,5 @@ static void host_peer(const routine_call *call, void *const *of) {
 
 static const bench_variant variants[] = {{"sygv", .sizes = SPECTRAL_SIZES, .is_default = true}, {0}};
 
-DESCRIBE(sygv, .traits = IS_SPECTRAL | PEER_SPOILS_INPUTS, .constrain = make_square, .fill = IF_TESTS(fill),
-         .check = IF_TESTS(check), .prepare = prepare);
+DESCRIBE(sygv, .traits = IS_SPECTRAL | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
+         .fill = IF_TESTS(fill), .check = IF_TESTS(check), .prepare = prepare);
