@@ -17,8 +17,8 @@ typedef enum shoal_job {
 /* gepolar: finds the polar decomposition A = U P of the m x n block A, which is kept. n is at most m.
  *
  * U     is m x n with orthonormal columns, and is the nearest such block to A. For a real square A with a
- *       positive determinant it is a rotation, and with a negative one a reflection. Where A lacks full
- *       rank, U is one of several.
+ *       positive determinant it is a rotation, and with a negative one a reflection. Where A is singular
+ *       to working precision, U is one of several, and may be either.
  * P     is n x n and positive semidefinite to rounding. Both triangles are written, exactly symmetric or
  *       Hermitian. May be NULL, and its leading dimension and stride are then ignored.
  * info  as in gesvd. */
@@ -190,7 +190,8 @@ SHOAL_API shoal_status shoal_zheev_vbatched(shoal_queue queue, shoal_job job, sh
                                             double *w, int64_t ldw, int *info, int64_t batch);
 
 /* sygv, and hegv in the complex precisions: solves A x = w B x for the symmetric or Hermitian n x n blocks
- * A and B, where B is positive definite. Of each, only the triangle that uplo names is read.
+ * A and B, where B is positive definite. Of each, only the triangle that uplo names is read. As in
+ * LAPACK, errors grow with the condition number of B, once its diagonal is scaled to 1.
  *
  * A     as in syev, but the eigenvectors X have X^H B X = I.
  * B     receives potrf's factor.

@@ -89,7 +89,7 @@ template <class Job> shoal_status run_by_crews(const routine_call *call, const J
                           });
     }
     // Each crew's rows then start in the banks where those of the crew before it end.
-    each.copy_bytes += (each.size * sizeof(typename Job::Entry) - each.copy_bytes) % 128;
+    each.copy_bytes += (each.size * sizeof(typename Job::Entry) + 128 - each.copy_bytes % 128) % 128;
     const int crews = crews_per_cta<typename Job::Entry>(call, each, job.batch.count);
     const int warps = divide_rounding_up(crews * each.size, warp_size) + 1;
     const shoal_status status = job.start(call);

@@ -12,7 +12,6 @@ enum class Method { jacobi, shifted_qr }; // the first is for one lane
 template <auto... Fields> struct SpectralRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int warps = field_or<Fields...>(Warps{2});
-    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
     static constexpr int lanes = field_or<Fields...>(Lanes{1});
     static constexpr auto method = static_cast<Method>(field_or<Fields...>(Method::jacobi));
 };
@@ -36,7 +35,7 @@ using GesvdClasses =
     std::conditional_t<is_complex<T>, SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>>,
                        SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>, SpectralRow<UpTo{4}>>>;
 
-// While the leaders of one sweep, the others can work.
+// So that one CTA has work while another waits for its leaders.
 constexpr int crew_ctas_per_multiprocessor = 2;
 
 // Of a CTA, without its leaders. More would leave each too few registers.

@@ -8,13 +8,20 @@
 /* A GPU takes room for a copy by the bounds of a _vbatched call, however loose they are. */
 enum { LARGEST_VARYING_COPY = 4096 };
 
-/* For rules that start with m and n. A block may be longer where the other bound keeps it thin. */
+/* For rules that start with m and n. A block may be as much longer as the other bound keeps it thin. */
 static inline void limit_sides(const routine_call *call, size_rules *rules, gesvd_problem *problem) {
-    const bool is_thin =
-        problem->m.bound <= LARGEST_VARYING_COPY / 4 || problem->n.bound <= LARGEST_VARYING_COPY / 4;
-    const int limit = is_thin ? MAX_VARYING_SIZE : LARGEST_VARYING_COPY;
+    const int shorter = at_most(at_most(problem->m, problem->n.bound), LARGEST_VARYING_COPY).bound;
+    const int limit = LARGEST_VARYING_COPY * LARGEST_VARYING_COPY / (shorter > 0 ? shorter : 1);
     problem->m = limited_on_gpu(call, &rules->sizes[0], limit);
     problem->n = limited_on_gpu(call, &rules->sizes[1], limit);
+}
+
+/* A GPU counts the rows of a block and its vectors together, in an int. */
+static inline bool check_sides(const routine_call *call, const gesvd_problem *problem) {
+    enum { LONGEST_SIDE = 1 << 30 };
+    return !on_gpu(call) || problem->m.varies ||
+           (shoal_check_range(call, "m", problem->m.bound, 0, LONGEST_SIDE) &&
+            shoal_check_range(call, "n", problem->n.bound, 0, LONGEST_SIDE));
 }
 
 static inline bool check_job(const routine_call *call, shoal_job job) {

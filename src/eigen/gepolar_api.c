@@ -16,7 +16,7 @@ shoal_status TYPED(gepolar_front_end)(const routine_call *call, gepolar_problem 
     const bool has_work = batch > 0 && m.bound > 0 && n.bound > 0;
     const operand_role a = role_of_a(problem, has_work), u = role_of_u(problem, has_work),
                        p = role_of_p(problem, has_work && problem->has_p);
-    if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) &&
+    if (!(shoal_check_queue(call) && shoal_check_sizes(call, &rules, batch) && check_sides(call, problem) &&
           shoal_check_within(call, &rules, N, M) && shoal_check_matrix(call, &a, problem->a, m.bound) &&
           shoal_check_matrix(call, &u, problem->u, m.bound) &&
           (!problem->has_p || shoal_check_matrix(call, &p, problem->p, n.bound)) &&

@@ -44,7 +44,8 @@ shoal_status TYPED(gesvd_front_end)(const routine_call *call, gesvd_problem *pro
                        u = role_of_u(problem, has_work && has_vectors),
                        vt = role_of_vt(problem, has_work && has_vectors);
     if (!(shoal_check_queue(call) && check_job(call, problem->job) &&
-          shoal_check_sizes(call, &rules, batch) && shoal_check_matrix(call, &a, problem->a, m.bound) &&
+          shoal_check_sizes(call, &rules, batch) && check_sides(call, problem) &&
+          shoal_check_matrix(call, &a, problem->a, m.bound) &&
           shoal_check_flat(call, &s, problem->s, k.bound) &&
           (!has_vectors || (check_vectors(call, &u, problem->u, m.bound, has_work) &&
                             check_vectors(call, &vt, problem->vt, k.bound, has_work))) &&

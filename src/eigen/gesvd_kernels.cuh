@@ -25,8 +25,7 @@ SHOAL_DEVICE SvdTask<T> svd_task_at(const gesvd_problem &problem, int64_t block,
 
 // The warp moves its 32 blocks through shared memory, so that it reads and writes whole sectors. A wide block
 // is transposed there.
-template <class T, class Tuning>
-struct GesvdInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, BearsLists {
+template <class T, class Tuning> struct GesvdInThread : GroupKernel<1, Tuning::warps>, BearsLists {
     using Problem = gesvd_problem;
     using R = Real<T>;
     static constexpr int N = Tuning::size;
@@ -71,7 +70,7 @@ struct GesvdInThread : GroupKernel<1, Tuning::warps, Tuning::resident_warps>, Be
             });
         unrolled<0, N>([&](int k) { tiles.values(group.slot, k, 0) = svd.value(k); });
         if (problem.info && group.may_store)
-            problem.info[group.block] = svd.has_failed ? NO_DECOMPOSITION : 0;
+            problem.info[group.block] = svd.has_failed ? undecomposed : 0;
         sync_warp();
         if (task.job != SvdJob::polar)
             tiles.values.store(0, 0);

@@ -45,7 +45,8 @@ static int failed_step(matrix_view factor) {
 }
 
 /* Replaces A by L^-1 A L^-H over a power of two, which it adds to *exponent. Powers of two first bring L's
- * diagonal near 1 and then A's largest entry, so the substitutions stay in range however B is graded. */
+ * diagonal near 1 and then A's largest entry, so the substitutions stay in range however its diagonal is
+ * graded. */
 static void reduce_to_standard(const host_tools *tools, const workspace *work, matrix_view lower,
                                int *exponent) {
     const matrix_view a = work->a, factor = work->factor;

@@ -14,7 +14,7 @@ namespace shoal {
 // The warp moves its blocks through shared memory, so that it reads and writes whole sectors. The vectors
 // find their order there too.
 template <class T, class Tuning>
-struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps>, BearsLists {
+struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps>, BearsLists {
     using Problem = syev_problem;
     using R = Real<T>;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
@@ -52,7 +52,7 @@ struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resid
                                                         &tiles.values(group.slot, 0, 0), n, wants_vectors);
         }
         if (problem.info && group.may_store && group.lane == 0)
-            problem.info[group.block] = succeeds ? 0 : NO_DECOMPOSITION;
+            problem.info[group.block] = succeeds ? 0 : undecomposed;
         sync_warp();
         tiles.values.store(0, 0);
         if (wants_vectors)

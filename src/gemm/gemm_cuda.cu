@@ -129,7 +129,8 @@ shoal_status gemm_with_shared(const routine_call *call, SharedProducts shared) {
             int64_t{call->queue->gpu.multiprocessors} * tuning::shared_ctas_per_multiprocessor);
         return launch<Kernel>(call, shared, all_blocks(shared.ctas), 1, bytes);
     };
-    return with_size_class(tuning::GemmSharedClasses<T>{}, shared.products.k.bound, on_chip, otherwise);
+    return with_size_class(tuning::GemmSharedClasses<T, UsesMma>{}, shared.products.k.bound, on_chip,
+                           otherwise);
 }
 
 // Whether the blocks of B and of C each continue one matrix, to the right.

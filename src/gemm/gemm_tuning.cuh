@@ -205,9 +205,13 @@ template <auto... Fields> struct SharedRow {
     static constexpr int warps = field_or<Fields...>(Warps{4});
 };
 
-template <class T>
-using GemmSharedClasses = SizeClasses<SharedRow<UpTo{12}>, SharedRow<UpTo{24}>, SharedRow<UpTo{36}>,
-                                      SharedRow<UpTo{48}>, SharedRow<UpTo{64}>>;
+// Only cards without fast tensor cores take doubles through the shorter table.
+template <class T, bool UsesMma>
+using GemmSharedClasses =
+    std::conditional_t<UsesMma || is_single<T>,
+                       SizeClasses<SharedRow<UpTo{12}>, SharedRow<UpTo{24}>, SharedRow<UpTo{36}>,
+                                   SharedRow<UpTo{48}>, SharedRow<UpTo{64}>>,
+                       SizeClasses<SharedRow<UpTo{12}>, SharedRow<UpTo{36}>, SharedRow<UpTo{64}>>>;
 
 // A whole number of waves, whether 1, 2, 3, 4 or 6 CTAs fit at once.
 constexpr int shared_ctas_per_multiprocessor = 12;

@@ -57,8 +57,7 @@ using QrClasses = std::conditional_t<
 template <class T>
 using TallQrShapes =
     std::conditional_t<is_complex<T>,
-                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
+                       SizeClasses<QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
                        SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
                                    QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
                                    QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
@@ -76,8 +75,7 @@ template <class T>
 using ThinQrClasses = std::conditional_t<
     is_complex<T>, SizeClasses<>,
     SizeClasses<QrRow<UpTo{64}, RowLanes{8}, Columns{4}>, QrRow<UpTo{128}, RowLanes{16}, Columns{4}>,
-                QrRow<UpTo{256}, RowLanes{32}, Columns{4}>, QrRow<UpTo{384}, RowLanes{32}, Columns{4}>,
-                QrRow<UpTo{512}, RowLanes{32}, Columns{4}>>>;
+                QrRow<UpTo{256}, RowLanes{32}, Columns{4}>, QrRow<UpTo{512}, RowLanes{32}, Columns{4}>>>;
 
 constexpr bool is_thin_qr(int m, int n) {
     return m > 32 && n <= 4;

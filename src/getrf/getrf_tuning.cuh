@@ -146,22 +146,23 @@ using RealGetrsClassesWith =
                 SubstitutionRow<UpTo{20}, Lanes{10}>, SubstitutionRow<UpTo{24}, Lanes{8}>,
                 SubstitutionRow<UpTo{32}, Lanes{32}>, Larger...>;
 
-// A transposed block above 32 would need too much shared memory to cross in.
-template <class T, bool Transposed>
-using GetrsClasses =
-    std::conditional_t<is_complex<T>,
-                       SizeClasses<SubstitutionRow<UpTo{2}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
-                                   SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{10}, Lanes{10}>,
-                                   SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
-                                   SubstitutionRow<UpTo{32}, Lanes{32}>>,
-                       std::conditional_t<Transposed, RealGetrsClassesWith<>,
-                                          RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>,
-                                                               SubstitutionRow<UpTo{42}, Lanes{21}>,
-                                                               SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
-
-using ListedGetrsClasses =
+// For lists, and for transposed blocks in all but double precision.
+using CoarseGetrsClasses =
     SizeClasses<SubstitutionRow<UpTo{4}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
                 SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{32}, Lanes{32}>>;
+
+// A transposed block above 32 would need too much shared memory to cross in.
+template <class T, bool Transposed>
+using GetrsClasses = std::conditional_t<
+    Transposed, std::conditional_t<std::is_same_v<T, double>, RealGetrsClassesWith<>, CoarseGetrsClasses>,
+    std::conditional_t<
+        is_complex<T>,
+        SizeClasses<SubstitutionRow<UpTo{2}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
+                    SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{10}, Lanes{10}>,
+                    SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
+                    SubstitutionRow<UpTo{32}, Lanes{32}>>,
+        RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>, SubstitutionRow<UpTo{42}, Lanes{21}>,
+                             SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
 
 template <class T>
 using GetrsColumnClasses = std::conditional_t<

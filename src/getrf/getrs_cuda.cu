@@ -43,7 +43,7 @@ shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem
     };
     if (problem.batch.list)
         return with_size_class(
-            tuning::ListedGetrsClasses{}, problem.n.bound,
+            tuning::CoarseGetrsClasses{}, problem.n.bound,
             [&](auto tuning) {
                 return launch_over_batch<ForLists<GetrsInRegisters<T, decltype(tuning), Transposed>>>(
                     call, problem);

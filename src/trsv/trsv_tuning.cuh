@@ -5,19 +5,20 @@
 
 namespace shoal::tuning {
 
-template <class... Larger>
-using TrsvClassesWith =
-    SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
-                SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
-                SubstitutionRow<UpTo{12}, Lanes{6}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
-                SubstitutionRow<UpTo{18}, Lanes{9}>, SubstitutionRow<UpTo{20}, Lanes{20}>,
-                SubstitutionRow<UpTo{24}, Lanes{24}>, SubstitutionRow<UpTo{28}, Lanes{28}>,
-                SubstitutionRow<UpTo{32}, Lanes{32}>, Larger...>;
-
 template <class T>
-using TrsvClasses = std::conditional_t<
-    is_complex<T>, TrsvClassesWith<>,
-    TrsvClassesWith<SubstitutionRow<UpTo{36}, Lanes{16}>, SubstitutionRow<UpTo{42}, Lanes{16}>>>;
+using TrsvClasses =
+    std::conditional_t<is_complex<T>,
+                       SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
+                                   SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{12}, Lanes{6}>,
+                                   SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
+                                   SubstitutionRow<UpTo{32}, Lanes{32}>>,
+                       SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
+                                   SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
+                                   SubstitutionRow<UpTo{12}, Lanes{6}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
+                                   SubstitutionRow<UpTo{18}, Lanes{9}>, SubstitutionRow<UpTo{20}, Lanes{20}>,
+                                   SubstitutionRow<UpTo{24}, Lanes{24}>, SubstitutionRow<UpTo{28}, Lanes{28}>,
+                                   SubstitutionRow<UpTo{32}, Lanes{32}>, SubstitutionRow<UpTo{36}, Lanes{16}>,
+                                   SubstitutionRow<UpTo{42}, Lanes{16}>>>;
 
 template <class T>
 using TransposedTrsvClasses =
@@ -34,14 +35,18 @@ template <auto... Fields> struct TrsmRow {
 };
 
 template <class... Larger>
-using TrsmClassesWith =
-    SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>,
-                TrsmRow<UpTo{10}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>,
-                TrsmRow<UpTo{20}, Warps{1}>, TrsmRow<UpTo{24}, Warps{1}>, Larger...>;
+using ComplexTrsmClassesWith =
+    SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>,
+                TrsmRow<UpTo{16}, Warps{1}>, TrsmRow<UpTo{24}, Warps{1}>, Larger...>;
 
 template <class T>
-using TrsmClasses =
-    std::conditional_t<sizeof(T) == 16, TrsmClassesWith<>, TrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>>;
+using TrsmClasses = std::conditional_t<
+    is_complex<T>,
+    std::conditional_t<is_single<T>, ComplexTrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>,
+                       ComplexTrsmClassesWith<>>,
+    SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>,
+                TrsmRow<UpTo{10}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>,
+                TrsmRow<UpTo{20}, Warps{1}>, TrsmRow<UpTo{24}, Warps{1}>, TrsmRow<UpTo{32}, Warps{1}>>>;
 
 template <class T>
 using TrmmClasses = std::conditional_t<

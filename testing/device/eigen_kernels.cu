@@ -23,8 +23,8 @@ template <class AnyTeam, int M, int N> struct EigenWork {
         const auto a = view<M, N>(static_cast<const T *>(task.a));
         const auto tall = a.template part<M, K>(0, 0);
         int info[EIGEN_CALLS];
-        info[SYEV_VALUES] =
-            syev<Job::values>(team, view<K, K>(task.symmetric), task.values[SYEV_VALUES], room.spectral);
+        info[SYEV_VALUES] = syev<Job::values>(team, view<K, K>(static_cast<const T *>(task.symmetric)),
+                                              task.values[SYEV_VALUES], room.spectral);
         info[SYEV] = syev(team, view<K, K>(task.symmetric), task.values[SYEV], room.spectral);
         info[SYGV] = sygv(team, view<K, K>(task.pencil), view<K, K>(task.definite), task.values[SYGV],
                           room.spectral, room.cholesky);

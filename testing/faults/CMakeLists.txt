@@ -4,7 +4,10 @@
 set_source_files_properties(${SHOAL_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
 
 function(plant_fault name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FAMILY;HEADER;REPLACE;WITH;TEST;CAUGHT_AS" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FAMILY;ROUTINE;HEADER;REPLACE;WITH;TEST;CAUGHT_AS" "")
+  if(NOT arg_ROUTINE)
+    set(arg_ROUTINE ${arg_FAMILY})
+  endif()
   find_file(original ${arg_HEADER} PATHS ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include
     NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
@@ -19,12 +22,12 @@ function(plant_fault name)
   file(CONFIGURE OUTPUT ${overlay}/${arg_HEADER} CONTENT "${faulty}" @ONLY)
 
   # The linker takes this routine's kernels from here and the rest from the library.
-  add_executable(fault_${name} ${PROJECT_SOURCE_DIR}/src/${arg_FAMILY}/${arg_FAMILY}_cuda.cu)
+  add_executable(fault_${name} ${PROJECT_SOURCE_DIR}/src/${arg_FAMILY}/${arg_ROUTINE}_cuda.cu)
   shoal_set_precision(fault_${name} d)
   target_include_directories(fault_${name} PRIVATE ${overlay} ../simt)
   target_compile_options(fault_${name} PRIVATE -O0 -w)
   target_link_libraries(fault_${name} PRIVATE
-    suite_d${arg_FAMILY} shoal_operands_d shoal_suite shoal_simt shoal_simt_internals)
+    suite_d${arg_ROUTINE} shoal_operands_d shoal_suite shoal_simt shoal_simt_internals)
   shoal_expect(${name} faults STATUS 1 OUTPUT ${arg_CAUGHT_AS}
     COMMAND $<TARGET_FILE:fault_${name}> ${arg_TEST} ENVIRONMENT SHOAL_BACKEND=cuda)
 endfunction()
@@ -51,6 +54,12 @@ plant_fault(write_into_padding FAMILY gemm HEADER gemm/product.cuh
 plant_fault(zero_beta_reads_c FAMILY gemm HEADER shoal/device/detail/sums.cuh
   REPLACE "if (beta != T(0))" WITH ""
   TEST every_size_and_layout CAUGHT_AS "has the ratio inf")
+# No input is known that does not converge, so these show what one would get.
+foreach(routine syev gesvd)
+  plant_fault(${routine}_runs_out_of_sweeps FAMILY eigen ROUTINE ${routine} HEADER shoal/device/detail/qr_sweeps.cuh
+    REPLACE "all_sweeps++ / Range::most_sweeps" WITH "all_sweeps++"
+    TEST every_size CAUGHT_AS "has info 1 instead of 0")
+endforeach()
 
 add_library(idle_getrf MODULE idle_getrf.c)
 target_include_directories(idle_getrf PRIVATE ${PROJECT_SOURCE_DIR}/include)

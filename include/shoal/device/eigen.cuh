@@ -129,6 +129,15 @@ template <Job Wanted = Job::vectors, class Team, class T, int N, class Work = de
     }
 }
 
+// The values alone, of a block that is const.
+template <Job Wanted, class Team, class T, int N, class Work = detail::NoWorkspace>
+[[nodiscard]] SHOAL_DEVICE int syev(const Team &team, View<const T, N, N> a, Real<T> *values,
+                                    Work &&workspace = {}) {
+    static_assert(Wanted == Job::values, "the vectors cannot replace a view of const entries");
+    return syev<Job::values>(team, View<T, N, N>{const_cast<T *>(a.data), a.row_step, a.column_step}, values,
+                             workspace);
+}
+
 // The same for A x = w B x. B's lower triangle receives potrf's factor, for which a Cta needs a Workspace
 // too. Where potrf fails, its info is added to N.
 template <Job Wanted = Job::vectors, class Team, class T, int N, class Spectral,

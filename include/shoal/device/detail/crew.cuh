@@ -7,8 +7,7 @@ namespace shoal {
 
 // Barrier::sync() waits for the crew, and perhaps for others.
 template <class Barrier> struct Crew {
-    static constexpr int idle =
-        largest_int / 2; // the rank of a thread left over, which is past a small block
+    static constexpr int idle = largest_int / 2; // a spare thread's rank, beyond every index that it meets
 
     int rank, size;
     int most_steps; // of the blocks of all who share the barrier

@@ -160,7 +160,7 @@ private:
         for (int i = 0; i < factor.rows; i++)
             if (!(real_part(factor(i, i)) > 0))
                 return factor.rows + i + 1;
-        return 1;
+        return undecomposed;
     }
 };
 

@@ -31,12 +31,12 @@ public:
 
 private:
     using Range = SpectralRange<T>;
-    static constexpr int R = N / Lanes, patient_sweeps = 8, most_sweeps = 30;
+    static constexpr int own_rows = N / Lanes;
 
     const Group &group;
     T *const tile;
     const bool wants_vectors;
-    T rows[R][N]; // of the block, and then of the vectors
+    T rows[own_rows][N]; // of the block, and then of the vectors
 
     SHOAL_DEVICE EigenInLanes(const Group &lanes, T *own_tile, bool with_vectors)
         : group(lanes), tile(own_tile), wants_vectors(with_vectors) {}
@@ -60,13 +60,13 @@ private:
     // Those in which any lane has a row from `first` on.
     template <class Visit> static SHOAL_DEVICE void for_rows_from(int first, Visit visit) {
         SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
+        for (int r = 0; r < own_rows; r++)
             if ((r + 1) * Lanes > first)
                 visit(r);
     }
 
     template <class Visit> static SHOAL_DEVICE void for_each(Visit visit) {
-        unrolled<0, R>([&](int r) { unrolled<0, N>([&](int j) { visit(r, j); }); });
+        unrolled<0, own_rows>([&](int r) { unrolled<0, N>([&](int j) { visit(r, j); }); });
     }
 
     SHOAL_DEVICE SpectralScale<T> load() {
@@ -84,7 +84,7 @@ private:
 
     // The lane that has row k keeps the scalars of step k.
     SHOAL_DEVICE void tridiagonalise(T *image) {
-        T betas[R] = {}, factors[R] = {}, diagonals[R];
+        T betas[own_rows] = {}, factors[own_rows] = {}, diagonals[own_rows];
         unrolled<0, N>([&](int k) {
             for_rows_from(k, [&](int r) { at(row(r), k) = rows[r][k]; });
             if (k >= N - 2)
@@ -101,14 +101,14 @@ private:
                                 group.broadcast(factors[k / Lanes], k % Lanes));
             });
         }
-        unrolled<0, R>([&](int r) {
+        unrolled<0, own_rows>([&](int r) {
             diagonals[r] = at(row(r), row(r)), betas[r] = row(r) == N - 2 ? at(N - 1, N - 2) : betas[r];
         });
         Group::sync();
         SHOAL_UNROLL_TWICE
         for (int turn = 0; turn < Lanes; turn++) {
             const int lane = (group.lane + turn) % Lanes;
-            unrolled<0, R>([&](int r) {
+            unrolled<0, own_rows>([&](int r) {
                 diagonal_of(lane, row(r)) = diagonals[r], coupling_of(lane, row(r)) = betas[r];
             });
         }
@@ -117,7 +117,7 @@ private:
 
     // Rows above the step get entries that nothing reads.
     SHOAL_DEVICE RawReflector<T> reduce_column(int k, T *image) {
-        T vector[N], own_image[R], square = 0, overlap = 0;
+        T vector[N], own_image[own_rows], square = 0, overlap = 0;
         Group::sync();
         for_columns_from(k + 1, [&](int j) { vector[j] = at(j, k); });
         for_columns_from(k + 2, [&](int j) { square = add_square(square, vector[j]); });
@@ -147,7 +147,7 @@ private:
     SHOAL_DEVICE void reflect_vectors(int k, T beta, T factor) {
         T vector[N];
         for_columns_from(k + 1, [&](int j) { vector[j] = j == k + 1 ? at(j, k) - beta : at(j, k); });
-        unrolled<0, R>([&](int r) {
+        unrolled<0, own_rows>([&](int r) {
             T dot = 0;
             for_columns_from(k + 1, [&](int j) { dot = multiply_add(rows[r][j], vector[j], dot); });
             for_columns_from(k + 1,
@@ -156,15 +156,14 @@ private:
     }
 
     SHOAL_DEVICE bool splits_after(int i, int sweeps) const {
-        return Range::is_negligible(coupling(i) * coupling(i), diagonal(i), diagonal(i + 1),
-                                    sweeps < patient_sweeps);
+        return Range::is_negligible(coupling(i) * coupling(i), diagonal(i), diagonal(i + 1), sweeps);
     }
 
     // The last row splits off, then the one before it, and so on.
     SHOAL_DEVICE bool iterate(int n) {
         int first = n, last = n - 1;
         SHOAL_NO_UNROLL
-        for (int sweeps = 0; sweeps < most_sweeps; sweeps++) {
+        for (int sweeps = 0; sweeps < Range::most_sweeps; sweeps++) {
             SHOAL_NO_UNROLL
             while (last > 0 && (last == first || splits_after(last - 1, sweeps)))
                 last--, sweeps = 0;
@@ -191,22 +190,23 @@ private:
             if (k > 0)
                 coupling(k - 1) = chase.coupling_before;
             if (wants_vectors)
-                unrolled<0, R>([&](int r) { chase.turn.apply(rows[r][k], rows[r][k + 1]); });
+                unrolled<0, own_rows>([&](int r) { chase.turn.apply(rows[r][k], rows[r][k + 1]); });
         });
         diagonal(last) = chase.last_diagonal(), coupling(last - 1) = chase.last_coupling();
     }
 
     // In ascending order. The padding stays last.
     SHOAL_DEVICE void store(T *values, const SpectralScale<T> &scale, int n, bool succeeds) {
-        T own[R];
-        int own_places[R] = {};
-        unrolled<0, R>([&](int r) { own[r] = diagonal(row(r)); });
+        T own[own_rows];
+        int own_places[own_rows] = {};
+        unrolled<0, own_rows>([&](int r) { own[r] = diagonal(row(r)); });
         SHOAL_UNROLL_TWICE
         for (int j = 0; j < n; j++) {
             const T other = diagonal(j);
-            unrolled<0, R>([&](int r) { own_places[r] += j < row(r) ? other <= own[r] : other < own[r]; });
+            unrolled<0, own_rows>(
+                [&](int r) { own_places[r] += j < row(r) ? other <= own[r] : other < own[r]; });
         }
-        unrolled<0, R>([&](int r) {
+        unrolled<0, own_rows>([&](int r) {
             own_places[r] = succeeds && row(r) < n ? own_places[r] : row(r);
             memcpy(values + row(r), own_places + r, sizeof(int));
         });
@@ -214,10 +214,11 @@ private:
         if (wants_vectors)
             unrolled<0, N>([&](int j) {
                 const int place = bits_as<int>(values[j]);
-                unrolled<0, R>([&](int r) { at(row(r), place) = succeeds ? rows[r][j] : not_a_number<T>(); });
+                unrolled<0, own_rows>(
+                    [&](int r) { at(row(r), place) = succeeds ? rows[r][j] : not_a_number<T>(); });
             });
         Group::sync();
-        unrolled<0, R>(
+        unrolled<0, own_rows>(
             [&](int r) { values[own_places[r]] = succeeds ? scale.undone_in(own[r]) : not_a_number<T>(); });
     }
 };

@@ -50,7 +50,6 @@ public:
 
 private:
     using Range = SpectralRange<T>;
-    static constexpr int patient_sweeps = 8, most_sweeps = 30;
 
     T a[N][N], vectors[N][N];
     R values[N];
@@ -69,11 +68,10 @@ private:
         unrolled<0, N>([&](int j) { values[j] = real_part(a[j][j]); });
         unrolled<0, N>([&](int i) { unrolled<0, N>([&](int j) { vectors[i][j] = T(R(i == j)); }); });
         SHOAL_NO_UNROLL
-        for (int sweep = 0; sweep < most_sweeps; sweep++) {
+        for (int sweep = 0; sweep < Range::most_sweeps; sweep++) {
             bool has_turned = false;
             for_lower([&](int q, int p) {
-                if (q > p && !Range::is_negligible(add_square(R(0), a[q][p]), values[p], values[q],
-                                                   sweep < patient_sweeps))
+                if (q > p && !Range::is_negligible(add_square(R(0), a[q][p]), values[p], values[q], sweep))
                     annihilate(p, q), has_turned = true;
             });
             if (!has_turned || N <= 2)

@@ -7,10 +7,11 @@
 
 namespace shoal {
 
-// It has turned the columns first and first + step, then that and the next, and so on.
+// What a sweep has done: `count` rotations, of the columns first and first + step, then of that and the next,
+// and so on.
 struct alignas(16) QrSweep {
     int first, step, count;
-    int gives_up;
+    int gives_up; // with a count of 0: the sweeps have run out, and the matrix is not diagonal
 };
 
 // Takes one unreduced part of the matrix at a time. Sweeps run towards that part's smaller end, where the
@@ -31,8 +32,7 @@ protected:
     SHOAL_DEVICE R &coupling(int i) const { return e[step > 0 ? i : i - 1]; }
 
     SHOAL_DEVICE bool splits_after(int i) const {
-        return Range::is_negligible(coupling(i) * coupling(i), d[i], d[i + step], sweeps < patient_sweeps,
-                                    tolerance);
+        return Range::is_negligible(coupling(i) * coupling(i), d[i], d[i + step], sweeps, tolerance);
     }
 
     // Passes the values that have split off. Returns whether a sweep is needed and allowed.
@@ -43,7 +43,7 @@ protected:
             while (last != start && splits_after(last - step))
                 last -= step, sweeps = 0;
             if (last != start || unvisited == n)
-                return last != start && all_sweeps++ / most_sweeps_per_value < n + 2;
+                return last != start && all_sweeps++ / Range::most_sweeps < n + 2;
             begin_part();
         }
     }
@@ -51,8 +51,6 @@ protected:
     SHOAL_DEVICE QrSweep no_sweep() const { return {0, 0, 0, last != start}; }
 
 private:
-    static constexpr int patient_sweeps = 8, most_sweeps_per_value = 32;
-
     R tolerance;
     int n, unvisited = 0; // where the next part starts
     int all_sweeps = 0;

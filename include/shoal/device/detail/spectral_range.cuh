@@ -6,6 +6,9 @@
 
 namespace shoal {
 
+// The info of a block that is not finite or does not converge.
+constexpr int undecomposed = 1;
+
 template <class T> struct SpectralRange {
     using R = Real<T>;
 
@@ -16,16 +19,17 @@ template <class T> struct SpectralRange {
     static constexpr R least_entry = R(is_single<T> ? 0x1p-50 : 0x1p-450),
                        least_square = least_entry * least_entry;
 
-    // An iteration first seeks small values to their own precision. If that is slow, it settles for the
-    // precision of the largest entry, the square of whose rounding this is.
+    // An iteration first seeks small values to their own precision. After its patient sweeps it settles for
+    // that of the largest entry, and drops whatever has a square below `noise_square`. Jacobi counts all its
+    // sweeps, and QR those for each value.
+    static constexpr int patient_sweeps = 8, most_sweeps = 32;
     static constexpr R noise_square = R(is_single<T> ? 0x1p-8 : 0x1p294);
 
     // Whether an entry off the diagonal may be dropped, by its square and the two diagonal entries it
     // couples.
-    static SHOAL_DEVICE bool is_negligible(R square, R first, R second, bool is_patient,
-                                           R tolerance = rounding) {
+    static SHOAL_DEVICE bool is_negligible(R square, R first, R second, int sweeps, R tolerance = rounding) {
         return !(square > multiply_add(magnitude(first * second), tolerance * tolerance,
-                                       is_patient ? least_square : noise_square));
+                                       sweeps < patient_sweeps ? least_square : noise_square));
     }
 };
 

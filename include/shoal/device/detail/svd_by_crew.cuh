@@ -74,7 +74,7 @@ public:
             store_polar(crew, task, room.diagonal, scale, u, w);
         else
             store_in_order(crew, task, room.diagonal, order, scale, u, w);
-        return succeeds ? 0 : 1;
+        return succeeds ? 0 : undecomposed;
     }
 
 private:
@@ -87,6 +87,7 @@ private:
         });
     }
 
+    // The same with one copy of `entry`, for one that is long or seldom needed.
     template <class Entry>
     static SHOAL_DEVICE void fill_slowly(const Crew<Barrier> &crew, const Matrix<T> &a, Entry entry) {
         crew.for_own(0, a.rows, [&](int i) {

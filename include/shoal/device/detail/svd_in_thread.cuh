@@ -53,7 +53,6 @@ public:
 
 private:
     using Range = SpectralRange<T>;
-    static constexpr int patient_sweeps = 8, most_sweeps = 30;
 
     // A computed cosine of two columns is seldom smaller.
     static constexpr R tolerance = 4 * Range::rounding;
@@ -63,7 +62,7 @@ private:
 
     T u[N][N], v[N][N];
     R values[N];      // squared, until the columns are normalised
-    R ignored_square; // a column that is no longer takes no part
+    R ignored_square; // a column whose square is at most this is left alone
     SpectralScale<T> scale;
 
     SHOAL_DEVICE void measure(int j) {
@@ -74,8 +73,8 @@ private:
     SHOAL_DEVICE bool orthogonalise(bool wants_vectors) {
         unrolled<0, N>([&](int j) { measure(j); });
         SHOAL_NO_UNROLL
-        for (int sweep = 0; sweep < most_sweeps; sweep++) {
-            ignored_square = sweep < patient_sweeps ? least_column_square : Range::noise_square;
+        for (int sweep = 0; sweep < Range::most_sweeps; sweep++) {
+            ignored_square = sweep < Range::patient_sweeps ? least_column_square : Range::noise_square;
             bool has_turned = false;
             for_each([&](int q, int p) {
                 if (q > p)
