@@ -15,9 +15,9 @@ foreach(family ${families})
   list(APPEND typed_sources ${sources})
 endforeach()
 
-# Checks run once for each call, so they are built for size. The host's long loops are vector kernels already.
+# Checks and the like run once for each call, so they are built for size. The host's long loops are vector kernels already.
 foreach(source ${typed_sources})
-  if(source MATCHES "_(forms|api)\\.c$")
+  if(source MATCHES "(_forms|_api|/matrix|/callback)\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
   elseif(source MATCHES "_host\\.c$" AND NOT source MATCHES "/sparse/")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

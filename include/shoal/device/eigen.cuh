@@ -101,12 +101,16 @@ SHOAL_DEVICE int polar(const Team &team, View<A, M, N> a, View<T, M, N> u,
 } // namespace detail
 
 // The N eigenvalues of the Hermitian block in A's lower triangle, ascending. With Job::vectors, the
-// eigenvectors replace all of A.
+// eigenvectors replace all of A. Otherwise it may be const.
 template <Job Wanted = Job::vectors, class Team, class T, int N, class Work = detail::NoWorkspace>
-[[nodiscard]] SHOAL_DEVICE int syev(const Team &team, View<T, N, N> a,
-                                    Real<typename detail::Common<T>::type> *values,
+[[nodiscard]] SHOAL_DEVICE int syev(const Team &team, View<T, N, N> a, Real<std::remove_const_t<T>> *values,
                                     [[maybe_unused]] Work &&workspace = {}) {
-    if constexpr (detail::is_tiny<Team, N, N>) {
+    using Entry =
+        typename detail::Common<std::conditional_t<Wanted == Job::values, std::remove_const_t<T>, T>>::type;
+    if constexpr (std::is_const_v<T>) {
+        return syev<Wanted>(team, View<Entry, N, N>{const_cast<Entry *>(a.data), a.row_step, a.column_step},
+                            values, workspace);
+    } else if constexpr (detail::is_tiny<Team, N, N>) {
         const TinyEigen<T, N> eigen(a, Wanted == Job::vectors);
         // An index that is known only at run time would take the caller's block out of registers.
         eigen.store(
@@ -127,15 +131,6 @@ template <Job Wanted = Job::vectors, class Team, class T, int N, class Work = de
     } else {
         return detail::eigen_by_crew(team, a, {}, values, Wanted, workspace);
     }
-}
-
-// The values alone, of a block that is const.
-template <Job Wanted, class Team, class T, int N, class Work = detail::NoWorkspace>
-[[nodiscard]] SHOAL_DEVICE int syev(const Team &team, View<const T, N, N> a, Real<T> *values,
-                                    Work &&workspace = {}) {
-    static_assert(Wanted == Job::values, "the vectors cannot replace a view of const entries");
-    return syev<Job::values>(team, View<T, N, N>{const_cast<T *>(a.data), a.row_step, a.column_step}, values,
-                             workspace);
 }
 
 // The same for A x = w B x. B's lower triangle receives potrf's factor, for which a Cta needs a Workspace
