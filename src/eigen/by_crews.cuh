@@ -27,8 +27,8 @@ struct CrewNeeds {
     }
 };
 
-// A Job has its type of Entry, the call's `batch`, start(call), which comes once the room is sure, and
-// take(rank, crew size, is alone in the CTA, block, exists, memory).
+// A Job has its types of Entry and Crews, the call's `batch`, start(call), which comes once the room is sure,
+// and take(rank, crew size, is alone in the CTA, block, exists, memory).
 template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
     struct Problem {
         Job job;
@@ -37,8 +37,7 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
         Slots slots;
     };
 
-    static constexpr int threads = IsOnChip ? tuning::most_crew_threads<typename Job::Entry> + warp_size
-                                            : crew_in_scratch,
+    static constexpr int threads = IsOnChip ? Job::Crews::most_threads + warp_size : crew_in_scratch,
                          resident_ctas = IsOnChip ? tuning::crew_ctas_per_multiprocessor : 1;
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
@@ -50,12 +49,14 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
                       led = thread_index() - (cta_threads() - warp_size);
             const int64_t index = cta * crews + own, count = count_of(batch);
             const auto room = [&](int crew) {
-                return shared_memory<char>() + crew * static_cast<int>(problem.each.room_bytes);
+                const int offset = crew * static_cast<int>(problem.each.room_bytes);
+                return shared_memory<char>() + offset;
             };
-            problem.job.take(is_spare ? Crew<CtaBarrier>::idle : thread_index() - own * size, size,
-                             crews == 1, block_in(batch, smaller(index, count - 1)), index < count,
-                             {room(own), room(crews) + own * static_cast<int>(problem.each.copy_bytes),
-                              is_within(led, crews) ? room(led) : nullptr});
+            const int copy_offset = own * static_cast<int>(problem.each.copy_bytes);
+            problem.job.take(
+                is_spare ? Crew<CtaBarrier>::idle : thread_index() - own * size, size, crews == 1,
+                block_in(batch, smaller(index, count - 1)), index < count,
+                {room(own), room(crews) + copy_offset, is_within(led, crews) ? room(led) : nullptr});
         } else {
             problem.slots.for_own_blocks(cta, batch, [&](int64_t block, char *memory) {
                 problem.job.take(thread_index(), size, true, block, true,
@@ -66,11 +67,10 @@ template <class Job, bool IsOnChip> struct ByCrews : ShapedAtLaunch {
 };
 
 // As many as leave room and work for the other CTAs of a multiprocessor.
-template <class T> int crews_per_cta(const routine_call *call, const CrewNeeds &each, int64_t blocks) {
+template <class Crews> int crews_per_cta(const routine_call *call, const CrewNeeds &each, int64_t blocks) {
     constexpr int ctas = tuning::crew_ctas_per_multiprocessor;
     const int64_t even_share = divide_rounding_up(blocks, int64_t{call->queue->gpu.multiprocessors} * ctas);
-    int crews = static_cast<int>(
-        std::min<int64_t>({even_share, warp_size, tuning::most_crew_threads<T> / each.size}));
+    int crews = static_cast<int>(std::min<int64_t>({even_share, warp_size, Crews::most_threads / each.size}));
     while (crews > 1 && resident_by_bytes(call, (each.room_bytes + each.copy_bytes) * crews) < ctas)
         crews--;
     return crews;
@@ -90,7 +90,7 @@ template <class Job> shoal_status run_by_crews(const routine_call *call, const J
     }
     // Each crew's rows then start in the banks where those of the crew before it end.
     each.copy_bytes += (each.size * sizeof(typename Job::Entry) + 128 - each.copy_bytes % 128) % 128;
-    const int crews = crews_per_cta<typename Job::Entry>(call, each, job.batch.count);
+    const int crews = crews_per_cta<typename Job::Crews>(call, each, job.batch.count);
     const int warps = divide_rounding_up(crews * each.size, warp_size) + 1;
     const shoal_status status = job.start(call);
     return status ? status

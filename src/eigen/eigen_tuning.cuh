@@ -38,13 +38,19 @@ using GesvdClasses =
 // So that one CTA has work while another waits for its leaders.
 constexpr int crew_ctas_per_multiprocessor = 2;
 
-// Of a CTA, without its leaders. More would leave each too few registers.
-template <class T> constexpr int most_crew_threads = sizeof(T) == 16 ? 224 : 288;
+enum class Threads;    // of a CTA, without its leaders. More would leave each too few registers.
+enum class PairedUpTo; // so many rows, a thread takes two of them
 
-// Threads for a block with so many rows to rotate.
-template <class T> constexpr int crew_for(int rows) {
-    return rows <= 12 ? (rows + 1) / 2 : std::min(rows, most_crew_threads<T>);
-}
+template <auto... Fields> struct CrewRow {
+    static constexpr int most_threads = field_or<Fields...>(Threads{224});
+
+    static constexpr int size_for(int rows) {
+        return rows <= field_or<Fields...>(PairedUpTo{0}) ? (rows + 1) / 2 : std::min(rows, most_threads);
+    }
+};
+
+using SyevCrews = CrewRow<Threads{224}, PairedUpTo{40}>;
+template <class T> using GesvdCrews = CrewRow<Threads{sizeof(T) == 16 ? 224 : 288}, PairedUpTo{12}>;
 
 // For copies in scratch. The lanes that share a column there read whole sectors.
 constexpr int spectral_slots_per_multiprocessor = 2, fewest_parts_in_scratch = 8;

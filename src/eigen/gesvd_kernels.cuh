@@ -82,6 +82,7 @@ template <class T, class Tuning> struct GesvdInThread : GroupKernel<1, Tuning::w
 template <class T> struct GesvdJob : gesvd_problem {
     using Solver = SvdByCrew<T, CtaBarrier>;
     using Entry = T;
+    using Crews = tuning::GesvdCrews<T>;
 
     int parts; // that share a column
 
@@ -89,7 +90,7 @@ template <class T> struct GesvdJob : gesvd_problem {
         const int longer = std::max(problem.m.bound, problem.n.bound),
                   shorter = std::min(problem.m.bound, problem.n.bound);
         const SvdJob job = job_of(problem);
-        int size = tuning::crew_for<T>(longer), parts = 1;
+        int size = Crews::size_for(longer), parts = 1;
         while (size >= warp_size && parts < warp_size && 2 * parts <= size / shorter)
             parts *= 2;
         if (parts > 1)
@@ -99,7 +100,7 @@ template <class T> struct GesvdJob : gesvd_problem {
                              Solver::copy_bytes(longer, shorter, job, parts)};
         };
         if (!needs().fit_on_chip(call))
-            parts = std::max(parts, tuning::fewest_parts_in_scratch), size = tuning::most_crew_threads<T>;
+            parts = std::max(parts, tuning::fewest_parts_in_scratch), size = Crews::most_threads;
         return run_by_crews(call, GesvdJob{problem, parts}, needs());
     }
 

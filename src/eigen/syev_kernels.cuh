@@ -63,11 +63,12 @@ struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps>, BearsLists {
 template <class T> struct SyevJob : syev_problem {
     using Solver = EigenByCrew<T, CtaBarrier>;
     using Entry = T;
+    using Crews = tuning::SyevCrews;
 
     static shoal_status enqueue(const routine_call *call, const syev_problem &problem) {
         const int n = problem.n.bound;
         return run_by_crews(call, SyevJob{problem},
-                            {tuning::crew_for<T>(n), Solver::Room::bytes(n), Solver::copy_bytes(n)});
+                            {Crews::size_for(n), Solver::Room::bytes(n), Solver::copy_bytes(n)});
     }
 
     shoal_status start(const routine_call *call) const {

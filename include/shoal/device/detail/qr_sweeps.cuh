@@ -4,6 +4,7 @@
 
 #include <shoal/device/detail/matrix.cuh>
 #include <shoal/device/detail/rotations.cuh>
+#include <shoal/device/detail/runs.cuh>
 
 namespace shoal {
 
@@ -69,7 +70,8 @@ private:
 
 template <class R> class TridiagonalSweeps : SplittingMatrix<R> {
 public:
-    static constexpr int sides = 1;
+    // So many entries beyond each end of the diagonals must be free, which spares the loop its tests.
+    static constexpr int sides = 1, margin = 2;
 
     SHOAL_DEVICE TridiagonalSweeps(R *diagonal, R *beside, int order)
         : SplittingMatrix<R>(diagonal, beside, order, Range::rounding) {}
@@ -83,17 +85,14 @@ public:
         const WilkinsonShift<R> shift(d[last - step], this->coupling(last - step), d[last]);
         R *diagonal = d + start, *beside = &this->coupling(start);
         TridiagonalSweep<R> sweep(shift, *diagonal, *beside, diagonal[step]);
-        R further_coupling = count > 1 ? beside[step] : 0,
-          further_diagonal = count > 1 ? diagonal[2 * step] : 0;
+        const R *further_coupling = beside, *further_diagonal = diagonal + step;
+        EntryPair<R> next = {*(further_coupling += step), *(further_diagonal += step)};
         SHOAL_UNROLL_TWICE
-        for (int k = 0; k < count; k++, diagonal += step, beside += step) {
-            const R coupling_now = further_coupling, diagonal_now = further_diagonal;
-            if (k + 2 < count)
-                further_coupling = beside[2 * step], further_diagonal = diagonal[3 * step];
-            sweep.step(coupling_now, diagonal_now);
-            if (k > 0)
-                beside[-step] = sweep.coupling_before;
-            *diagonal = sweep.finished, rotations[k] = sweep.turn;
+        for (int k = 0; k < count; k++) {
+            sweep.step(next.first, next.second);
+            next = {*(further_coupling += step), *(further_diagonal += step)};
+            *diagonal = sweep.finished, beside[-step] = sweep.coupling_before, rotations[k] = sweep.turn;
+            diagonal += step, beside += step;
         }
         *diagonal = sweep.last_diagonal(), beside[-step] = sweep.last_coupling();
         return {start, step, count, 0};
@@ -108,7 +107,7 @@ private:
 // Golub and Kahan's. It squares its shift, so it cannot tell apart values that differ by a few roundings.
 template <class R> class BidiagonalSweeps : SplittingMatrix<R> {
 public:
-    static constexpr int sides = 2;
+    static constexpr int sides = 2, margin = 0;
 
     SHOAL_DEVICE BidiagonalSweeps(R *diagonal, R *beside, int order)
         : SplittingMatrix<R>(diagonal, beside, order, 8 * Range::rounding) {}
@@ -163,8 +162,7 @@ private:
     // A sweep backwards is one forwards on the transpose, so the sides change places.
     SHOAL_DEVICE void chase(int count, Rotation<R> *rotations) {
         const R shift = bidiagonal_shift(), size = magnitude(d[first]);
-        Rotation<R> *const of_rows = rotations + (step > 0 ? 0 : 1), *const of_columns =
-                                                                         rotations + (step > 0);
+        Rotation<R> *of_rows = rotations + (step > 0 ? 0 : 1), *of_columns = rotations + (step > 0);
         if (is_nearly_singular ||
             shift * shift <= multiply_add(size * size, Range::rounding, Range::least_square))
             return is_unsure = true, chase_without_shift(count, of_rows, of_columns);
@@ -183,7 +181,8 @@ private:
             bulge = rows.sine * next_coupling, own_coupling = rows.cosine * next_coupling;
             if (k > 0)
                 beside[-step] = columns.length;
-            *diagonal = rows.length, of_columns[2 * k] = columns, of_rows[2 * k] = rows;
+            *diagonal = rows.length, *of_columns = columns, *of_rows = rows, of_columns += sides,
+            of_rows += sides;
         }
         *diagonal = own, beside[-step] = behind;
     }
@@ -201,7 +200,7 @@ private:
             if (k > 0)
                 beside[-step] = before.sine * columns.length;
             *diagonal = rows.length, cosine = columns.cosine, before = rows;
-            of_columns[2 * k] = columns, of_rows[2 * k] = rows;
+            *of_columns = columns, *of_rows = rows, of_columns += sides, of_rows += sides;
         }
         const R rest = *diagonal * cosine;
         *diagonal = rest * before.cosine, beside[-step] = rest * before.sine;

@@ -9,30 +9,9 @@
 #include <shoal/device/detail/lanes.cuh>
 #include <shoal/device/detail/matrix.cuh>
 #include <shoal/device/detail/raw_reflector.cuh>
+#include <shoal/device/detail/runs.cuh>
 
 namespace shoal {
-
-// Entries that a thread loads before it stores any, since the compiler cannot tell that they are apart.
-constexpr int entries_in_flight = 4;
-
-// store(i, load(i)) for i = first, first + step ... below end.
-template <class Load, class Store>
-SHOAL_DEVICE void update_in_runs(int first, int end, int step, Load load, Store store) {
-    int i = first;
-    SHOAL_NO_UNROLL
-    for (; i < end - (entries_in_flight - 1) * step; i += entries_in_flight * step) {
-        decltype(load(0)) loaded[entries_in_flight];
-        SHOAL_UNROLL
-        for (int j = 0; j < entries_in_flight; j++)
-            loaded[j] = load(i + j * step);
-        SHOAL_UNROLL
-        for (int j = 0; j < entries_in_flight; j++)
-            store(i + j * step, loaded[j]);
-    }
-    SHOAL_NO_UNROLL
-    for (; i < end; i += step)
-        store(i, load(i));
-}
 
 // Takes its terms into two sums in turn, so that each need not wait for the one before.
 template <class T> class SplitSum {
@@ -110,8 +89,6 @@ template <class T> struct ReflectorRun {
 
     SHOAL_DEVICE ReflectorRun from(int k) const { return {betas + k, factors + k}; }
 };
-
-template <class T> struct EntryPair { T first, second; };
 
 // Adds `weight` times the first column to column j, below their first row.
 template <class T>

@@ -23,6 +23,8 @@ struct CrewMemory {
 template <class T, class Sweeps> struct SpectralRoom {
     using R = Real<T>;
 
+    static constexpr int margin = Sweeps::margin;
+
     QrSweep *sweeps; // two, which take turns, as do their rotations
     char *spare;     // for reflectors' factors, then rotations, then the order of the values
     R *diagonal, *beside;
@@ -33,14 +35,16 @@ template <class T, class Sweeps> struct SpectralRoom {
 
     // An odd number of packets, which spreads the leaders over the banks.
     static SHOAL_HOST_DEVICE constexpr size_t bytes(int n) {
-        return ((2 * sizeof(QrSweep) + spare_bytes(n) + 2 * sizeof(R) * static_cast<size_t>(n) + 15) / 16 |
+        return ((2 * sizeof(QrSweep) + spare_bytes(n) +
+                 sizeof(R) * (2 * static_cast<size_t>(n) + size_t{3} * margin) + 15) /
+                    16 |
                 1) *
                16;
     }
 
     SHOAL_DEVICE SpectralRoom(char *memory, int n)
         : sweeps(reinterpret_cast<QrSweep *>(memory)), spare(memory + 2 * sizeof(QrSweep)),
-          diagonal(reinterpret_cast<R *>(spare + spare_bytes(n))), beside(diagonal + n) {}
+          diagonal(reinterpret_cast<R *>(spare + spare_bytes(n)) + margin), beside(diagonal + n + margin) {}
 
     template <class Value> SHOAL_DEVICE Value *spare_as() const { return reinterpret_cast<Value *>(spare); }
 };
@@ -61,7 +65,8 @@ SHOAL_DEVICE void apply_sweep(const Crew<Barrier> &crew, const QrSweep &sweep,
         update_in_runs(
             0, sweep.count, 1,
             [&](int k) {
-                return Loaded{own[Sides * k], *(next += step)};
+                const int index = Sides * k;
+                return Loaded{own[index], *(next += step)};
             },
             [&](int /*k*/, Loaded loaded) {
                 loaded.turn.apply(carried, loaded.entry);
@@ -88,18 +93,19 @@ SHOAL_DEVICE bool iterate_to_diagonal(const Crew<Barrier> &crew, const CrewMemor
     // The leader makes the next sweep while the others apply this one.
     SHOAL_NO_UNROLL
     for (int set = 0;; set ^= 1) {
+        const int first = set * set_size;
         QrSweep sweep = {};
         if (leads) {
             SHOAL_NO_UNROLL
             do
-                sweep = sweeps.next(led.template spare_as<Turn>() + set * set_size);
+                sweep = sweeps.next(led.template spare_as<Turn>() + first);
             while (!wants_vectors && sweep.count > 0);
             led.sweeps[set] = sweep;
         }
         if (!Barrier::any(sweep.count > 0))
             return !room.sweeps[set].gives_up;
-        apply_sweep<Sweeps::sides>(crew, QrSweep(room.sweeps[set]),
-                                   room.template spare_as<Turn>() + set * set_size, vectors, left_rows);
+        apply_sweep<Sweeps::sides>(crew, QrSweep(room.sweeps[set]), room.template spare_as<Turn>() + first,
+                                   vectors, left_rows);
     }
 }
 
