@@ -13,6 +13,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace simt {
 namespace {
 
@@ -142,6 +146,10 @@ private:
         // Stacks whose tops fall in the same cache sets would evict each other at every switch.
         boost::context::protected_fixedsize_stack allocator(stack_bytes);
         const boost::context::stack_context stack = allocator.allocate();
+#ifdef __SANITIZE_ADDRESS__
+        // The memory may have been a fibre of a thread that has ended, whose last frames never returned.
+        __asan_unpoison_memory_region(static_cast<char *>(stack.sp) - stack.size, stack.size);
+#endif
         const size_t stagger = threads.size() % warp_size * 448;
         const boost::context::preallocated below(static_cast<char *>(stack.sp) - stagger,
                                                  stack.size - stagger, stack);
