@@ -56,6 +56,9 @@ class Generator(unittest.TestCase):
         self.root = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.root)
         shutil.copytree(ROOT / "api", self.root / "api")
+        # The tests' own syev stands alone in its family.
+        for name in ("sygv", "gesvd", "gepolar"):
+            (self.root / f"api/routines/{name}.txt").unlink()
         self.write("api/headers/eigen.txt", HEADER)
         self.write("api/routines/syev.txt", ROUTINE)
         self.generate(0)

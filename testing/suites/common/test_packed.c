@@ -3,6 +3,7 @@
 #include "support/trial.h"
 
 #include <float.h>
+#include <limits.h>
 
 enum { SIZE_COUNT = 4, BLOCKS = 5 };
 
@@ -134,8 +135,10 @@ static const scalar *result_as_scalars(const operand *blocks, int block) {
     return values;
 }
 
-/* The two calls may take different kernels, and so round differently. Unwritten entries are NaN in both. */
-static void expect_same_block(const operand *full, const operand *packed, int block) {
+/* The two calls may take different kernels, and so round differently. Unwritten entries are NaN in both.
+ * Those from row `unspecified` on need only both be finite. */
+static void expect_same_block(const operand *full, const operand *packed, int block, int ld,
+                              int unspecified) {
     const scalar *expected = result_as_scalars(full, block), *result = result_as_scalars(packed, block);
     const size_t count = packed_count(full->rows, full->columns);
     double largest = 0;
@@ -143,8 +146,9 @@ static void expect_same_block(const operand *full, const operand *packed, int bl
         largest = fmax(largest, cabs((double complex)expected[i]));
     const double tolerance = 100 * largest * (IS_SINGLE ? FLT_EPSILON : DBL_EPSILON);
     for (size_t i = 0; i < count; i++)
-        EXPECT(is_finite(expected[i]) ? cabs((double complex)result[i] - expected[i]) <= tolerance
-                                      : !is_finite(result[i]),
+        EXPECT(is_finite(expected[i]) && (int)(i % (size_t)(ld > 0 ? ld : 1)) < unspecified
+                   ? cabs((double complex)result[i] - expected[i]) <= tolerance
+                   : is_finite(result[i]) == is_finite(expected[i]),
                "entry %zu of block %d is %g, but %g with every array", i, block, (double)result[i],
                (double)expected[i]);
 }
@@ -180,6 +184,11 @@ static void expect_right_block(mixed_call *mix, const trial *full, const trial *
     EXPECT_RATIO(ratio, LAPACK_THRESHOLD, block);
 }
 
+/* gelsy's contract fixes only X: its ways differ in what they leave in A and below X. */
+static int first_unspecified_row(const mixed_call *mix, int slot, int block) {
+    return mix->bounds.routine != &ROUTINE(gelsy) ? INT_MAX : slot == 0 ? 0 : mix->sizes[1][block];
+}
+
 static void compare_with_full_call(routine_call bounds, unsigned left_out) {
     begin_case("%s, m %d, n %d, trans %d, without arrays %#x", bounds.routine->name, bounds.m, bounds.n,
                bounds.trans, left_out);
@@ -190,7 +199,8 @@ static void compare_with_full_call(routine_call bounds, unsigned left_out) {
             expect_right_block(&mix, &full, &packed, block);
         for (int slot = 0; slot < PIVOTS && !(bounds.routine->traits & IS_SPECTRAL); slot++)
             if (full.of[slot].result)
-                expect_same_block(&full.of[slot], &packed.of[slot], block);
+                expect_same_block(&full.of[slot], &packed.of[slot], block, mix.lds[slot][block],
+                                  first_unspecified_row(&mix, slot, block));
         if (position_of(bounds.routine, "info"))
             expect_info(packed.info.values[block], 0, block);
         EXPECT(packed.info.values[block] == full.info.values[block], "block %d has another rank", block);
