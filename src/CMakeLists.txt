@@ -15,11 +15,12 @@ foreach(family ${families})
   list(APPEND typed_sources ${sources})
 endforeach()
 
-# Checks and the like run once for each call, so they are built for size. The host's long loops are vector kernels already.
+# Checks and the like run once for each call, so they are built for size. -O3 speeds up the other families' host code
+# by up to a quarter, but the library has no room for it in these three.
 foreach(source ${typed_sources})
   if(source MATCHES "(_forms|_api|/matrix|/callback)\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-  elseif(source MATCHES "_host\\.c$" AND NOT source MATCHES "/sparse/")
+  elseif(source MATCHES "/(gedet|geqp3|eigen)/[a-z0-9_]*_host\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   endif()
 endforeach()

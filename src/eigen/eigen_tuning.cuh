@@ -24,11 +24,11 @@ using RealSyevClassesWith =
     SizeClasses<SpectralRow<UpTo{2}>, SpectralRow<UpTo{3}>, SpectralRow<UpTo{4}>, Larger...>;
 
 template <class T>
-using SyevClasses = std::conditional_t<
-    is_complex<T>, SizeClasses<SpectralRow<UpTo{4}>>,
-    std::conditional_t<
-        is_single<T>, RealSyevClassesWith<QrInLanes<8, 1>, QrInLanes<16, 2>>,
-        RealSyevClassesWith<QrInLanes<6, 1>, QrInLanes<8, 1>, QrInLanes<12, 2>, QrInLanes<16, 4>>>>;
+using SyevClasses =
+    std::conditional_t<is_complex<T>, SizeClasses<SpectralRow<UpTo{4}>>,
+                       std::conditional_t<is_single<T>, RealSyevClassesWith<QrInLanes<8, 1>>,
+                                          RealSyevClassesWith<QrInLanes<6, 1>, QrInLanes<8, 1>,
+                                                              QrInLanes<12, 2>, QrInLanes<16, 4>>>>;
 
 template <class T>
 using GesvdClasses =

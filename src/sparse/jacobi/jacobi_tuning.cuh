@@ -24,7 +24,7 @@ using TransposedToSeveral = ApplyRow<Lanes{4}, Terms{1}, Vectors{2}>;
 template <class T, int Warps> constexpr ResidentWarps unless_widest{sizeof(T) == 16 ? 0 : Warps};
 template <class T>
 using SetUpInOneStep = std::conditional_t<
-    is_complex<T>,
+    !std::is_same_v<T, double>,
     SizeClasses<Row<UpTo{4}, unless_widest<T, 40>>, Row<UpTo{LARGEST_IN_ONE_STEP}, unless_widest<T, 32>>>,
     SizeClasses<Row<UpTo{3}, ResidentWarps{40}>, Row<UpTo{4}, ResidentWarps{40}>,
                 Row<UpTo{6}, ResidentWarps{32}>, Row<UpTo{LARGEST_IN_ONE_STEP}, ResidentWarps{32}>>>;
