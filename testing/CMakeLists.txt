@@ -4,7 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(SHOAL_MATRICES ${PROJECT_SOURCE_DIR}/../shared/matrices CACHE PATH
   "SuiteSparse matrices for the tests of the reader and the solvers, which skip without them")
 
-# Hundreds of programs link the SIMT library, which lld does several times as fast.
+# Hundreds of programs link the SIMT library, so the faster linker is used where there is one.
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=lld SHOAL_HAS_LLD)
 if(SHOAL_HAS_LLD)
