@@ -3,15 +3,13 @@
 #define SHOAL_EIGEN_FRONT_END_H
 
 #include "common/front_end.h"
+#include "common/scratch_limit.h"
 #include "eigen/eigen.h"
-
-/* A GPU takes room for a copy by the bounds of a _vbatched call, however loose they are. */
-enum { LARGEST_VARYING_COPY = 4096 };
 
 /* For rules that start with m and n. A block may be as much longer as the other bound keeps it thin. */
 static inline void limit_sides(const routine_call *call, size_rules *rules, gesvd_problem *problem) {
-    const int shorter = at_most(at_most(problem->m, problem->n.bound), LARGEST_VARYING_COPY).bound;
-    const int limit = LARGEST_VARYING_COPY * LARGEST_VARYING_COPY / (shorter > 0 ? shorter : 1);
+    const int shorter = at_most(at_most(problem->m, problem->n.bound), LARGEST_IN_SCRATCH).bound;
+    const int limit = LARGEST_IN_SCRATCH * LARGEST_IN_SCRATCH / (shorter > 0 ? shorter : 1);
     problem->m = limited_on_gpu(call, &rules->sizes[0], limit);
     problem->n = limited_on_gpu(call, &rules->sizes[1], limit);
 }

@@ -21,7 +21,7 @@ shoal_status TYPED(sygv_front_end)(const routine_call *call, sygv_problem *probl
                       flat_footprint(&w, &problem->w, n))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
-    problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_VARYING_COPY);
+    problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     problem->is_generalised = true;
     if (!has_work)
         return settle_without_work(call, &rules, batch);
