@@ -23,6 +23,9 @@ target_link_libraries(first_solve_static PRIVATE shoal::shoal_static)
 add_executable(adi_heat adi_heat.c)
 target_link_libraries(adi_heat PRIVATE shoal::shoal m)
 
+add_executable(compact_derivative compact_derivative.c)
+target_link_libraries(compact_derivative PRIVATE shoal::shoal m)
+
 add_executable(block_jacobi block_jacobi.c)
 target_link_libraries(block_jacobi PRIVATE shoal::shoal)
 

@@ -3,8 +3,8 @@
  *
  *     (I - k/2 Lx) (I - k/2 Ly) (I - k/2 Lz) change = k L u,    u += change.
  *
- * Each factor is a batch of tridiagonal solves along one axis of the grid, in place, with one matrix for all
- * lines. The error is of second order in space and time, which two grids show. */
+ * Each factor is a batch of tridiagonal solves along one axis of the grid, in place. All lines have one
+ * matrix, which is factored once. The error is of second order in space and time, which two grids show. */
 #include <shoal/shoal.h>
 
 #include <math.h>
@@ -18,18 +18,12 @@ static const double pi = 3.14159265358979323846, end_time = 0.02;
 typedef struct {
     shoal_queue queue;
     int n;
-    double *u, *change;                  /* on the host */
-    double *grid, *diagonal, *beside;    /* these and the rest are in the queue's memory */
-    double **y_lines;                    /* where each line along y starts in `grid` */
-    const double **diagonals, **besides; /* the shared matrix again, once for each of those lines */
+    double *u, *change;     /* on the host */
+    double *grid, *factors; /* in the queue's memory */
 } heat_solver;
 
-static int64_t lines_of(const heat_solver *s) {
-    return (int64_t)s->n * s->n;
-}
-
 static int64_t points_of(const heat_solver *s) {
-    return lines_of(s) * s->n;
+    return (int64_t)s->n * s->n * s->n;
 }
 
 /* A mode with another wave number on each axis, so that solving along a wrong axis shows. */
@@ -51,7 +45,7 @@ static void *upload(shoal_queue queue, const void *contents, size_t bytes) {
 }
 
 /* `ratio` is k / h^2. The two off-diagonals are equal, so one array serves for both. */
-static bool upload_matrix(heat_solver *s, double ratio) {
+static bool factor_matrix(heat_solver *s, double ratio) {
     const size_t n = (size_t)s->n;
     double *entries = malloc(2 * n * sizeof *entries);
     if (!entries)
@@ -60,29 +54,17 @@ static bool upload_matrix(heat_solver *s, double ratio) {
         entries[i] = 1 + ratio;
         entries[n + i] = -ratio / 2;
     }
-    s->diagonal = upload(s->queue, entries, n * sizeof *entries);
-    s->beside = upload(s->queue, entries + n, n * sizeof *entries);
+    double *diagonal = upload(s->queue, entries, 2 * n * sizeof *entries);
     free(entries);
-    return s->diagonal && s->beside;
-}
-
-/* No one stride leads from each line along y to the next, so that axis takes pointer arrays. */
-static bool upload_pointers(heat_solver *s) {
-    const int64_t lines = lines_of(s);
-    const size_t bytes = (size_t)lines * sizeof(double *);
-    double **pointers = malloc(3 * bytes);
-    if (!pointers)
-        return false;
-    for (int64_t line = 0; line < lines; line++) {
-        pointers[line] = s->grid + line % s->n + line / s->n * lines;
-        pointers[lines + line] = s->diagonal;
-        pointers[2 * lines + line] = s->beside;
-    }
-    s->y_lines = upload(s->queue, pointers, bytes);
-    s->diagonals = upload(s->queue, pointers + lines, bytes);
-    s->besides = upload(s->queue, pointers + 2 * lines, bytes);
-    free(pointers);
-    return s->y_lines && s->diagonals && s->besides;
+    int64_t length = 0;
+    void *factors = NULL;
+    const bool is_factored = diagonal && !shoal_gttrf_length(s->n, &length) &&
+                             !shoal_malloc(s->queue, &factors, (size_t)length * sizeof *s->factors) &&
+                             !shoal_dgttrf_strided(s->queue, s->n, diagonal + n, diagonal, diagonal + n, 1, 0,
+                                                   factors, length, NULL, 1);
+    s->factors = factors;
+    shoal_free(s->queue, diagonal);
+    return is_factored;
 }
 
 static bool set_up(heat_solver *s, double ratio) {
@@ -93,13 +75,12 @@ static bool set_up(heat_solver *s, double ratio) {
     for (int64_t point = 0; point < points_of(s); point++)
         s->u[point] = exact_solution(s->n, point, 0);
     s->grid = upload(s->queue, s->change, (size_t)points_of(s) * sizeof *s->grid);
-    return s->grid && upload_matrix(s, ratio) && upload_pointers(s);
+    return s->grid && factor_matrix(s, ratio);
 }
 
 static void tear_down(const heat_solver *s) {
-    void *const on_queue[] = {s->grid, s->diagonal, s->beside, s->y_lines, s->diagonals, s->besides};
-    for (size_t i = 0; i < sizeof on_queue / sizeof on_queue[0]; i++)
-        shoal_free(s->queue, on_queue[i]);
+    shoal_free(s->queue, s->grid);
+    shoal_free(s->queue, s->factors);
     free(s->u);
     free(s->change);
 }
@@ -114,17 +95,15 @@ static double second_differences(const heat_solver *s, int64_t point) {
     return sum;
 }
 
-/* A system that fails leaves NaN, which reaches the error, so these calls need no info. */
+/* A system that fails leaves NaN, which reaches the error, so these calls need no info. An ldf of 0 gives all
+ * lines the same factors. */
 static bool solve_along_each_axis(const heat_solver *s) {
-    const int n = s->n;
-    const int64_t lines = lines_of(s);
-    const shoal_gtsv_method method = SHOAL_GTSV_AUTO;
-    return !shoal_dgtsv_strided(s->queue, method, n, s->beside, s->diagonal, s->beside, 1, 0, s->grid, 1, n,
-                                NULL, lines) &&
-           !shoal_dgtsv_batched(s->queue, method, n, s->besides, s->diagonals, s->besides, 1, s->y_lines, n,
-                                NULL, lines) &&
-           !shoal_dgtsv_strided(s->queue, method, n, s->beside, s->diagonal, s->beside, 1, 0, s->grid, lines,
-                                1, NULL, lines);
+    const int sizes[] = {s->n, s->n, s->n};
+    const int64_t steps[] = {1, s->n, (int64_t)s->n * s->n};
+    for (int axis = 0; axis < 3; axis++)
+        if (shoal_dgttrs_grid(s->queue, 3, sizes, axis, s->factors, 0, s->grid, steps, NULL))
+            return false;
+    return true;
 }
 
 /* The explicit part runs on the host, which keeps this program plain C. A GPU code would give it a kernel. */

@@ -6,6 +6,6 @@ target_include_directories(shoal_lapack INTERFACE ${PROJECT_SOURCE_DIR} ${PROJEC
 target_link_libraries(shoal_lapack INTERFACE PkgConfig::LAPACKE PkgConfig::OPENBLAS m)
 
 add_library(shoal_reference STATIC)
-shoal_add_typed_sources(shoal_reference SOURCES cholesky_ratios.c oracle.c product_ratios.c rank_ratios.c ratios.c
-  spectral_ratios.c USING shoal_lapack)
+shoal_add_typed_sources(shoal_reference SOURCES cholesky_ratios.c line_ratios.c oracle.c product_ratios.c rank_ratios.c
+  ratios.c spectral_ratios.c USING shoal_lapack)
 target_link_libraries(shoal_reference PUBLIC shoal_lapack)

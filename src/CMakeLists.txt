@@ -1,11 +1,13 @@
-set(families gemm trsv getrf potrf geqrf gedet geqp3 eigen tridiag)
+set(families gemm trsv getrf potrf geqrf gedet geqp3 eigen tridiag banded lines blocklines)
 
 # The host's part of a .cu file only chooses and launches kernels, which -O3 makes twice as large. Kernels ignore -O.
-string(REPLACE "-O3" "-Xcompiler=-Os" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+# It throws nothing and calls no code of the user's, so it needs no tables for unwinding.
+string(REPLACE "-O3" "-Xcompiler=-Os,-fno-exceptions,-fno-asynchronous-unwind-tables" CMAKE_CUDA_FLAGS_RELEASE
+  "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
-  common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
-  host/packed.c)
+  common/grid.c common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
+  host/packed.c lines/factor_lengths.c)
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 include(sparse/sources.cmake)
 
@@ -16,11 +18,11 @@ foreach(family ${families})
 endforeach()
 
 # Checks and the like run once for each call, so they are built for size. -O3 speeds up the other families' host code
-# by up to a quarter, but the library has no room for it in these three.
+# by up to a quarter, but the library has no room for it in these, or in any precision but double.
 foreach(source ${typed_sources})
   if(source MATCHES "(_forms|_api|/matrix|/callback)\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-  elseif(source MATCHES "/(gedet|geqp3|eigen)/[a-z0-9_]*_host\\.c$")
+  elseif(source MATCHES "/(gedet|geqp3|eigen|banded|lines|blocklines)/[a-z0-9_]*_host\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   endif()
 endforeach()
@@ -61,6 +63,9 @@ endif()
 add_library(shoal SHARED $<TARGET_OBJECTS:shoal_core> ${host_vector_objects})
 add_library(shoal_static STATIC $<TARGET_OBJECTS:shoal_core> ${host_vector_objects})
 shoal_add_typed_sources(shoal shoal_static SOURCES ${typed_sources} USING shoal_internals)
+foreach(precision s c z)
+  target_compile_options(shoal_${precision} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:C>>:-O2>)
+endforeach()
 foreach(library shoal shoal_static)
   add_library(shoal::${library} ALIAS ${library})
   target_include_directories(${library} INTERFACE

@@ -75,7 +75,7 @@ foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
     support/generators.c support/gtsv_checks.c support/jacobi_checks.c support/lu_checks.c support/mixed.c
     support/operands.c support/qr_checks.c support/solver_checks.c support/solver_problems.c support/sparse.c
-    support/cholesky_checks.c support/size_sweep.c support/triangles.c
+    support/cholesky_checks.c support/line_systems.c support/size_sweep.c support/triangles.c
     support/tridiagonals.c support/drawn_call.c support/trial.c ${SHOAL_ROUTINE_SOURCES})
   target_compile_definitions(shoal_operands_${precision} PRIVATE FOR_TESTS=1)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)
@@ -89,7 +89,7 @@ endforeach()
 
 # A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
 foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels
-    sstrips dstrips cstrips zstrips dtridiag dhard_tridiag
+    sstrips dstrips cstrips zstrips dtridiag dhard_tridiag dband dlines dblock_lines zblock_lines
     dgedet dgelsy dgeqp3 dpotrf dposchur dposv dpoinv ssyrk dsyrk strmm dgeschur dsyev dgesvd)
   if(TARGET simt_${suite})
     shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}

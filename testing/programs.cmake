@@ -54,6 +54,7 @@ shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
   COMMAND ${bench} --backend host --csv ${files}/absent/results.csv)
 
 shoal_add_example_tests(adi_heat "order of convergence [0-9.]+: ok")
+shoal_add_example_tests(compact_derivative "orders of convergence [0-9., ]+: ok")
 shoal_add_example_tests(principal_stresses "exact rotations and stresses by [^:]*: ok")
 
 shoal_expect(block_jacobi_example tools STATUS 0 OUTPUT "x = .1, 2, 3, 4, 5, 6. after [1-6] iterations"

@@ -11,10 +11,12 @@ class Form:
     name: str
     by_pointers: bool = False
     sizes_vary: bool = False
+    on_grid: bool = False
 
 
 VBATCHED = Form("vbatched", by_pointers=True, sizes_vary=True)
 FORMS = (Form("batched", by_pointers=True), Form("strided"), VBATCHED)
+GRID = Form("grid", on_grid=True)  # only for a routine with a `length`
 
 
 class Passing(Enum):
@@ -54,10 +56,15 @@ class Argument(ABC):
     enum: str = ""
     access: str = "in"
     optional: bool = False
+    entries: str = "1"  # at each point of a grid, as a product of sizes
 
     @abstractmethod
     def parameter(self, form: Form) -> Parameter:
         """The parameter that has the argument's own name."""
+
+    def parameters(self, form: Form) -> list[Parameter]:
+        """What stands in the argument's place."""
+        return [self.parameter(form)]
 
     def companions(self, form: Form) -> list[Parameter]:
         """The parameters that come with it. Neighbours in one group have theirs after the last of them."""
@@ -105,6 +112,14 @@ class Size(Argument):
         return f"varying({self.name}, max_{self.name})" if form.sizes_vary else f"fixed({self.name})"
 
 
+class Length(Size):
+    """The size that counts the points of a line. A grid and its axis can take its place."""
+
+    def parameters(self, form: Form) -> list[Parameter]:
+        grid = [Parameter("rank", "int"), Parameter("sizes", "int", Passing.ARRAY), Parameter("axis", "int")]
+        return grid if form.on_grid else super().parameters(form)
+
+
 class Operand(Argument):
     """Elements in the queue's memory."""
 
@@ -146,6 +161,8 @@ class Blocks(Operand):
         return Parameter(self.name, self.element, passing, self.is_written, self.optional)
 
     def companions(self, form: Form) -> list[Parameter]:
+        if form.on_grid:
+            return [Parameter(f"steps{self.suffix}", "int64_t", Passing.ARRAY)]
         return [] if form.by_pointers else [Parameter(f"stride{self.suffix}", "int64_t")]
 
     def descriptor(self, form: Form) -> str:
@@ -169,18 +186,31 @@ class Matrix(Blocks):
 
 class Vector(Blocks):
     def companions(self, form: Form) -> list[Parameter]:
-        return [Parameter(f"inc{self.suffix}", "int64_t"), *super().companions(form)]
+        increment = [] if form.on_grid else [Parameter(f"inc{self.suffix}", "int64_t")]
+        return [*increment, *super().companions(form)]
 
     def descriptor(self, form: Form) -> str:
         return f"{{.starts = {super().descriptor(form)}, .increment = inc{self.suffix}}}"
 
 
+class Cells(Blocks):
+    """A line with several entries at each point. Outside a grid they are packed, and its increment is 0."""
+
+    takes = Blocks.takes | {"entries"}
+    needs = Blocks.needs | {"entries"}
+
+    def descriptor(self, form: Form) -> str:
+        return f"{{.starts = {super().descriptor(form)}}}"
+
+
 KINDS: dict[str, type[Argument]] = {
     "option": Option,
     "size": Size,
+    "length": Length,
     "value": Value,
     "matrix": Matrix,
     "vector": Vector,
+    "cells": Cells,
     "flat": Flat,
     "each": Each,
 }

@@ -3,7 +3,7 @@
 import textwrap
 
 from generator import c_syntax
-from generator.arguments import FORMS, Form, Parameter, Passing
+from generator.arguments import Form, Parameter, Passing
 from generator.model import PRECISIONS, Header, Precision, Routine
 from generator.text import WIDTH, fill, paragraphs
 
@@ -16,7 +16,7 @@ def prototype(routine: Routine, precision: Precision, form: Form) -> str:
 
 
 def prototypes(routine: Routine) -> str:
-    forms = ["\n".join(prototype(routine, precision, form) for precision in PRECISIONS) for form in FORMS]
+    forms = ["\n".join(prototype(routine, each, form) for each in PRECISIONS) for form in routine.forms]
     return f"{c_syntax.comment(routine.contract)}\n{paragraphs(*forms)}"
 
 
@@ -47,7 +47,7 @@ def input_macros(routines: list[Routine]) -> str:
     lines = [
         line
         for routine in routines
-        for form in FORMS
+        for form in routine.forms
         for precision in PRECISIONS
         for line in input_macro(routine, precision, form)
     ]

@@ -2,33 +2,71 @@
 names and positions by which the checks speak of the arguments."""
 
 from generator import c_syntax
-from generator.arguments import FORMS, VBATCHED, Form, Matrix, Operand, Size
+from generator.arguments import GRID, VBATCHED, Argument, Blocks, Flat, Form, Length, Matrix, Operand, Size
 from generator.model import Routine
 from generator.text import paragraphs
 
 CALL = "const routine_call *call"
 
 
+def is_set_by_grid(argument: Argument, form: Form) -> bool:
+    return form.on_grid and isinstance(argument, Blocks | Length)
+
+
+def grid_operand(operand: Blocks) -> str:
+    entries = " * ".join(f"(int64_t){size}" for size in operand.entries.split("*"))
+    return (
+        f'{{"{operand.name}", "{operand.suffix}", {operand.name}, steps{operand.suffix}, {entries}, '
+        f"{str(operand.is_written).lower()}, &problem.{operand.field}}}"
+    )
+
+
+def call_on_grid(routine: Routine, front_end: str) -> list[str]:
+    """Statements that turn a grid into lines, for the length of the front end's call."""
+    fields = [".rank = rank, .sizes = sizes, .axis = axis", ".element_size = sizeof(scalar)"]
+    fields += [".alignment = _Alignof(scalar)", ".batch = &problem.batch", ".info = info"]
+    for each in routine.arguments:
+        if isinstance(each, Length):
+            fields.append(f".length = &problem.{each.field}")
+        elif isinstance(each, Flat):
+            fields.append(f'.flat = {{"{each.name}", &problem.{each.field}, {str(each.is_written).lower()}}}')
+    operands = [each for each in routine.arguments if isinstance(each, Blocks)]
+    fields += [f".operands[{index}] = {grid_operand(each)}" for index, each in enumerate(operands)]
+    return [
+        "const routine_call *call = THIS_CALL(queue);",
+        "grid_call grid = {",
+        *(f"    {field}," for field in fields),
+        "};",
+        "const shoal_status status = shoal_begin_grid(call, &grid);",
+        f"return shoal_end_grid(call, &grid, status ? status : {front_end}(call, &problem));",
+    ]
+
+
 def wrapper(routine: Routine, name: str, form: Form) -> str:
     parameters = [c_syntax.declaration(each, each.type) for each in routine.parameters(form)]
-    fields = [f".{argument.field} = {argument.descriptor(form)}" for argument in routine.arguments]
-    if routine.flag:
-        fields.append(f".{routine.flag} = true")
+    given = [argument for argument in routine.arguments if not is_set_by_grid(argument, form)]
+    fields = [f".{argument.field} = {argument.descriptor(form)}" for argument in given]
+    fields += [f".{flag} = true" for flag in routine.flags]
+    front_end = f"TYPED({routine.front_end}_front_end)"
+    if form.on_grid:
+        statements = call_on_grid(routine, front_end)
+    else:
+        fields.append(".batch = all_blocks(batch)")
+        statements = [f"return {front_end}(THIS_CALL(queue), &problem);"]
     return "\n".join(
         [
             c_syntax.signature(f"shoal_status TYPED({name}_{form.name})", parameters, " {"),
             f"    {routine.front_end}_problem problem = {{",
             *(f"        {field}," for field in fields),
-            "        .batch = all_blocks(batch),",
             "    };",
-            f"    return TYPED({routine.front_end}_front_end)(THIS_CALL(queue), &problem);",
+            *(f"    {statement}" for statement in statements),
             "}",
         ]
     )
 
 
 def wrappers(routine: Routine, name: str) -> str:
-    return paragraphs(*(wrapper(routine, name, form) for form in FORMS))
+    return paragraphs(*(wrapper(routine, name, form) for form in routine.forms))
 
 
 def forms_file(routine: Routine) -> str:
@@ -39,6 +77,7 @@ def forms_file(routine: Routine) -> str:
     summary = f"The forms of {routine.name}. Each hands its arguments to the front end as a problem."
     return paragraphs(
         c_syntax.preamble(f"api/routines/{routine.name}.txt", summary)
+        + ('\n#include "common/grid.h"' if GRID in routine.forms else "")
         + f'\n#include "{routine.header.family}/generated/{routine.front_end}_arguments.h"',
         f"#include <shoal/{routine.header.name}.h>",
         body,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from generator.arguments import FORMS, KINDS, Argument, Size
+from generator.arguments import KINDS, Argument, Size
 from generator.model import Header, Routine
 from generator.text import WIDTH
 
@@ -21,6 +21,7 @@ WORDS = {
     "enum": (r"(shoal_\w+)", "an enum such as shoal_trans"),
     "field": (rf"field=({NAME})", "field=NAME"),
     "suffix": (rf"suffix=({NAME})", "suffix=NAME"),
+    "entries": (rf"entries=({NAME}(?:\*{NAME})?)", "entries=SIZE or entries=SIZE*SIZE"),
 }
 
 
@@ -81,6 +82,12 @@ class Description:
         name = " ".join(line.text for line in self.lines(key)).strip()
         return name if re.fullmatch(NAME, name) else self.refuse(key, f"`{key}:` takes one name")
 
+    def names(self, key: str) -> tuple[str, ...]:
+        names = tuple(name for line in self.lines(key) for name in line.text.split())
+        if not all(re.fullmatch(NAME, name) for name in names):
+            self.refuse(key, f"`{key}:` takes names with spaces between them")
+        return names
+
     def text(self, key: str) -> str:
         return textwrap.dedent("\n".join(line.text for line in self.entries[key])).strip()
 
@@ -118,6 +125,7 @@ def read_argument(line: Line) -> Argument:
         enum=given.get("enum", ""),
         access=given.get("access", "in"),
         optional="optional" in given,
+        entries=given.get("entries", "1"),
     )
 
 
@@ -129,7 +137,7 @@ def read_arguments(description: Description) -> tuple[Argument, ...]:
 
 
 def check_names_differ(description: Description, routine: Routine) -> None:
-    for form in FORMS:
+    for form in routine.forms:
         names = [parameter.name.lower() for parameter in routine.parameters(form)]
         for name in names:
             if names.count(name) > 1:
@@ -148,9 +156,10 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
     header = description.name("header")
     if header not in headers:
         description.refuse("header", f"there is no api/headers/{header}.txt")
-    front_end, flag = name, ""
+    front_end = name
+    flags: tuple[str, ...] = ()
     if "variant of" in description or "sets" in description:
-        front_end, flag = description.name("variant of"), description.name("sets")
+        front_end, flags = description.name("variant of"), description.names("sets")
         if "arguments" in description:
             description.refuse("arguments", f"a variant has the arguments of {front_end}")
         if front_end not in descriptions or "arguments" not in descriptions[front_end]:
@@ -162,7 +171,7 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
         arguments=read_arguments(descriptions[front_end]),
         contract=description.comment("contract"),
         front_end=front_end,
-        flag=flag,
+        flags=flags,
     )
     check_names_differ(descriptions[front_end], routine)
     return routine

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from generator.arguments import FORMS, Form, Parameter, Passing
+from generator.arguments import Form, Parameter, Passing
 from generator.model import PRECISIONS, Precision, Routine
 from generator.text import fill, notice, paragraphs
 
@@ -66,7 +66,7 @@ def files(routines: list[Routine], c_headers: Iterable[str]) -> dict[str, str]:
     interfaces = [
         interface(routine, precision, form)
         for routine in routines
-        for form in FORMS
+        for form in routine.forms
         for precision in PRECISIONS
     ]
     text = paragraphs(

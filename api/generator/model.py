@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from generator.arguments import Argument, Form, Parameter
+from generator.arguments import FORMS, GRID, Argument, Form, Length, Parameter
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,11 @@ class Routine:
     arguments: tuple[Argument, ...]
     contract: str
     front_end: str  # the routine whose problem struct and front end serve it: itself, unless it is a variant
-    flag: str  # for a variant, the field of that struct that it sets to true
+    flags: tuple[str, ...]  # for a variant, the fields of that struct that it sets to true
+
+    @property
+    def forms(self) -> tuple[Form, ...]:
+        return (*FORMS, GRID) if any(isinstance(each, Length) for each in self.arguments) else FORMS
 
     def symbol(self, precision: Precision, form: Form) -> str:
         name = self.name if precision.scalar == precision.real else self.complex_name
@@ -50,6 +54,6 @@ class Routine:
         parameters = [Parameter("queue", "shoal_queue")]
         for _, members in groupby(self.arguments, lambda argument: argument.group):
             group = list(members)
-            parameters += [argument.parameter(form) for argument in group]
+            parameters += [each for argument in group for each in argument.parameters(form)]
             parameters += dict.fromkeys(each for argument in group for each in argument.companions(form))
-        return [*parameters, Parameter("batch", "int64_t")]
+        return parameters if form.on_grid else [*parameters, Parameter("batch", "int64_t")]

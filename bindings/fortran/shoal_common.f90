@@ -109,6 +109,42 @@ module shoal_common
       integer(c_size_t), value :: bytes
     end function
 
+    integer(c_int) function shoal_gttrf_length(n, length) bind(c)
+      import
+      integer(c_int), value :: n
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
+    integer(c_int) function shoal_gttrf_periodic_length(n, length) bind(c)
+      import
+      integer(c_int), value :: n
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
+    integer(c_int) function shoal_gptrf_length(n, length) bind(c)
+      import
+      integer(c_int), value :: n
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
+    integer(c_int) function shoal_gptrf_periodic_length(n, length) bind(c)
+      import
+      integer(c_int), value :: n
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
+    integer(c_int) function shoal_bttrf_length(rows, b, length) bind(c)
+      import
+      integer(c_int), value :: rows, b
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
+    integer(c_int) function shoal_bttrf_periodic_length(rows, b, length) bind(c)
+      import
+      integer(c_int), value :: rows, b
+      integer(c_int64_t), intent(inout) :: length
+    end function
+
     integer(c_int) function shoal_pointers_from_sizes(queue, m, n, max_m, max_n, base, element_size, pointers, &
         batch) bind(c)
       import

@@ -63,6 +63,1482 @@ integer(c_int), parameter :: SHOAL_LEFT = 141
 integer(c_int), parameter :: SHOAL_RIGHT = 142
 
 interface
+  integer(c_int) function shoal_sgbsv_batched(queue, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbsv_batched(queue, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbsv_batched(queue, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbsv_batched(queue, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, ldb, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbsv_strided(queue, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, ldipiv, b, &
+      ldb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    real(c_float), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbsv_strided(queue, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, ldipiv, b, &
+      ldb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    real(c_double), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbsv_strided(queue, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, ldipiv, b, &
+      ldb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    complex(c_float_complex), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbsv_strided(queue, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, ldipiv, b, &
+      ldb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs, ldab, ldb
+    complex(c_double_complex), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbsv_vbatched(queue, n, kl, ku, nrhs, max_n, max_kl, max_ku, max_nrhs, ab, &
+      ldab, ipiv, ldipiv, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    integer(c_int), value :: max_n, max_kl, max_ku, max_nrhs
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbsv_vbatched(queue, n, kl, ku, nrhs, max_n, max_kl, max_ku, max_nrhs, ab, &
+      ldab, ipiv, ldipiv, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    integer(c_int), value :: max_n, max_kl, max_ku, max_nrhs
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbsv_vbatched(queue, n, kl, ku, nrhs, max_n, max_kl, max_ku, max_nrhs, ab, &
+      ldab, ipiv, ldipiv, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    integer(c_int), value :: max_n, max_kl, max_ku, max_nrhs
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbsv_vbatched(queue, n, kl, ku, nrhs, max_n, max_kl, max_ku, max_nrhs, ab, &
+      ldab, ipiv, ldipiv, b, ldb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    integer(c_int), value :: max_n, max_kl, max_ku, max_nrhs
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbtrf_batched(queue, m, n, kl, ku, ab, ldab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrf_batched(queue, m, n, kl, ku, ab, ldab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrf_batched(queue, m, n, kl, ku, ab, ldab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrf_batched(queue, m, n, kl, ku, ab, ldab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbtrf_strided(queue, m, n, kl, ku, ab, ldab, strideab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    real(c_float), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrf_strided(queue, m, n, kl, ku, ab, ldab, strideab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    real(c_double), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrf_strided(queue, m, n, kl, ku, ab, ldab, strideab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    complex(c_float_complex), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrf_strided(queue, m, n, kl, ku, ab, ldab, strideab, ipiv, ldipiv, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku, ldab
+    complex(c_double_complex), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbtrf_vbatched(queue, m, n, kl, ku, max_m, max_n, max_kl, max_ku, ab, ldab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), kl(*), ku(*), ldab(*)
+    integer(c_int), value :: max_m, max_n, max_kl, max_ku
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrf_vbatched(queue, m, n, kl, ku, max_m, max_n, max_kl, max_ku, ab, ldab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), kl(*), ku(*), ldab(*)
+    integer(c_int), value :: max_m, max_n, max_kl, max_ku
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrf_vbatched(queue, m, n, kl, ku, max_m, max_n, max_kl, max_ku, ab, ldab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), kl(*), ku(*), ldab(*)
+    integer(c_int), value :: max_m, max_n, max_kl, max_ku
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrf_vbatched(queue, m, n, kl, ku, max_m, max_n, max_kl, max_ku, ab, ldab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: m(*), n(*), kl(*), ku(*), ldab(*)
+    integer(c_int), value :: max_m, max_n, max_kl, max_ku
+    type(c_ptr), intent(in), target :: ab(*)
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgbtrs_batched(queue, trans, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, &
+      ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_dgbtrs_batched(queue, trans, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, &
+      ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_cgbtrs_batched(queue, trans, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, &
+      ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_zgbtrs_batched(queue, trans, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, &
+      ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sgbtrs_strided(queue, trans, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, &
+      ldipiv, b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    real(c_float), intent(in) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrs_strided(queue, trans, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, &
+      ldipiv, b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    real(c_double), intent(in) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrs_strided(queue, trans, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, &
+      ldipiv, b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    complex(c_float_complex), intent(in) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrs_strided(queue, trans, n, kl, ku, nrhs, ab, ldab, strideab, ipiv, &
+      ldipiv, b, ldb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs, ldab, ldb
+    complex(c_double_complex), intent(in) :: ab(*)
+    integer(c_int64_t), value :: strideab, ldipiv, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    complex(c_double_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_sgbtrs_vbatched(queue, trans, n, kl, ku, nrhs, max_n, max_kl, max_ku, &
+      max_nrhs, ab, ldab, ipiv, ldipiv, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, max_n, max_kl, max_ku, max_nrhs
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_dgbtrs_vbatched(queue, trans, n, kl, ku, nrhs, max_n, max_kl, max_ku, &
+      max_nrhs, ab, ldab, ipiv, ldipiv, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, max_n, max_kl, max_ku, max_nrhs
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_cgbtrs_vbatched(queue, trans, n, kl, ku, nrhs, max_n, max_kl, max_ku, &
+      max_nrhs, ab, ldab, ipiv, ldipiv, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, max_n, max_kl, max_ku, max_nrhs
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_zgbtrs_vbatched(queue, trans, n, kl, ku, nrhs, max_n, max_kl, max_ku, &
+      max_nrhs, ab, ldab, ipiv, ldipiv, b, ldb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, max_n, max_kl, max_ku, max_nrhs
+    integer(c_int), intent(in), optional :: n(*), kl(*), ku(*), nrhs(*), ldab(*), ldb(*)
+    type(c_ptr), intent(in), target :: ab(*), b(*)
+    integer(c_int), intent(in) :: ipiv(*)
+    integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sbtsv_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dbtsv_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cbtsv_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zbtsv_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sbtsv_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbtsv_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbtsv_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbtsv_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbtsv_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dbtsv_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cbtsv_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zbtsv_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sbtsv_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbtsv_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbtsv_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbtsv_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbtsv_periodic_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dbtsv_periodic_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cbtsv_periodic_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zbtsv_periodic_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sbtsv_periodic_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbtsv_periodic_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbtsv_periodic_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbtsv_periodic_strided(queue, rows, b, l, d, u, stridea, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbtsv_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_dbtsv_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_cbtsv_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_zbtsv_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*), x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+    integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sbtsv_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbtsv_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbtsv_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbtsv_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_batched(queue, rows, b, l, d, u, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_batched(queue, rows, b, l, d, u, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_batched(queue, rows, b, l, d, u, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_batched(queue, rows, b, l, d, u, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_periodic_batched(queue, rows, b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_periodic_batched(queue, rows, b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_periodic_batched(queue, rows, b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_periodic_batched(queue, rows, b, l, d, u, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_periodic_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_periodic_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_periodic_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_periodic_strided(queue, rows, b, l, d, u, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), value :: stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_periodic_vbatched(queue, rows, b, max_rows, max_b, l, d, u, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    type(c_ptr), intent(in), target :: l(*), d(*), u(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrf_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrf_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrf_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrf_periodic_grid(queue, rank, sizes, axis, b, l, d, u, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: l(*), d(*), u(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_strided(queue, rows, b, f, ldf, x, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_strided(queue, rows, b, f, ldf, x, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_strided(queue, rows, b, f, ldf, x, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_strided(queue, rows, b, f, ldf, x, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_periodic_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_periodic_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_periodic_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_periodic_batched(queue, rows, b, f, ldf, x, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_periodic_strided(queue, rows, b, f, ldf, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_periodic_strided(queue, rows, b, f, ldf, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_periodic_strided(queue, rows, b, f, ldf, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_periodic_strided(queue, rows, b, f, ldf, x, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_periodic_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_periodic_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_periodic_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_periodic_vbatched(queue, rows, b, max_rows, max_b, f, ldf, x, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: rows(*), b(*)
+    integer(c_int), value :: max_rows, max_b
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sbttrs_periodic_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dbttrs_periodic_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cbttrs_periodic_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zbttrs_periodic_grid(queue, rank, sizes, axis, b, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis, b
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgepolar_batched(queue, m, n, a, lda, u, ldu, p, ldp, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -2705,6 +4181,1818 @@ interface
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
+  integer(c_int) function shoal_sgpsv_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, stridex, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, stridex, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, stridex, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, stridex, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_periodic_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_periodic_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_periodic_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_periodic_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, &
+      stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, &
+      stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, &
+      stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, x, incx, &
+      stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, x, incx, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*), x(*)
+    integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgpsv_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgpsv_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgpsv_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgpsv_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_periodic_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_periodic_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_periodic_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_periodic_batched(queue, n, ds, dl, d, du, dw, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_periodic_strided(queue, n, ds, dl, d, du, dw, inca, stridea, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_periodic_vbatched(queue, n, max_n, ds, dl, d, du, dw, inca, f, ldf, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrf_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, &
+      ldf, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrf_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, &
+      ldf, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrf_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, &
+      ldf, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrf_periodic_grid(queue, rank, sizes, axis, ds, dl, d, du, dw, stepsa, f, &
+      ldf, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: ds(*), dl(*), d(*), du(*), dw(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgptrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgptrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgptrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgptrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_batched(queue, n, dl, d, du, inca, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_batched(queue, n, dl, d, du, inca, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_batched(queue, n, dl, d, du, inca, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_batched(queue, n, dl, d, du, inca, f, ldf, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_periodic_batched(queue, n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_periodic_batched(queue, n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_periodic_batched(queue, n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_periodic_batched(queue, n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_periodic_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_periodic_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_periodic_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_periodic_strided(queue, n, dl, d, du, inca, stridea, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, stridea, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_periodic_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_periodic_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_periodic_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_periodic_vbatched(queue, n, max_n, dl, d, du, inca, f, ldf, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    type(c_ptr), intent(in), target :: dl(*), d(*), du(*)
+    integer(c_int64_t), value :: inca, ldf, batch
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrf_periodic_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_float), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrf_periodic_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    real(c_double), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrf_periodic_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_float_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrf_periodic_grid(queue, rank, sizes, axis, dl, d, du, stepsa, f, ldf, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*)
+    complex(c_double_complex), intent(inout) :: f(*)
+    integer(c_int64_t), value :: ldf
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_strided(queue, n, f, ldf, x, incx, stridex, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_vbatched(queue, n, max_n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_periodic_batched(queue, n, f, ldf, x, incx, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_periodic_strided(queue, n, f, ldf, x, incx, stridex, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_periodic_vbatched(queue, n, max_n, f, ldf, x, incx, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), intent(in), optional :: n(*)
+    integer(c_int), value :: max_n
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf, incx, batch
+    type(c_ptr), intent(in), target :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgttrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgttrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgttrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgttrs_periodic_grid(queue, rank, sizes, axis, f, ldf, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: f(*)
+    integer(c_int64_t), value :: ldf
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int64_t), intent(in) :: stepsx(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_spotrf_batched(queue, uplo, n, a, lda, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -3417,6 +6705,54 @@ interface
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
+  integer(c_int) function shoal_sgtsv_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgtsv_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgtsv_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgtsv_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, stepsx, &
+      info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgtsv_periodic_batched(queue, method, n, dl, d, du, inca, x, incx, info, &
       batch) bind(c)
     import
@@ -3542,6 +6878,54 @@ interface
     integer(c_int), intent(in), optional :: n(*)
     type(c_ptr), intent(in), target :: dl(*), d(*), du(*), x(*)
     integer(c_int64_t), value :: inca, incx, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_sgtsv_periodic_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_float), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_float), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgtsv_periodic_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    real(c_double), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgtsv_periodic_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_float_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_float_complex), intent(inout) :: x(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgtsv_periodic_grid(queue, method, rank, sizes, axis, dl, d, du, stepsa, x, &
+      stepsx, info) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: method, rank, axis
+    integer(c_int), intent(in) :: sizes(*)
+    complex(c_double_complex), intent(in) :: dl(*), d(*), du(*)
+    integer(c_int64_t), intent(in) :: stepsa(*), stepsx(*)
+    complex(c_double_complex), intent(inout) :: x(*)
     integer(c_int), intent(inout), optional :: info(*)
   end function
 

@@ -5,6 +5,8 @@
 #ifndef SHOAL_DENSE_H
 #define SHOAL_DENSE_H
 
+#include <shoal/banded.h>
+#include <shoal/blocklines.h>
 #include <shoal/eigen.h>
 #include <shoal/gedet.h>
 #include <shoal/gels.h>
@@ -13,6 +15,7 @@
 #include <shoal/geqrf.h>
 #include <shoal/gesv.h>
 #include <shoal/getrf.h>
+#include <shoal/lines.h>
 #include <shoal/potrf.h>
 #include <shoal/tridiag.h>
 #include <shoal/trsv.h>

@@ -10,6 +10,11 @@
  *              position, counting the queue as 1. Without an info, the next shoal_queue_sync reports it.
  *              A NULL size array means its bound for every block, and a NULL leading-dimension array each
  *              block's own number of rows. pointers.h fills the pointer arrays of packed blocks.
+ *   _grid      for line solvers: every line along `axis`, from 0, of a grid with `rank` axes, at most 4.
+ *              Each operand points to the first point, and its steps give the distance between neighbours
+ *              along each axis, so ghost cells are stepped over. An input's step of 0 across the lines shares
+ *              it. `sizes` and the steps are in host memory. Lines are numbered, for info and for factors,
+ *              with the lowest other axis running fastest. List the axis with the shortest step first.
  *
  * Operands, pointer and size arrays, pivots, tau and info live in the queue's memory. Outputs may interleave,
  * but must share no element with another operand, except that geinv works in place. A call is refused if its

@@ -101,6 +101,25 @@ SHOAL_API shoal_status shoal_zgtsv_vbatched(shoal_queue queue, shoal_gtsv_method
                                             shoal_complex_double *const *x, int64_t incx, int *info,
                                             int64_t batch);
 
+SHOAL_API shoal_status shoal_sgtsv_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                        const int *sizes, int axis, const float *dl, const float *d,
+                                        const float *du, const int64_t *stepsa, float *x,
+                                        const int64_t *stepsx, int *info);
+SHOAL_API shoal_status shoal_dgtsv_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                        const int *sizes, int axis, const double *dl, const double *d,
+                                        const double *du, const int64_t *stepsa, double *x,
+                                        const int64_t *stepsx, int *info);
+SHOAL_API shoal_status shoal_cgtsv_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                        const int *sizes, int axis, const shoal_complex_float *dl,
+                                        const shoal_complex_float *d, const shoal_complex_float *du,
+                                        const int64_t *stepsa, shoal_complex_float *x, const int64_t *stepsx,
+                                        int *info);
+SHOAL_API shoal_status shoal_zgtsv_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                        const int *sizes, int axis, const shoal_complex_double *dl,
+                                        const shoal_complex_double *d, const shoal_complex_double *du,
+                                        const int64_t *stepsa, shoal_complex_double *x, const int64_t *stepsx,
+                                        int *info);
+
 /* gtsv_periodic: the same for a system that closes into a ring: dl[0] multiplies x[n-1], and du[n-1]
  * multiplies x[0]. For n <= 2, entries that coincide add. dl and du are needed for every n >= 1.
  *
@@ -173,6 +192,25 @@ SHOAL_API shoal_status shoal_zgtsv_periodic_vbatched(shoal_queue queue, shoal_gt
                                                      const shoal_complex_double *const *du, int64_t inca,
                                                      shoal_complex_double *const *x, int64_t incx, int *info,
                                                      int64_t batch);
+
+SHOAL_API shoal_status shoal_sgtsv_periodic_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                                 const int *sizes, int axis, const float *dl, const float *d,
+                                                 const float *du, const int64_t *stepsa, float *x,
+                                                 const int64_t *stepsx, int *info);
+SHOAL_API shoal_status shoal_dgtsv_periodic_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                                 const int *sizes, int axis, const double *dl,
+                                                 const double *d, const double *du, const int64_t *stepsa,
+                                                 double *x, const int64_t *stepsx, int *info);
+SHOAL_API shoal_status shoal_cgtsv_periodic_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                                 const int *sizes, int axis, const shoal_complex_float *dl,
+                                                 const shoal_complex_float *d, const shoal_complex_float *du,
+                                                 const int64_t *stepsa, shoal_complex_float *x,
+                                                 const int64_t *stepsx, int *info);
+SHOAL_API shoal_status shoal_zgtsv_periodic_grid(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                                 const int *sizes, int axis, const shoal_complex_double *dl,
+                                                 const shoal_complex_double *d,
+                                                 const shoal_complex_double *du, const int64_t *stepsa,
+                                                 shoal_complex_double *x, const int64_t *stepsx, int *info);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgtsv_batched(queue, method, n, dl, d, du, ...)                                                \

@@ -35,7 +35,7 @@ static void keep_in_place_alike(tight_call *tight) {
 
 shoal_status shoal_choose_extents(const routine_call *call, extent_choice choice, extent first, extent second,
                                   int64_t batch, extent *chosen, void **scratch) {
-    if (first.each == second.each) {
+    if (first.each == second.each && (!first.each || choice != ROWS_OF_BAND)) {
         *chosen =
             first.each ? varying_ld(first.each) : varying(NULL, chosen_extent_at(choice, first, second, 0));
         return SHOAL_SUCCESS;
@@ -51,7 +51,10 @@ shoal_status shoal_choose_extents(const routine_call *call, extent_choice choice
 static shoal_status set_tight(const routine_call *call, tight_call *tight, int index, int64_t batch) {
     const size_rule *rule = &tight->rules.leading[index];
     const extent rows = tight->rules.sizes[rule->rows].values, also = rule->also_reaches;
-    return shoal_choose_extents(call, LARGER_EXTENT, rows, also.varies ? also : rows, batch,
+    const extent other = rule->holds_band ? tight->rules.sizes[rule->rows + 1].values
+                         : also.varies    ? also
+                                          : rows;
+    return shoal_choose_extents(call, rule->holds_band ? ROWS_OF_BAND : LARGER_EXTENT, rows, other, batch,
                                 &tight->matrices[index]->ld, &tight->scratch[index]);
 }
 

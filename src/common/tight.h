@@ -17,7 +17,7 @@ typedef struct {
 /* Refuses a size that has no array and whose bound is past a GPU's limit, since every block would be bad. */
 bool shoal_check_limits(const routine_call *call, const size_rules *rules);
 
-/* Sets *chosen to the smaller or larger of each block's two sizes, in a positive batch. If that takes an
+/* Sets *chosen to what `choice` makes of each block's two sizes, in a positive batch. If that takes an
  * array, it is *scratch, which the caller returns even after a failure. */
 shoal_status shoal_choose_extents(const routine_call *call, extent_choice choice, extent first, extent second,
                                   int64_t batch, extent *chosen, void **scratch);

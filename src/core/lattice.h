@@ -6,7 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_LATTICE_TERMS = 6 };
+enum { MAX_LATTICE_TERMS = 8 };
+
+/* This bounds the time for one pair of operands. Layouts that nest, or that share their steps, take a few. */
+enum { MOST_TRIES = 2048 };
+
+/* No memory is this large, and sums of a few such lengths cannot overflow. */
+#define LONGEST_SPAN 0x1p57
 
 /* Each term is `step` times a whole number from 0 to `most`. Sums and ranges stay within 2^61 of 0. */
 typedef struct {

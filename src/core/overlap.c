@@ -4,12 +4,6 @@
 
 #include <inttypes.h>
 
-/* This bounds the time for one pair of operands. Layouts that nest, or that share their steps, take a few. */
-enum { MOST_TRIES = 2048 };
-
-/* No memory is this large, and sums of a few such lengths cannot overflow. */
-#define LONGEST_SPAN 0x1p57
-
 /* Elements of `width` bytes at start + i rows.step + j columns.step + k blocks.step. */
 typedef struct {
     int64_t count, step;
@@ -133,7 +127,7 @@ static void add_array(argument_list *list, const char *name, bool is_written, co
             &(const region){(uintptr_t)array, width, {1, 0}, {1, 0}, {batch, width}, false});
 }
 
-static bool refuse_pair(const routine_call *call, const char *output, const char *other) {
+bool shoal_refuse_overlap(const routine_call *call, const char *output, const char *other) {
     return REFUSE(call, "%s overlaps %s, but an output must share no memory with another argument", output,
                   other);
 }
@@ -144,7 +138,7 @@ static bool check_pairs(const routine_call *call, const argument_list *list) {
         for (const argument *other = list->each; output->is_written && other < end; other++)
             if (other->memory.start < output->end && output->memory.start < other->end &&
                 (other > output || !other->is_written) && overlaps(&other->memory, &output->memory))
-                return refuse_pair(call, output->name, other->name);
+                return shoal_refuse_overlap(call, output->name, other->name);
     return true;
 }
 
@@ -167,7 +161,7 @@ static bool check_pointer_arrays(const routine_call *call, const footprint *oper
             continue;
         for (const footprint *other = operands; other < operands + count; other++)
             if (other != output && is_used_by_pointers(other) && share_a_block(other, output, batch))
-                return refuse_pair(call, output->role->name, other->role->name);
+                return shoal_refuse_overlap(call, output->role->name, other->role->name);
     }
     return true;
 }

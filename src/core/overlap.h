@@ -60,7 +60,10 @@ static inline footprint flat_footprint(const operand_role *role, const block_sta
 bool shoal_check_apart(const routine_call *call, const size_rules *rules, const footprint *operands,
                        int count);
 
-enum { MAX_OPERANDS = 4 };
+/* Records the message, and returns false. */
+bool shoal_refuse_overlap(const routine_call *call, const char *output, const char *other);
+
+enum { MAX_OPERANDS = 6 };
 
 #define CHECK_APART(call, rules, ...)                                                                        \
     shoal_check_apart(call, rules, (const footprint[]){__VA_ARGS__},                                         \

@@ -34,11 +34,31 @@ SHOAL_SHARED_CODE bool is_out_of_bounds(const size_rules *rules, int64_t block) 
            (unsigned)extent_at(n, block) > (unsigned)n.bound;
 }
 
-typedef enum { SMALLER_EXTENT, LARGER_EXTENT } extent_choice;
+enum { MAX_GRID_RANK = 4, MAX_GRID_OPERANDS = 6 };
+
+/* The starts of a grid's lines, for some operands. The axes are those across the lines, fastest first. */
+typedef struct {
+    int sizes[MAX_GRID_RANK - 1];
+    int count;
+    pointer_array arrays[MAX_GRID_OPERANDS];
+    int64_t steps[MAX_GRID_OPERANDS][MAX_GRID_RANK - 1];
+} grid_lines;
+
+SHOAL_SHARED_CODE void point_to_line(const grid_lines *lines, int64_t line) {
+    const int64_t rest = line / lines->sizes[0], third = rest / lines->sizes[1];
+    const int64_t first = line - rest * lines->sizes[0], second = rest - third * lines->sizes[1];
+    for (int i = 0; i < lines->count; i++) {
+        const int64_t *steps = lines->steps[i];
+        set_pointer(&lines->arrays[i], line,
+                    (uint64_t)(first * steps[0] + second * steps[1] + third * steps[2]));
+    }
+}
+
+typedef enum { SMALLER_EXTENT, LARGER_EXTENT, ROWS_OF_BAND } extent_choice;
 
 SHOAL_SHARED_CODE int chosen_extent_at(extent_choice choice, extent first, extent second, int64_t block) {
     const int a = extent_at(first, block), b = extent_at(second, block);
-    return (a > b) == (choice == LARGER_EXTENT) ? a : b;
+    return choice == ROWS_OF_BAND ? band_rows(a, b) : (a > b) == (choice == LARGER_EXTENT) ? a : b;
 }
 
 #endif

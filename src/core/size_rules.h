@@ -6,7 +6,7 @@
 
 #include "core/operand.h"
 
-enum { MAX_RULES = 3 };
+enum { MAX_RULES = 4 };
 
 typedef struct {
     const char *name; /* NULL ends a list */
@@ -14,6 +14,7 @@ typedef struct {
     bool may_be_zero;   /* for a size: a block still has work when it is 0 */
     bool is_shared_out; /* for a size: a GPU deals out a block's work in as many parts as the bound has */
     bool is_limited;    /* for a size: its bound is the GPU's limit, which is below the caller's */
+    bool holds_band;    /* for a leading dimension: `rows` names kl, and ku follows it */
     int rows;           /* for a leading dimension: which of the sizes it must reach */
     int position;       /* among the arguments, with the queue as 1; only a routine with an info needs it */
     /* These two are left out, or a size that comes earlier in the call. */
@@ -37,6 +38,12 @@ typedef struct {
     bool is_pivot;      /* `value` is in getrs's ipiv, at step `lowest` */
 } bad_block;
 
+/* In LAPACK's storage for the LU of a band. It stops at INT32_MAX. */
+SHOAL_SHARED_CODE int band_rows(int kl, int ku) {
+    const int64_t rows = 2 * (int64_t)kl + ku + 1;
+    return rows < 0 ? 0 : rows < INT32_MAX ? (int)rows : INT32_MAX;
+}
+
 enum { BLOCK_IS_EMPTY = 0, BLOCK_IS_BAD = -1 };
 
 /* Returns the block's largest size, BLOCK_IS_EMPTY if it has no work, or BLOCK_IS_BAD with the cause in *bad.
@@ -54,6 +61,8 @@ SHOAL_SHARED_CODE int judge_block(const size_rules *rules, int64_t block, bad_bl
         const int value = extent_at(rule->values, block);
         int lowest = is_size ? 0 : extent_at(rules->sizes[rule->rows].values, block);
         int highest = rule->values.bound;
+        if (rule->holds_band)
+            lowest = band_rows(lowest, extent_at(rules->sizes[rule->rows + 1].values, block));
         if (rule->also_reaches.varies && extent_at(rule->also_reaches, block) > lowest)
             lowest = extent_at(rule->also_reaches, block);
         if (rule->stays_within.varies && extent_at(rule->stays_within, block) < highest)

@@ -32,6 +32,12 @@ struct PointByOffset {
     }
 };
 
+struct PointToLine {
+    grid_lines lines;
+
+    SHOAL_DEVICE void operator()(int64_t line) const { point_to_line(&lines, line); }
+};
+
 struct ChooseExtent {
     extent_choice choice;
     extent first, second;
@@ -144,6 +150,11 @@ shoal_status shoal_point_by_offsets_cuda(const routine_call *call, const pointer
     using namespace shoal;
     return launch_over_batch<ForEachBlock<PointByOffset>>(call,
                                                           {{*array, offsets}, all_blocks(array->batch)});
+}
+
+shoal_status shoal_point_to_lines_cuda(const routine_call *call, const grid_lines *lines) {
+    using namespace shoal;
+    return launch_over_batch<ForEachBlock<PointToLine>>(call, {{*lines}, all_blocks(lines->arrays->batch)});
 }
 
 shoal_status shoal_choose_extents_cuda(const routine_call *call, extent_choice choice, extent first,

@@ -54,21 +54,16 @@ using QrClasses = std::conditional_t<
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
-template <class T>
-using TallQrShapes =
-    std::conditional_t<is_complex<T>,
-                       SizeClasses<QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
-                       SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>,
-                                   QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
-                                   QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>;
+template <class... Wider>
+using RealTallQrShapesWith = SizeClasses<QrRow<UpTo{16}, RowLanes{4}, ColumnLanes{1}, Warps{2}, Columns{4}>,
+                                         QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{1}, Columns{4}>, Wider...>;
 
-// For geqrf alone, since a class of gels would be twice the size.
 template <class T>
-using FurtherGeqrfClasses =
-    std::conditional_t<is_complex<T>,
-                       SizeClasses<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{is_single<T> ? 4 : 8}>>,
-                       SizeClasses<>>;
+using TallQrShapes = std::conditional_t<
+    is_complex<T>, SizeClasses<QrRow<UpTo{32}, RowLanes{8}, ColumnLanes{1}, Warps{2}, Columns{4}>>,
+    std::conditional_t<is_single<T>, RealTallQrShapesWith<>,
+                       RealTallQrShapesWith<QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
+                                            QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>>;
 
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>

@@ -26,17 +26,11 @@ template <class T, class Tuning, LuJob Job, bool IsListed> constexpr int residen
     return std::min((2048 / registers + 2) / 4 * 4, 36);
 }
 
-// Complex double blocks of 32 are faster in shared memory.
-template <class T, class... Smaller>
-using UpTo32Unless16Bytes = std::conditional_t<sizeof(T) == 16, SizeClasses<Smaller...>,
-                                               SizeClasses<Smaller..., LuRow<UpTo{32}, Lanes{32}>>>;
-
 template <class T>
 using GetrfClasses = std::conditional_t<
     is_complex<T>,
-    UpTo32Unless16Bytes<T, LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>,
-                        LuRow<UpTo{6}, Lanes{6}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{10}, Lanes{10}>,
-                        LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
+                LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
     std::conditional_t<
         is_single<T>,
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
@@ -68,15 +62,11 @@ using GesvClasses = std::conditional_t<
                 LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>, LuRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
     GetrfClasses<T>>;
 
-template <class... Larger>
-using ComplexGeinvClassesWith = SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>,
-                                            LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, Larger...>;
-
 template <class T>
 using GeinvClasses = std::conditional_t<
     is_complex<T>,
-    std::conditional_t<is_single<T>, ComplexGeinvClassesWith<LuRow<UpTo{24}, Lanes{24}>>,
-                       ComplexGeinvClassesWith<>>,
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+                LuRow<UpTo{16}, Lanes{16}>>,
     std::conditional_t<
         is_single<T>,
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
@@ -111,10 +101,11 @@ template <class... Larger>
 using ListedLuClassesWith =
     SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, Larger...>;
 
-// Complex blocks above 16 go on chip. Classes of 32 for them would be the library's largest kernels.
+// In the other precisions, blocks above 16 go on chip. Classes of 32 are among the library's largest kernels.
 template <class T>
 using ListedLuClasses =
-    std::conditional_t<is_complex<T>, ListedLuClassesWith<>, ListedLuClassesWith<LuRow<UpTo{32}, Lanes{32}>>>;
+    std::conditional_t<std::is_same_v<T, double>, ListedLuClassesWith<LuRow<UpTo{32}, Lanes{32}>>,
+                       ListedLuClassesWith<>>;
 
 // gesv keeps a whole block on chip where a multiprocessor holds this many. geinv does wherever one fits.
 constexpr int fewest_gesv_tiles(int nrhs) {

@@ -24,6 +24,13 @@ shoal_status shoal_point_by_offsets_host(const routine_call *call, const pointer
     return SHOAL_SUCCESS;
 }
 
+shoal_status shoal_point_to_lines_host(const routine_call *call, const grid_lines *lines) {
+    (void)call;
+    for (int64_t line = 0; line < lines->arrays->batch; line++)
+        point_to_line(lines, line);
+    return SHOAL_SUCCESS;
+}
+
 shoal_status shoal_choose_extents_host(const routine_call *call, extent_choice choice, extent first,
                                        extent second, int *chosen, int64_t batch) {
     (void)call;

@@ -17,7 +17,8 @@ enum {
     QR_IN_LANES = 32,
     QR_ROWS_IN_LANES = 64,
     GEQP3_ROWS_ALWAYS_IN_LANES = 24,
-    GTSV_IN_LANES = 16384
+    GTSV_IN_LANES = 16384,
+    LONGEST_LINE_IN_LANES = 16384 /* periodic, pentadiagonal or factored */
 };
 
 #endif

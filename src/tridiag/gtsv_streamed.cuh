@@ -7,7 +7,58 @@
 
 namespace shoal {
 
-template <class T, int Steps> struct GtsvStreamed {
+// The lanes of a warp are in different cache lines of contiguous systems, and each such access takes the
+// cache a cycle. So where a system is aligned, its inner segments move in packets.
+template <class T, int Steps> struct SegmentInPackets : Segment<T, Steps> {
+    SHOAL_DEVICE void load(const System<T> &system, int first) {
+        const bool is_aligned = has_packets(system.lower) & has_packets(system.diagonal) &
+                                has_packets(system.upper) & has_packets(system.x);
+        if (!is_aligned || system.length - first <= Steps + 1)
+            return Segment<T, Steps>::load(system, first);
+        load_later_rows(system.lower.data + first, &BandRow<T>::leading);
+        load_later_rows(system.diagonal.data + first, &BandRow<T>::first);
+        load_later_rows(system.upper.data + first, &BandRow<T>::second);
+        load_later_rows(system.x.data + first, &BandRow<T>::right);
+    }
+
+    SHOAL_DEVICE void substitute(Sweep<T> &sweep, const System<T> &system, int first) const {
+        T unknowns[Steps];
+        Segment<T, Steps>::substitute(sweep, InRegisters{{unknowns, first}, first + Steps}, first);
+        if (has_packets(system.x) && system.length - first >= Steps)
+            return store_packets(system.x.data + first, unknowns);
+        Cursor x(system.x, first);
+        SHOAL_UNROLL
+        for (int j = 0; j < Steps; j++, x.move(1))
+            if (j < system.length - first)
+                *x = unknowns[j];
+    }
+
+private:
+    struct InRegisters {
+        struct Rows {
+            T *unknowns;
+            int first;
+
+            SHOAL_DEVICE T &operator[](int row) const { return unknowns[row - first]; }
+        } x;
+        int length;
+    };
+
+    template <class Line> static SHOAL_DEVICE bool has_packets(const Line &line) {
+        return (line.step == 1) & (reinterpret_cast<uintptr_t>(line.data) % sizeof(Packet<T>) == 0);
+    }
+
+    // A step takes in the row after its own.
+    SHOAL_DEVICE void load_later_rows(const T *start, T BandRow<T>::*entry) {
+        T values[Steps];
+        load_packets(values, in_global_memory(start));
+        SHOAL_UNROLL
+        for (int j = 0; j < Steps; j++)
+            this->given[j].*entry = j + 1 < Steps ? values[(j + 1) % Steps] : start[Steps];
+    }
+};
+
+template <class T, int Steps, class Part = Segment<T, Steps>> struct GtsvStreamed {
     // A thread reuses its part of the scratch for one system after another. The parts are interleaved.
     struct Problem {
         gtsv_problem systems;
@@ -27,7 +78,7 @@ template <class T, int Steps> struct GtsvStreamed {
         for (int64_t index = worker; worker < problem.workers && index < count_of(problem.systems.batch);
              index += problem.workers) {
             const System<T> system(problem.systems, index);
-            const int info = solve_by_segments<Steps, T>(
+            const int info = solve_by_segments<Steps, T, Part>(
                 system, method_may_pivot(problem.systems.method),
                 {problem.scratch ? problem.scratch + worker : nullptr, 0, problem.workers});
             SHOAL_NO_UNROLL

@@ -10,10 +10,11 @@ namespace shoal {
 
 template <class T, class Prelude = NoPrelude>
 shoal_status gtsv_streamed(const routine_call *call, const gtsv_problem &problem, Prelude prelude = {}) {
-    using Kernel = GtsvStreamed<T, GtsvTuning<T>::streamed_steps>;
+    constexpr int steps = GtsvTuning<T>::streamed_steps;
+    using Kernel = GtsvStreamed<T, steps, SegmentInPackets<T, steps>>;
     const size_t worker_bytes = Kernel::scratch_bytes(problem.n.bound);
     // A list may well be empty, so it gets no more workers than can run at once.
-    const int64_t wanted = problem.batch.list ? int64_t{256} * call->queue->gpu.multiprocessors : INT64_MAX;
+    const int64_t wanted = problem.batch.list ? int64_t{384} * call->queue->gpu.multiprocessors : INT64_MAX;
     const int64_t workers = std::min({problem.batch.count, wanted, blocks_within_budget(call, worker_bytes)});
     return with_scratch(call, worker_bytes * static_cast<size_t>(workers), [&](void *scratch) {
         const shoal_status status = prelude();

@@ -48,11 +48,12 @@ template <class T, bool SharesMatrix>
 Attempt try_cyclic_reduction(const routine_call *call, const gtsv_problem &problem) {
     using Tuning = GtsvTuning<T>;
     const auto with_class = [&](auto row) {
-        using Row = decltype(row);
+        using Row = std::conditional_t<SharesMatrix &&decltype(row)::shared_sides == 0,
+                                       typename Tuning::Middle, decltype(row)>;
         constexpr int systems = SharesMatrix ? Row::shared_sides : 1;
         return try_plain_or_periodic<T, ByCyclicReduction<Row::chunk, Row::threads>, systems>(call, problem);
     };
-    if (problem.n.bound <= Tuning::longest_short(SharesMatrix))
+    if (problem.n.bound <= Tuning::longest_short)
         return with_class(typename Tuning::Short{});
     if (problem.n.bound <= Tuning::longest_middle(systems_interleave(problem), SharesMatrix))
         return with_class(typename Tuning::Middle{});

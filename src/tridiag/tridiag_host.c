@@ -1,6 +1,7 @@
 /* The host solves every system by sequential elimination: the reduction methods only buy parallelism within a
  * system, which threads that each have their own systems do not need. */
 #include "host/groups.h"
+#include "lines/line_lanes.h"
 #include "tridiag/host_system.h"
 #include "tridiag/tridiag.h"
 
@@ -46,11 +47,47 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
         problem->info[block] = info;
 }
 
+/* Rings that are dominant by rows go through the lanes of the pentadiagonal solver, and others one by one. */
+typedef struct {
+    line_problem lines; /* first, since that is what the lanes take */
+    const gtsv_problem *systems;
+} ring_batch;
+
+static void solve_ring(const void *context, int64_t block, const host_tools *tools) {
+    solve_block(((const ring_batch *)context)->systems, block, tools);
+}
+
+static shoal_status solve_rings(const routine_call *call, const gtsv_problem *problem,
+                                const size_rules *rules) {
+    const ring_batch rings = {{.is_periodic = true,
+                               .n = problem->n,
+                               .lower = problem->lower,
+                               .diagonal = problem->diagonal,
+                               .upper = problem->upper,
+                               .x = problem->x,
+                               .info = problem->info,
+                               .batch = problem->batch},
+                              problem};
+    bool is_done = false;
+    const shoal_status status = TYPED(try_with_one_matrix)(call, &rings.lines, &is_done);
+    if (status || is_done)
+        return status;
+    const size_t entries = largest_valid(problem->n, problem->batch.count) * PERIODIC_SCRATCH_WIDTH;
+    return shoal_host_run_routine(call, rules,
+                                  &(const host_routine){solve_ring,
+                                                        {ADDRESSES_OF(gpsv_lanes)},
+                                                        &rings,
+                                                        problem->batch.count,
+                                                        10 * (double)entries,
+                                                        entries * sizeof(scalar)});
+}
+
 shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem,
                               const size_rules *rules) {
+    if (problem->is_periodic && problem->n.bound > 0)
+        return solve_rings(call, problem, rules);
     const int64_t batch = problem->batch.count;
-    const size_t scratch_entries = largest_valid(problem->n, batch) *
-                                   (problem->is_periodic ? PERIODIC_SCRATCH_WIDTH : PLAIN_SCRATCH_WIDTH);
+    const size_t scratch_entries = largest_valid(problem->n, batch) * PLAIN_SCRATCH_WIDTH;
     return shoal_host_run_routine(call, rules,
                                   &(const host_routine){solve_block,
                                                         {ADDRESSES_OF(gtsv_lanes)},

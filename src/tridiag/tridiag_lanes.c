@@ -148,7 +148,7 @@ static size_t gtsv_bytes(const void *context, int64_t block) {
     const gtsv_problem *problem = context;
     const int n = extent_at(problem->n, block);
     /* A lone system would leave the other lanes idle. */
-    const bool is_worth_it = !problem->is_periodic && n <= GTSV_IN_LANES && problem->batch.count > 1;
+    const bool is_worth_it = n <= GTSV_IN_LANES && problem->batch.count > 1;
     return is_worth_it ? 3 * (size_t)n * sizeof(lanes) : 0;
 }
 

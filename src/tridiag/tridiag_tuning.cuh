@@ -13,9 +13,9 @@ namespace tuning {
 enum class Chunk;       // the rows that stay in a thread's registers
 enum class Threads;     // the most in a CTA, which those registers limit
 enum class SharedSides; // right-hand sides that a team takes at once where the matrix is shared; two if it is
-                        // periodic
+                        // periodic. A class with none leaves such a matrix to the middle one.
 
-template <Chunk C, Threads T, SharedSides S> struct TeamRow {
+template <Chunk C, Threads T, SharedSides S = SharedSides{0}> struct TeamRow {
     static constexpr int chunk = static_cast<int>(C), threads = static_cast<int>(T),
                          shared_sides = static_cast<int>(S);
 };
@@ -25,19 +25,19 @@ template <Chunk C, Threads T, SharedSides S> struct TeamRow {
 template <class T> struct TeamClasses;
 
 template <> struct TeamClasses<float> {
-    using Short = TeamRow<Chunk{4}, Threads{512}, SharedSides{4}>;
+    using Short = TeamRow<Chunk{4}, Threads{512}>;
     using Middle = TeamRow<Chunk{16}, Threads{512}, SharedSides{3}>;
-    using Long = TeamRow<Chunk{16}, Threads{512}, SharedSides{2}>;
+    using Long = TeamRow<Chunk{16}, Threads{512}>;
 };
 
 template <> struct TeamClasses<double> {
-    using Short = TeamRow<Chunk{4}, Threads{512}, SharedSides{4}>;
+    using Short = TeamRow<Chunk{4}, Threads{512}>;
     using Middle = TeamRow<Chunk{8}, Threads{512}, SharedSides{3}>;
-    using Long = TeamRow<Chunk{16}, Threads{256}, SharedSides{2}>;
+    using Long = TeamRow<Chunk{16}, Threads{256}>;
 };
 
 template <> struct TeamClasses<Complex<float>> {
-    using Short = TeamRow<Chunk{4}, Threads{512}, SharedSides{2}>;
+    using Short = TeamRow<Chunk{4}, Threads{512}>;
     using Middle = TeamRow<Chunk{8}, Threads{512}, SharedSides{2}>;
     using Long = Middle;
 };
@@ -51,9 +51,7 @@ template <> struct TeamClasses<Complex<double>> {
 } // namespace tuning
 
 template <class T> struct GtsvTuning : tuning::TeamClasses<T> {
-    static constexpr int longest_short(bool shares_matrix) {
-        return shares_matrix && sizeof(T) > 4 ? 16 : 32;
-    }
+    static constexpr int longest_short = 32;
     static constexpr int longest_middle(bool is_interleaved, bool shares_matrix) {
         return !is_interleaved ? 1024 : shares_matrix ? 512 : 384;
     }
@@ -111,7 +109,8 @@ template <class T> struct GtsvTuning : tuning::TeamClasses<T> {
     // but costs some microseconds even where none needs it.
     static bool defers_pivoting(const gtsv_problem &problem, const gpu_properties &gpu) {
         const int n = problem.n.bound;
-        return n > 320 && !problem.batch.list && problem.batch.count / gpu.multiprocessors * n > 65536;
+        return n > (lines_interleave(problem.x) ? 320 : 16) && !problem.batch.list &&
+               problem.batch.count / gpu.multiprocessors * n > 65536;
     }
 
     static constexpr int streamed_steps = sizeof(T) == 16 ? 4 : 8;

@@ -21,12 +21,16 @@ using TrsvClasses =
                                    SubstitutionRow<UpTo{42}, Lanes{16}>>>;
 
 template <class T>
-using TransposedTrsvClasses =
+using TransposedTrsvClasses = std::conditional_t<
+    is_complex<T>,
+    SizeClasses<SubstitutionRow<UpTo{4}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
+                SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}, Crosses{false}>,
+                SubstitutionRow<UpTo{32}, Lanes{32}>>,
     SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                 SubstitutionRow<UpTo{6}, Lanes{2}>, SubstitutionRow<UpTo{8}, Lanes{8}>,
                 SubstitutionRow<UpTo{12}, Lanes{6}, Crosses{false}>, SubstitutionRow<UpTo{16}, Lanes{16}>,
                 SubstitutionRow<UpTo{20}, Lanes{10}, Crosses{false}>,
-                SubstitutionRow<UpTo{24}, Lanes{24}, Crosses{false}>, SubstitutionRow<UpTo{32}, Lanes{32}>>;
+                SubstitutionRow<UpTo{24}, Lanes{24}, Crosses{false}>, SubstitutionRow<UpTo{32}, Lanes{32}>>>;
 
 // Classed by the triangle's order.
 template <auto... Fields> struct TrsmRow {

@@ -59,11 +59,11 @@ bool array_restore(const batch_array *array) {
 
 /* `source` holds the array's first `period` elements, which repeat. */
 static void gather(const batch_array *array, const char *source, size_t period, int64_t block, char *to) {
+    const size_t side = array->interleaved > 1 ? (size_t)array->interleaved : 1;
     for (size_t i = 0, run = 0; i < array->length; i += run) {
-        const size_t index = (array->is_interleaved ? i * (size_t)array->batch + (size_t)block
-                                                    : (size_t)block * array->length + i) %
-                             period;
-        const size_t wanted = array->is_interleaved ? 1 : array->length - i;
+        const size_t index =
+            ((size_t)block % side + side * (i + (size_t)block / side * array->length)) % period;
+        const size_t wanted = side > 1 ? 1 : array->length - i;
         run = wanted < period - index ? wanted : period - index;
         memcpy(to + i * array->element_size, source + index * array->element_size, run * array->element_size);
     }
@@ -74,7 +74,7 @@ void array_given(const batch_array *array, int64_t block, void *to) {
 }
 
 bool array_fetch(batch_array *array, int64_t block, void *to) {
-    if (!array->is_interleaved)
+    if (array->interleaved <= 1)
         return !shoal_copy(array->queue, to, (char *)array->data + (size_t)block * block_bytes(array),
                            block_bytes(array));
     if (!array->fetched) {

@@ -12,7 +12,7 @@ typedef struct {
     size_t element_size;
     size_t length; /* elements in a block */
     int64_t batch;
-    bool is_interleaved;
+    int64_t interleaved; /* blocks that lie side by side, entry by entry, or at most 1 */
     int64_t pool_blocks;
     size_t longest_pool;   /* 0, or a limit in elements, which makes the pool repeat within a longer block */
     void *pool;            /* on the host */

@@ -60,7 +60,7 @@ static double time_loop(workload *work, routine_call *singles, subject timed, pa
 void time_single_calls(workload *work, measurement *result) {
     /* One system alone is contiguous, whatever the routine's layout. */
     for (int slot = 0; slot < SLOT_COUNT; slot++)
-        work->arrays[slot].is_interleaved = false;
+        work->arrays[slot].interleaved = 1;
     routine_call *singles = zeros_or_exit((size_t)work->call.batch, sizeof *singles);
     for (int64_t block = 0; block < work->call.batch; block++)
         singles[block] = one_block_of(work, block);

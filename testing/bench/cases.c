@@ -50,6 +50,9 @@ int parts_of_mix(const bench_case *mix, bench_case parts[MAX_MIX_PARTS]) {
 }
 
 int64_t standard_batch(const bench_variant *variant, int n) {
+    if (variant->length)
+        return (int64_t)fmax(1, floor(0x1p24 / variant->length / n *
+                                      (has_trait(variant->routine, TAKES_BANDS) ? 1 : 2.0 / n)));
     if (has_trait(variant->routine, TAKES_LINES))
         return n < 1 << 24 ? (1 << 24) / n : 1;
     if (has_trait(variant->routine, IS_SPECTRAL))

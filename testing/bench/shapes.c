@@ -13,21 +13,21 @@ enum {
     LONGEST_SUM = 8192
 };
 
-static const char *const size_names[SIZE_KINDS] = {"m", "n", "k", "nrhs"};
-
-static bool has_size(const bench_variant *variant, int kind) {
-    return position_of(d_routines[variant->routine], size_names[kind]) > 0;
+static bool has_side(const bench_variant *variant, int kind) {
+    return has_size(d_routines[variant->routine], kind);
 }
 
 bool takes_shapes(const bench_variant *variant) {
-    return !own_size(variant) && !variant->nrhs && !has_trait(variant->routine, TAKES_LINES);
+    return !own_size(variant) && !variant->nrhs && !variant->length &&
+           !has_trait(variant->routine, TAKES_LINES);
 }
 
 void name_sides(const bench_variant *variant, char *text, size_t room) {
     size_t used = 0;
     for (int kind = 0; kind < SIZE_KINDS; kind++)
-        if (has_size(variant, kind))
-            used += (size_t)snprintf(text + used, room - used, "%s%s", used ? " x " : "", size_names[kind]);
+        if (has_side(variant, kind))
+            used += (size_t)snprintf(text + used, room - used, "%s%s", used ? " x " : "",
+                                     name_of_size(d_routines[variant->routine], kind));
 }
 
 /* Where it returns false, it has bent the sizes to the routine's rules. */
@@ -38,7 +38,7 @@ bool give_shape(const bench_variant *plain, block_shape shape, shaped_case *shap
     int count = 0;
     bool is_kept = true;
     for (int kind = 0; kind < SIZE_KINDS; kind++)
-        if (has_size(plain, kind))
+        if (has_side(plain, kind))
             is_kept &= (*sizes[kind] = shape.sides[count++]) > 0;
     routine_call call = call_of(&(const bench_case){variant, variant->n, 1});
     if (call.routine->constrain)
@@ -46,7 +46,7 @@ bool give_shape(const bench_variant *plain, block_shape shape, shaped_case *shap
     const int allowed[SIZE_KINDS] = {call.m, call.n, call.k, call.nrhs};
     size_t used = (size_t)snprintf(shaped->name, sizeof shaped->name, "%s", plain->name);
     for (int kind = 0, named = 0; kind < SIZE_KINDS; kind++) {
-        if (!has_size(plain, kind))
+        if (!has_side(plain, kind))
             continue;
         is_kept &= *sizes[kind] == allowed[kind];
         *sizes[kind] = allowed[kind];

@@ -32,6 +32,13 @@
 #define VENDOR_NORM cublasDznrm2_v2
 #endif
 
+/* cuSPARSE's workspace is allocated in the warm-up run, which is not counted. It needs `call`, `gpu` and
+ * `bytes`. */
+#define RUN_CUSPARSE(name, ...)                                                                              \
+    ((gpu->workspace || (!VENDOR(cusparse, name##_bufferSizeExt)(gpu->cusparse, __VA_ARGS__, &bytes) &&      \
+                         !shoal_malloc(call->queue, &gpu->workspace, bytes + 1))) &&                         \
+     !VENDOR(cusparse, name)(gpu->cusparse, __VA_ARGS__, gpu->workspace))
+
 /* Untyped, since the vendor has complex types of its own. */
 static _Alignas(16) const scalar constants[] = {1, 0};
 static const void *const one = &constants[0], *const zero = &constants[1];

@@ -8,34 +8,41 @@ enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 18, SAMPLE_BLOCKS = 257, SAMPLE_
 
 routine_call call_of(const bench_case *which) {
     const bench_variant *variant = which->variant;
-    return (routine_call){.routine = PER_PRECISION(routines)[variant->routine],
-                          .variant = variant,
-                          .m = variant->m ? variant->m : which->n,
-                          .n = which->n,
-                          .k = variant->k == HALF_THE_ROWS ? longer_side(which->n / 2, 1)
-                               : variant->k                ? variant->k
-                                                           : which->n,
-                          .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
-                                  : variant->nrhs                  ? variant->nrhs
-                                                                   : 1,
-                          .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
-                          .transb = SHOAL_NO_TRANS,
-                          .side = variant->side ? variant->side : SHOAL_LEFT,
-                          .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
-                          .diag = SHOAL_NON_UNIT,
-                          .method = variant->method,
-                          .job = variant->job ? variant->job : SHOAL_VECTORS,
-                          .alpha = 1,
-                          .tolerance = -1,
-                          .has_pivots = true,
-                          .is_periodic = variant->is_periodic,
-                          .form = variant->shares_a || has_trait(variant->routine, TAKES_LINES) ? STRIDED
-                                                                                                : BATCHED,
-                          .batch = which->batch};
+    const int n = variant->length ? variant->length : which->n;
+    return (routine_call){
+        .routine = PER_PRECISION(routines)[variant->routine],
+        .variant = variant,
+        .m = variant->m ? variant->m : n,
+        .n = n,
+        .kl = which->n,
+        .ku = which->n,
+        .b = which->n,
+        .k = variant->k == HALF_THE_ROWS ? longer_side(which->n / 2, 1)
+             : variant->k                ? variant->k
+                                         : which->n,
+        .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
+                : variant->nrhs                  ? variant->nrhs
+                                                 : 1,
+        .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
+        .transb = SHOAL_NO_TRANS,
+        .side = variant->side ? variant->side : SHOAL_LEFT,
+        .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
+        .diag = SHOAL_NON_UNIT,
+        .method = variant->method,
+        .job = variant->job ? variant->job : SHOAL_VECTORS,
+        .alpha = 1,
+        .tolerance = -1,
+        .has_pivots = true,
+        .is_periodic = variant->is_periodic,
+        .is_pentadiagonal = variant->is_pentadiagonal,
+        .form = variant->shares_a || variant->length || has_trait(variant->routine, TAKES_LINES) ? STRIDED
+                                                                                                 : BATCHED,
+        .batch = which->batch};
 }
 
 static bool is_shared(const routine_call *call, const operand_shape *shapes, int slot) {
-    return call->variant->shares_a && (slot == A || shapes[slot].kind == VECTORS_LIKE_A);
+    return call->variant->shares_a &&
+           (slot == A || shapes[slot].kind == VECTORS_LIKE_A || shapes[slot].kind == FLAT_SCALARS);
 }
 
 double workload_bytes(const bench_case *which) {
@@ -49,6 +56,15 @@ double workload_bytes(const bench_case *which) {
     return bytes;
 }
 
+/* How many blocks are interleaved. Along a grid's middle axis that is up to 256 of them. */
+static int64_t interleaving_of(const routine_call *call) {
+    const int64_t lowest_bit = call->batch & -call->batch;
+    return call->variant->is_interleaved    ? call->batch
+           : !call->variant->is_middle_axis ? 1
+           : lowest_bit < 256               ? lowest_bit
+                                            : 256;
+}
+
 static bool add_array(workload *work, int slot) {
     routine_call *call = &work->call;
     const operand_shape shape = work->shapes[slot];
@@ -59,16 +75,15 @@ static bool add_array(workload *work, int slot) {
                            .element_size = entry_size(shape),
                            .length = packed_count(shape.rows, shape.columns),
                            .batch = is_one ? 1 : call->batch,
-                           .is_interleaved = call->variant->is_interleaved && !is_integer && !is_one,
+                           .interleaved = is_flat(shape) || is_one ? 1 : interleaving_of(call),
                            .pool_blocks = fitting > POOL_BLOCKS ? POOL_BLOCKS : (int64_t)fitting | 1,
                            .longest_pool = call->routine->traits & TAKES_LINES ? LONGEST_LINE_POOL : 0};
     if (!array_allocate(array, call->form == BATCHED && !is_integer))
         return false;
-    call->of[slot] = (argument){array->data, array->pointers, shape.rows,
-                                .increment = array->is_interleaved ? call->batch : 1,
-                                .stride = is_one                  ? 0
-                                          : array->is_interleaved ? 1
-                                                                  : (int64_t)array->length};
+    call->of[slot] = (argument){array->data, array->pointers, shape.rows, .increment = array->interleaved,
+                                .stride = is_one                   ? 0
+                                          : array->interleaved > 1 ? 1
+                                                                   : (int64_t)array->length};
     random_source random = {slot + 1U};
     for (size_t i = 0; i < array_period(array); i++) {
         const double real_part = random_real(&random);
@@ -142,7 +157,7 @@ static double block_error(workload *work, int64_t number, block_data *block) {
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         array_given(&work->arrays[slot], number, block->given[slot]);
         if (work->shapes[slot].use & WRITTEN &&
-            !array_fetch(&work->arrays[slot], number, block->result[slot]))
+            !array_fetch(&work->arrays[slot], number % work->arrays[slot].batch, block->result[slot]))
             return INFINITY;
     }
     const bool has_failed = position_of(work->call.routine, "info") && *(const int *)block->result[INFO] != 0;

@@ -19,7 +19,7 @@ add_library(shoal_netlib MODULE shim.c)
 target_link_libraries(shoal_netlib PRIVATE netlib_options shoal ${CMAKE_DL_LIBS})
 add_library(simt_netlib MODULE shim.c)
 target_link_libraries(simt_netlib PRIVATE netlib_options shoal_simt ${CMAKE_DL_LIBS})
-shoal_add_typed_sources(shoal_netlib simt_netlib SOURCES blas.c cholesky.c elimination.c pivoted_qr.c qr.c spectra.c
+shoal_add_typed_sources(shoal_netlib simt_netlib SOURCES band.c blas.c cholesky.c elimination.c pivoted_qr.c qr.c spectra.c
   USING netlib_options)
 
 set(run ${CMAKE_CURRENT_SOURCE_DIR}/run-netlib)

@@ -110,11 +110,6 @@ static void host_peer(const routine_call *call, void *const *of) {
 }
 
 #if BENCH_HAS_CUDA
-/* cuSPARSE's workspace is allocated in the warm-up run, which is not counted. */
-#define RUN_CUSPARSE(name, ...)                                                                              \
-    ((gpu->workspace || (!VENDOR(cusparse, name##_bufferSizeExt)(gpu->cusparse, __VA_ARGS__, &bytes) &&      \
-                         !shoal_malloc(call->queue, &gpu->workspace, bytes + 1))) &&                         \
-     !VENDOR(cusparse, name)(gpu->cusparse, __VA_ARGS__, gpu->workspace))
 #define SYSTEMS DATA(LOWER), DATA(DIAGONAL), DATA(UPPER), DATA(X)
 
 static bool interleaved(const routine_call *call, gpu_vendor *gpu) {

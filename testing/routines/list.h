@@ -1,4 +1,4 @@
-/* The dense and tridiagonal routines, as code without a precision sees them. Each is described by the file of
+/* The dense, band and line routines, as code without a precision sees them. Each is described by the file of
  * its name in this folder, which the benchmark, the suites and the stress and allocation tests all read. */
 #ifndef TESTING_ROUTINES_LIST_H
 #define TESTING_ROUTINES_LIST_H
@@ -16,7 +16,8 @@
     DO(geqrf) DO(orgqr) DO(ormqr) DO(gels) \
     DO(gedet) DO(geinvdet) DO(gecond) DO(geqp3) DO(gelsy) \
     DO(syev) DO(sygv) DO(gesvd) DO(gepolar) \
-    DO(gtsv) DO(gtsv_periodic)
+    DO(gtsv) DO(gtsv_periodic) DO(gpsv) DO(gpsv_periodic) DO(gttrs) \
+    DO(btsv) DO(btsv_periodic) DO(bttrs) DO(gbtrf) DO(gbtrs) DO(gbsv)
 
 /* Variants that several routines have in the benchmark: three _vbatched calls, many right-hand sides, and four tall blocks. */
 #define MIXES(name) \
@@ -49,6 +50,7 @@ typedef struct {
     const char *name;
     int m, n, k, nrhs; /* 0 leaves n to --sizes, m and k equal to n, and one right-hand side */
     const int *sizes;  /* of the standard cases, up to a 0, where they are not the usual ones */
+    int length;        /* of a band or a line of blocks, whose kl and ku, or b, are then what --sizes gives */
     int largest;       /* of the usual sizes, or 0 for all */
     shoal_trans trans; /* 0 for none */
     shoal_uplo uplo;   /* 0 for the lower triangle */
@@ -58,16 +60,18 @@ typedef struct {
     size_mix mix;
     line_lengths lengths; /* of the standard cases */
     bool is_default, is_interleaved, shares_a, has_no_peer;
-    bool is_periodic, is_general; /* a general tridiagonal system is not diagonally dominant */
-    bool has_penalty;             /* which sends every block down the careful path */
-    bool is_deficient;            /* in rank */
-    int routine;                  /* its place in the list, which the benchmark sets */
+    bool is_periodic, is_pentadiagonal, is_general; /* a general line is not diagonally dominant */
+    bool is_middle_axis;                            /* of a grid */
+    bool has_dirichlet_row;                         /* which makes a band's rows uneven */
+    bool has_penalty;                               /* which sends every block down the careful path */
+    bool is_deficient;                              /* in rank */
+    int routine;                                    /* its place in the list, which the benchmark sets */
 } bench_variant;
 
 typedef enum {
     IS_BLAS = 1 << 0,     /* its ratio has the lower threshold */
     IS_QR = 1 << 1,       /* its kernels keep larger blocks on chip, and its peers are slow */
-    TAKES_LINES = 1 << 2, /* banded systems with a method, whose storage grows as n */
+    TAKES_LINES = 1 << 2, /* tridiagonal or pentadiagonal systems, whose storage grows as n */
     /* On a GPU its _vbatched form takes more scratch between launches, so it can run out after writing. */
     ALLOCATES_MIDWAY = 1 << 3,
     ALLOCATES_WITHOUT_PIVOTS = 1 << 4, /* so the allocation test calls it with and without */
@@ -77,7 +81,12 @@ typedef enum {
     WORKS_IN_PLACE = 1 << 8,          /* C may be A */
     ALWAYS_ALLOCATES_MIDWAY = 1 << 9, /* in the fixed-size forms too */
     /* It iterates for values and for vectors that are not unique. Its blocks cost more, so it gets fewer. */
-    IS_SPECTRAL = 1 << 10
+    IS_SPECTRAL = 1 << 10,
+    TAKES_BANDS = 1 << 11,
+    TAKES_BLOCK_LINES = 1 << 12,
+    /* Only Shoal can make its factors, so the description has two calls. The tests of one call's arguments
+       pass it by. */
+    FACTORS_FIRST = 1 << 13
 } routine_trait;
 
 /* routine.h and support/drawn_call.h define these, in one precision. */
@@ -118,6 +127,8 @@ typedef struct {
     void (*constrain)(routine_call *call);
     void (*fill)(group *blocks);
     void (*check)(const group *blocks, const block_data *block);
+    /* Makes a random A well-conditioned, where adding to its plain diagonal would not. */
+    void (*make_regular)(const routine_call *call, void *a, int ld);
 
     /* The benchmark's blocks are random, and `prepare` turns one into what the routine takes. */
     const bench_variant *variants; /* up to one without a name */

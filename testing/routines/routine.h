@@ -3,6 +3,7 @@
 #define TESTING_ROUTINES_ROUTINE_H
 
 #include "reference/cholesky_ratios.h"
+#include "reference/line_ratios.h"
 #include "reference/oracle.h"
 #include "reference/product_ratios.h"
 #include "reference/rank_ratios.h"
@@ -17,7 +18,7 @@
 
 /* An operand's slot. A result that is not a factor goes in C. The benchmark seeds an operand by its slot, so
  * moving one changes the inputs of published figures. A host peer finds its workspace after the slots. */
-enum { A, B, C, D, PIVOTS, INFO, SLOT_COUNT, WORKSPACE = SLOT_COUNT };
+enum { A, B, C, D, E, F, G, PIVOTS, INFO, SLOT_COUNT, WORKSPACE = SLOT_COUNT };
 
 /* The benchmark repeats a longer line after this many rows: a prime, which fits no kernel's pieces. */
 enum { LONGEST_LINE_POOL = 262147 };
@@ -44,8 +45,10 @@ typedef enum {
     UPPER_TRIANGLE,
     BELOW_DIAGONAL,
     ABOVE_DIAGONAL,
-    BUT_FIRST,
-    BUT_LAST
+    BUT_FIRST, /* entry, or in a line of blocks the first block */
+    BUT_LAST,
+    BUT_FIRST_TWO,
+    BUT_LAST_TWO
 } block_part;
 
 struct operand_shape {
@@ -93,7 +96,7 @@ typedef struct {
 struct routine_call {
     const routine_description *routine;
     const bench_variant *variant; /* only in the benchmark */
-    int m, n, k, nrhs;            /* the bounds, for _vbatched */
+    int m, n, k, nrhs, kl, ku, b; /* the bounds, for _vbatched */
     shoal_trans trans, transb;
     shoal_side side;
     shoal_uplo uplo;
@@ -102,13 +105,13 @@ struct routine_call {
     shoal_job job; /* gepolar has none, but SHOAL_VALUES leaves out its P */
     scalar alpha, beta;
     real tolerance;
-    bool has_pivots, is_periodic, is_in_place;
+    bool has_pivots, is_periodic, is_pentadiagonal, is_in_place;
 
     shoal_queue queue;
     call_form form;
     int64_t batch;
     struct {
-        const int *m, *n, *k, *nrhs;
+        const int *m, *n, *k, *nrhs, *kl, *ku, *b;
     } each;
     argument of[SLOT_COUNT];
 };
@@ -137,17 +140,23 @@ struct block_cost {
 #define TWO_SIZES(form, a, b) AS_##form((call->a), (call->a), (call->each.a, call->each.b, call->a)), call->b
 #define THREE_SIZES(form, a, b, c)                                                                           \
     AS_##form((call->a), (call->a), (call->each.a, call->each.b, call->each.c, call->a)), call->b, call->c
+#define FOUR_SIZES(form, a, b, c, d)                                                                         \
+    AS_##form((call->a), (call->a), (call->each.a, call->each.b, call->each.c, call->each.d, call->a)),      \
+        call->b, call->c, call->d
 #define BLOCKS(form, slot) AS_##form((POINTERS(slot)), (DATA(slot)), (POINTERS(slot)))
 #define MATRIX(form, slot)                                                                                   \
     BLOCKS(form, slot), AS_##form((LD(slot)), (LD(slot), STRIDE(slot)), (call->of[slot].lds))
 #define STEPS(form, slot) call->of[slot].increment AS_##form((), (, STRIDE(slot)), ())
 #define VECTOR(form, slot) BLOCKS(form, slot), STEPS(form, slot)
+#define CELLS(form, slot, strided_like) BLOCKS(form, slot) AS_##form((), (, STRIDE(strided_like)), ())
 #define FLAT(slot) DATA(slot), STRIDE(slot)
 
 #define AS_batched(batched, strided, vbatched) UNWRAP batched
 #define AS_strided(batched, strided, vbatched) UNWRAP strided
 #define AS_vbatched(batched, strided, vbatched) UNWRAP vbatched
 #define UNWRAP(...) __VA_ARGS__
+#define IN_ITS_FORM(CALL_AS)                                                                                 \
+    (call->form == BATCHED ? CALL_AS(batched) : call->form == STRIDED ? CALL_AS(strided) : CALL_AS(vbatched))
 
 #define ROUTINE(name) PER_PRECISION(name##_routine)
 #define DECLARE_ROUTINE(name) extern const routine_description ROUTINE(name);
@@ -157,9 +166,7 @@ EACH_ROUTINE(DECLARE_ROUTINE)
  * fields' names. The arguments after the name set the optional fields. */
 #define DESCRIBE(name, ...)                                                                                  \
     static shoal_status enqueue(const routine_call *call) {                                                  \
-        return call->form == BATCHED   ? CALL(batched)                                                       \
-               : call->form == STRIDED ? CALL(strided)                                                       \
-                                       : CALL(vbatched);                                                     \
+        return IN_ITS_FORM(CALL);                                                                            \
     }                                                                                                        \
     const routine_description ROUTINE(name) = {REQUIRED_PARTS(name), .variants = variants, __VA_ARGS__}
 #define REQUIRED_PARTS(name) #name, ARGUMENTS, shapes, enqueue, ratio, least_cost, host_peer
@@ -179,6 +186,32 @@ static inline int position_of(const routine_description *routine, const char *na
         word += length + (word[length] == ' ');
     }
     return 0;
+}
+
+/* A call's sizes by number, for the tests that take each in turn. */
+enum { SIZE_COUNT = 7 };
+
+static inline int *size_of(routine_call *call, int size) {
+    return (int *const[]){&call->m, &call->n, &call->k, &call->nrhs, &call->kl, &call->ku, &call->b}[size];
+}
+
+static inline const int **array_of(routine_call *call, int size) {
+    return (const int **const[]){&call->each.m,  &call->each.n,  &call->each.k, &call->each.nrhs,
+                                 &call->each.kl, &call->each.ku, &call->each.b}[size];
+}
+
+static inline const char *name_of_size(const routine_description *routine, int size) {
+    return (const char *const[]){
+        "m", routine->traits & TAKES_BLOCK_LINES ? "rows" : "n", "k", "nrhs", "kl", "ku", "b"}[size];
+}
+
+static inline bool has_size(const routine_description *routine, int size) {
+    return position_of(routine, name_of_size(routine, size)) > 0;
+}
+
+/* The vectors of a line of blocks are always packed. */
+static inline bool has_increments(const routine_description *routine) {
+    return !(routine->traits & TAKES_BLOCK_LINES);
 }
 
 static inline double threshold_of(const routine_description *routine) {
@@ -292,6 +325,7 @@ static inline int workspace_count(const routine_call *call) {
 #if FOR_TESTS
 #include "support/cholesky_checks.h"
 #include "support/drawn_call.h"
+#include "support/line_systems.h"
 #define IF_TESTS(function) function
 #else
 #define IF_TESTS(function) NULL

@@ -13,7 +13,7 @@ target_link_libraries(stress_options INTERFACE shoal_reference PkgConfig::CMOCKA
 # The suites' support code has the same names in every precision. So each precision's objects are joined into one,
 # which keeps two global symbols.
 set(support drawn_call.c generators.c lu_checks.c operands.c qr_checks.c tridiagonals.c
-  cholesky_checks.c triangles.c)
+  cholesky_checks.c line_systems.c triangles.c)
 list(TRANSFORM support PREPEND ${PROJECT_SOURCE_DIR}/testing/support/)
 add_library(stress_cases STATIC arena.c cases.c)
 target_link_libraries(stress_cases PUBLIC stress_options)

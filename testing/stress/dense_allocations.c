@@ -1,7 +1,9 @@
-/* The scratch of the dense and tridiagonal routines. */
+/* The scratch of the dense, band and line routines. */
 #include "stress/allocations.h"
 #include "stress/cases.h"
 #include "stress/failing_heap.h"
+
+#include <string.h>
 
 /* A known limit. On a GPU these calls take more scratch between their launches: for a bin of larger blocks,
  * for doubted ones, or for the systems that AUTO has left to pivoting. So some blocks may be finished when it
@@ -51,7 +53,11 @@ static int size_for(int which, int regime) {
 }
 
 static int variants_of(int which) {
-    return has_trait(which, TAKES_LINES) ? VARIANT_COUNT : has_trait(which, ALLOCATES_WITHOUT_PIVOTS) ? 2 : 1;
+    if (has_trait(which, FACTORS_FIRST))
+        return 0;
+    return strncmp(d_routines[which]->arguments, "method ", strlen("method ")) == 0 ? VARIANT_COUNT
+           : has_trait(which, ALLOCATES_WITHOUT_PIVOTS)                             ? 2
+                                                                                    : 1;
 }
 
 int fail_in_dense_calls(const arena *own) {

@@ -58,6 +58,10 @@ static void draw_options(drawn_call *call) {
     whole->alpha = draw_factor(12);
     whole->beta = draw_factor(3);
     whole->is_in_place = one_in(2);
+    if (whole->routine->traits & FACTORS_FIRST) {
+        whole->is_periodic = one_in(2);
+        whole->is_pentadiagonal = whole->routine->traits & TAKES_LINES && one_in(2);
+    }
     call->has_info = !one_in(4) || call->plan.has_bad_block;
     call->is_packed = one_in(3);
     call->shared_input = below(SLOT_COUNT);
@@ -66,13 +70,33 @@ static void draw_options(drawn_call *call) {
     call->spoilt_block = call->plan.batch > 1 && one_in(8) ? below(call->plan.batch) : -1;
 }
 
-static void draw_sizes(routine_call *is, int longest, bool is_square) {
+/* Of a band's side, or of a line's blocks. */
+static int draw_width(void) {
+    return below(one_in(12) ? 70 : one_in(3) ? 19 : 6);
+}
+
+/* Every form takes this. The oracle's time goes with the cube of a block, and the factors' room with its
+ * square. */
+enum { WIDEST_BLOCK = 64 };
+
+static int widest_block(const case_plan *plan) {
+    const double rows = plan->size + 1;
+    return (int)fmin(WIDEST_BLOCK, fmin(cbrt(3e5 / rows), sqrt(1e5 / (rows * (plan->batch + 1)))));
+}
+
+static void draw_sizes(routine_call *is, const case_plan *plan, int longest, bool is_square) {
     int *const sides[] = {&is->m, &is->n, &is->k};
     const int full = below(COUNT_OF(sides));
     for (int i = 0; i < COUNT_OF(sides); i++)
         *sides[i] =
             is_square || i == full ? longest : below(1 + (one_in(2) ? longest : shorter_side(longest, 9)));
     is->nrhs = one_in(2) ? 1 : one_in(5) ? below(71) : 1 + below(8);
+    if (is->routine->traits & TAKES_BANDS) {
+        is->kl = draw_width(), is->nrhs = shorter_side(is->nrhs, 9);
+        is->ku = one_in(2) ? is->kl : draw_width();
+    }
+    if (is->routine->traits & TAKES_BLOCK_LINES)
+        is->b = shorter_side(one_in(20) ? 0 : 1 + draw_width(), widest_block(plan));
     if (is->routine->constrain)
         is->routine->constrain(is);
 }
@@ -91,7 +115,7 @@ static void draw_groups(drawn_call *call) {
         first += blocks->count;
         const bool is_largest = blocks->first <= place_of_largest && place_of_largest < first;
         const int longest = is_largest ? plan.size : below(plan.size + 1);
-        draw_sizes(&blocks->is, longest, is_largest ? plan.is_square : one_in(2));
+        draw_sizes(&blocks->is, &plan, longest, is_largest ? plan.is_square : one_in(2));
     } while (first < plan.batch);
 }
 
@@ -99,12 +123,14 @@ static void draw_bounds(drawn_call *call) {
     const int slack = call->plan.form == VBATCHED && one_in(4) ? below(call->plan.size / 2 + 9) : 0;
     routine_call *whole = &call->whole;
     *whole = call->groups->is;
-    for (const group *blocks = call->groups; blocks < call->end; blocks++) {
-        whole->m = longer_side(whole->m, blocks->is.m + slack);
-        whole->n = longer_side(whole->n, blocks->is.n + slack);
-        whole->k = longer_side(whole->k, blocks->is.k + slack);
-        whole->nrhs = longer_side(whole->nrhs, blocks->is.nrhs + slack);
-    }
+    for (group *blocks = call->groups; blocks < call->end; blocks++)
+        for (int size = 0; size < SIZE_COUNT; size++) {
+            /* Factors take room by the square of the bound on b. */
+            const int own = size_of(whole, size) == &whole->b
+                                ? shorter_side(slack % 3, WIDEST_BLOCK - blocks->is.b)
+                                : slack;
+            *size_of(whole, size) = longer_side(*size_of(whole, size), *size_of(&blocks->is, size) + own);
+        }
     get_shapes(whole, call->shapes);
 }
 
@@ -145,7 +171,7 @@ static operand draw_operand(const drawn_call *call, const group *blocks, int slo
     const layout form = call->plan.form == BATCHED ? (is_tight ? POINTERS_TIGHT : POINTERS_PADDED)
                                                    : (is_tight ? STRIDED_TIGHT : STRIDED_PADDED);
     const int count = is_shared(call, slot) ? 1 : blocks->count,
-              increment = call->increments[is_output(call, slot)];
+              increment = !has_increments(blocks->is.routine) ? 1 : call->increments[is_output(call, slot)];
     operand drawn = shape.kind == MATRICES ? matrices(form, shape.rows, shape.columns, count)
                     : increment            ? vectors(form, shape.rows, increment, count)
                                            : interleaved_vectors(form, shape.rows, count);
@@ -251,15 +277,17 @@ static argument upload_flat(drawn_call *call, int slot) {
     return made;
 }
 
-static void loosen(const drawn_call *call, int *bound) {
-    const int tight = *bound;
+/* Whether no flat operand would have to grow with this bound, given those that have grown already. */
+static bool may_loosen(const drawn_call *call, routine_call *grown, int size) {
     operand_shape shapes[SLOT_COUNT];
-    *bound = INT32_MAX;
-    get_shapes(&call->whole, shapes);
+    const int tight = *size_of(grown, size);
+    *size_of(grown, size) = 1000;
+    get_shapes(grown, shapes);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (is_flat(shapes[slot]) && shapes[slot].use && call->whole.of[slot].data &&
             shapes[slot].rows > call->shapes[slot].rows)
-            *bound = tight;
+            return *size_of(grown, size) = tight, false;
+    return true;
 }
 
 static void upload_call(drawn_call *call) {
@@ -269,13 +297,14 @@ static void upload_call(drawn_call *call) {
             whole->of[slot] = is_grouped(call, slot) ? upload_grouped(call, slot) : upload_flat(call, slot);
     if (whole->form != VBATCHED)
         return;
-    whole->each.m = upload_each(call, &call->groups->is.m);
-    whole->each.n = upload_each(call, &call->groups->is.n);
-    whole->each.k = upload_each(call, &call->groups->is.k);
-    whole->each.nrhs = upload_each(call, &call->groups->is.nrhs);
-    int *const bounds[] = {&whole->m, &whole->n, &whole->k, &whole->nrhs};
-    for (int i = 0; call->plan.is_loose && i < COUNT_OF(bounds); i++)
-        loosen(call, bounds[i]);
+    routine_call grown = *whole;
+    for (int size = 0; size < SIZE_COUNT; size++) {
+        if (!has_size(whole->routine, size))
+            continue;
+        *array_of(whole, size) = upload_each(call, size_of(&call->groups->is, size));
+        if (call->plan.is_loose && may_loosen(call, &grown, size))
+            *size_of(whole, size) = INT32_MAX;
+    }
 }
 
 block_data block_at(const group *blocks, int i) {
@@ -347,7 +376,8 @@ static void check_block(const drawn_call *call, const group *blocks, int i) {
     }
     EXPECT(is_untouched || !is_bad, "the bad block was written");
     if (is_bad && takes_info && block.result[INFO])
-        expect_info(*(int *)block.result[INFO], -position_of(blocks->is.routine, "n"), 0);
+        expect_info(*(int *)block.result[INFO],
+                    -position_of(blocks->is.routine, name_of_size(blocks->is.routine, 1)), 0);
     if (block.number != call->spoilt_block && !is_untouched)
         (blocks->is.routine->check ? blocks->is.routine->check : expect_small_ratio)(blocks, &block);
 }
@@ -386,8 +416,10 @@ prepared_case PER_PRECISION(prepare_case)(case_plan plan) {
     draw_options(call);
     draw_groups(call);
     draw_bounds(call);
-    describe_case(", m %d, n %d, k %d, nrhs %d, trans %c%c, %s, increments %d and %d, shared operand %d",
-                  whole->m, whole->n, whole->k, whole->nrhs, "NTC"[whole->trans - SHOAL_NO_TRANS],
+    describe_case(", m %d, n %d, k %d, nrhs %d, kl %d, ku %d, b %d, ring %d, five %d, trans %c%c, %s, "
+                  "increments %d and %d, shared operand %d",
+                  whole->m, whole->n, whole->k, whole->nrhs, whole->kl, whole->ku, whole->b,
+                  whole->is_periodic, whole->is_pentadiagonal, "NTC"[whole->trans - SHOAL_NO_TRANS],
                   "NTC"[whole->transb - SHOAL_NO_TRANS], call -> is_packed ? "packed" : "padded",
                   call->increments[0], call->increments[1], call->shared_input);
     for (int slot = 0; slot < SLOT_COUNT; slot++)

@@ -8,7 +8,8 @@ trial make_trial(const routine_description *routine, routine_call is, layout for
     get_shapes(&is, shapes);
     for (int slot = 0; slot < PIVOTS; slot++) {
         const operand_shape shape = shapes[slot];
-        const int64_t increment = is.of[slot].increment ? is.of[slot].increment : 1;
+        const int64_t increment =
+            is.of[slot].increment && has_increments(routine) ? is.of[slot].increment : 1;
         const bool is_tight = form == POINTERS_TIGHT || form == STRIDED_TIGHT || has_one_entry(shape);
         const layout flat = is_tight ? STRIDED_TIGHT : STRIDED_PADDED;
         t.of[slot] = shape.kind == MATRICES
@@ -55,8 +56,8 @@ void upload_trial(trial *t) {
     is->of[PIVOTS].data = is->has_pivots ? t->pivots.memory : NULL;
     is->of[PIVOTS].stride = is->has_pivots && t->a.count > 1 ? t->pivots.ld : 0;
     is->of[INFO].data = t->has_info ? t->info.memory : NULL;
-    is->each.m = for_each_block(is, is->m), is->each.n = for_each_block(is, is->n);
-    is->each.k = for_each_block(is, is->k), is->each.nrhs = for_each_block(is, is->nrhs);
+    for (int size = 0; size < SIZE_COUNT; size++)
+        *array_of(is, size) = for_each_block(is, *size_of(is, size));
 }
 
 void download_trial(trial *t) {

@@ -2,6 +2,7 @@
 /* clang-format off */
 
 /* The forms of gtsv_periodic. Each hands its arguments to the front end as a problem. */
+#include "common/grid.h"
 #include "tridiag/generated/gtsv_arguments.h"
 
 #include <shoal/tridiag.h>
@@ -58,4 +59,30 @@ shoal_status TYPED(gtsv_periodic_vbatched)(shoal_queue queue, shoal_gtsv_method 
         .batch = all_blocks(batch),
     };
     return TYPED(gtsv_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(gtsv_periodic_grid)(shoal_queue queue, shoal_gtsv_method method, int rank,
+                                       const int *sizes, int axis, const scalar *dl, const scalar *d,
+                                       const scalar *du, const int64_t *stepsa, scalar *x,
+                                       const int64_t *stepsx, int *info) {
+    gtsv_problem problem = {
+        .method = method,
+        .info = info,
+        .is_periodic = true,
+    };
+    const routine_call *call = THIS_CALL(queue);
+    grid_call grid = {
+        .rank = rank, .sizes = sizes, .axis = axis,
+        .element_size = sizeof(scalar),
+        .alignment = _Alignof(scalar),
+        .batch = &problem.batch,
+        .info = info,
+        .length = &problem.n,
+        .operands[0] = {"dl", "a", dl, stepsa, (int64_t)1, false, &problem.lower},
+        .operands[1] = {"d", "a", d, stepsa, (int64_t)1, false, &problem.diagonal},
+        .operands[2] = {"du", "a", du, stepsa, (int64_t)1, false, &problem.upper},
+        .operands[3] = {"x", "x", x, stepsx, (int64_t)1, true, &problem.x},
+    };
+    const shoal_status status = shoal_begin_grid(call, &grid);
+    return shoal_end_grid(call, &grid, status ? status : TYPED(gtsv_front_end)(call, &problem));
 }

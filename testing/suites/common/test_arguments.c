@@ -6,17 +6,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-enum { SIZE_COUNT = 4, SLACK = 4 };
-
-static const char *const size_names[SIZE_COUNT] = {"m", "n", "k", "nrhs"};
-
-static int *bound_of(routine_call *call, int size) {
-    return (int *const[]){&call->m, &call->n, &call->k, &call->nrhs}[size];
-}
-
-static const int **each_of(routine_call *call, int size) {
-    return (const int **const[]){&call->each.m, &call->each.n, &call->each.k, &call->each.nrhs}[size];
-}
+enum { SLACK = 4 };
 
 __attribute__((format(printf, 1, 2))) static const char *text(const char *format, ...) {
     enum { ROOM = 120 };
@@ -28,9 +18,9 @@ __attribute__((format(printf, 1, 2))) static const char *text(const char *format
     return made;
 }
 
-/* Such as lda, for A. The three diagonals of a line share inca and stridea. */
+/* Such as lda, for A. The diagonals of a line share inca and stridea. */
 static const char *companion(const char *prefix, const trial *t, operand_shape shape) {
-    const bool is_diagonal = t->is.routine->traits & TAKES_LINES && shape.use == READ;
+    const bool is_diagonal = t->is.routine->traits & (TAKES_LINES | TAKES_BLOCK_LINES) && shape.use == READ;
     char *name = (char *)text("%s%s", prefix, is_diagonal ? "a" : shape.name);
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower(*letter);
@@ -43,7 +33,7 @@ static bool breaks_a_rule(routine_call call) {
     if (call.routine->constrain)
         call.routine->constrain(&bent);
     for (int size = 0; size < SIZE_COUNT; size++)
-        if (position_of(call.routine, size_names[size]) && *bound_of(&bent, size) != *bound_of(&call, size))
+        if (has_size(call.routine, size) && *size_of(&bent, size) != *size_of(&call, size))
             return true;
     return bent.trans != call.trans;
 }
@@ -64,6 +54,9 @@ static sound_call make_sound_call(const routine_description *routine, call_form 
                        .n = turn & 2 ? 4 : 3,
                        .k = 2,
                        .nrhs = 5,
+                       .kl = 1,
+                       .ku = 2,
+                       .b = 2,
                        .trans = trans,
                        .transb = trans,
                        .side = turn & 1 ? SHOAL_RIGHT : SHOAL_LEFT,
@@ -77,22 +70,23 @@ static sound_call make_sound_call(const routine_description *routine, call_form 
         routine->constrain(&is);
     sound_call s = {.sizes = is};
     for (int size = 0; size < SIZE_COUNT; size++) {
-        *bound_of(&is, size) += form == VBATCHED ? SLACK : 0;
-        if (!position_of(routine, size_names[size]))
-            *bound_of(&s.sizes, size) = 0;
+        *size_of(&is, size) += form == VBATCHED ? SLACK : 0;
+        if (!has_size(routine, size))
+            *size_of(&s.sizes, size) = 0;
     }
     s.t = make_trial(routine, is, form == STRIDED ? STRIDED_TIGHT : POINTERS_TIGHT, 2);
     upload_trial(&s.t);
     for (int size = 0; size < SIZE_COUNT; size++)
-        *each_of(&s.t.is, size) =
-            case_upload((int[]){*bound_of(&s.sizes, size), *bound_of(&s.sizes, size)}, sizeof(int[2]));
+        *array_of(&s.t.is, size) =
+            case_upload((int[]){*size_of(&s.sizes, size), *size_of(&s.sizes, size)}, sizeof(int[2]));
     get_shapes(&s.sizes, s.shapes);
     return s;
 }
 
 static void for_each_call(void (*check)(sound_call *s)) {
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
-        for (int turn = 0; turn < 4 * FORM_COUNT; turn++) {
+        for (int turn = 0;
+             turn < 4 * FORM_COUNT && !(PER_PRECISION(routines)[routine]->traits & FACTORS_FIRST); turn++) {
             sound_call s = make_sound_call(PER_PRECISION(routines)[routine], (call_form)(turn / 4), turn % 4);
             download_integers(&s.t.pivots);
             const integers pivots = s.t.pivots;
@@ -176,33 +170,32 @@ static void expect_bad_block(routine_call *call, const int **array, const char *
 
 static void break_size(sound_call *s, int size, const char *name) {
     routine_call call = s->t.is, raised = s->sizes;
-    const int value = *bound_of(&s->sizes, size), bound = *bound_of(&call, size);
-    *bound_of(&raised, size) += SLACK;
+    const int value = *size_of(&s->sizes, size), bound = *size_of(&call, size);
+    *size_of(&raised, size) += SLACK;
     /* A larger m would only change which side the description calls the longest. */
     const bool is_limited = size > 0 && breaks_a_rule(raised);
-    EXPECT_REFUSED_AFTER(*bound_of(&bad, size) = -3, ": %s%s is -3", bad.form == VBATCHED ? "max_" : "",
-                         name);
+    EXPECT_REFUSED_AFTER(*size_of(&bad, size) = -3, ": %s%s is -3", bad.form == VBATCHED ? "max_" : "", name);
     if (call.form != VBATCHED) {
         if (is_limited)
-            EXPECT_REFUSED_AFTER(*bound_of(&bad, size) += SLACK, ": %s is %d, but must be at most ", name,
+            EXPECT_REFUSED_AFTER(*size_of(&bad, size) += SLACK, ": %s is %d, but must be at most ", name,
                                  value + SLACK);
         return;
     }
-    const int **each = each_of(&call, size);
+    const int **each = array_of(&call, size);
     expect_bad_block(&call, each, name, -1, ", but must be at least 0");
     expect_bad_block(&call, each, name, INT32_MIN, "");
     expect_bad_block(&call, each, name, INT32_MAX, "");
     expect_bad_block(&call, each, name, is_limited ? bound : bound + 1,
                      is_limited ? ", but must be at most" : text(", but must be at most %d", bound));
     /* This leaves the call no work, but its blocks are still judged. */
-    *bound_of(&call, size) = 0;
+    *size_of(&call, size) = 0;
     expect_bad_block(&call, each, name, value, ", but must be at most 0");
 }
 
 static void break_sizes(sound_call *s) {
     for (int size = 0; size < SIZE_COUNT; size++)
-        if (position_of(s->t.is.routine, size_names[size]))
-            break_size(s, size, size_names[size]);
+        if (has_size(s->t.is.routine, size))
+            break_size(s, size, name_of_size(s->t.is.routine, size));
 }
 
 TEST(bad_sizes) {
@@ -235,7 +228,7 @@ static void break_operand(sound_call *s, int slot) {
         return;
     if (call.form == STRIDED || is_flat(shape))
         break_stride(s, slot, is_flat(shape) ? ld : companion("stride", &s->t, shape));
-    if (shape.kind == VECTORS) {
+    if (shape.kind == VECTORS && has_increments(call.routine)) {
         EXPECT_REFUSED_AFTER(bad.of[slot].increment = 0, "%s must not be 0", increment);
         EXPECT_REFUSED_AFTER(bad.of[slot].increment = INT64_MIN, "overflows");
     } else if (shape.kind == MATRICES && call.form != VBATCHED) {
@@ -277,7 +270,7 @@ static void leave_out_operands(sound_call *s) {
     for (int zeros = 1; none.form != VBATCHED && zeros < 1 << SIZE_COUNT; zeros++) {
         routine_call empty = none;
         for (int size = 0; size < SIZE_COUNT; size++)
-            *bound_of(&empty, size) = zeros >> size & 1 ? 0 : *bound_of(&s->sizes, size);
+            *size_of(&empty, size) = zeros >> size & 1 ? 0 : *size_of(&s->sizes, size);
         if (writes_blocks(&empty) || breaks_a_rule(empty))
             continue;
         const int *info = empty.of[INFO].data = case_upload((int[]){7, 7}, sizeof(int[2]));

@@ -261,3 +261,16 @@ TEST(spectra_on_a_full_device) {
             run_as_described(&t);
         }
 }
+
+/* Each worker then takes several lines, and many are doubted. */
+TEST(bands_and_lines_on_a_full_device) {
+    const routine_description *const routines[] = {&ROUTINE(gbsv),  &ROUTINE(gpsv), &ROUTINE(gpsv_periodic),
+                                                   &ROUTINE(gttrs), &ROUTINE(btsv), &ROUTINE(btsv_periodic),
+                                                   &ROUTINE(bttrs)};
+    for (int i = 0; i < 2 * COUNT_OF(routines); i++) {
+        routine_call is = {routines[i / 2], .n = i % 2 ? 9 : 21, .nrhs = 1, .kl = 2, .ku = 2, .b = 3};
+        is.routine->constrain(&is);
+        trial t = begin_turn(is.routine, is, i, i % 2 ? 70001 : 9001);
+        run_as_described(&t);
+    }
+}

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     int batch, spread;
+    int cell; /* the entries in a block of a line of blocks, whose vectors have no increment; otherwise 0 */
     placed operands[SLOT_COUNT]; /* one that the call does not pass has no rows */
 } drawn_call;
 
@@ -35,7 +36,7 @@ static placed place(const drawn_call *call, operand_shape is) {
     /* Single entries lie near the start, or they would seldom meet anything. */
     added.offset = (holds_integers(is) ? GRAIN : (int)sizeof(real)) *
                    draw(call->spread * 12 << draw(has_one_entry(is) ? 3 : 6));
-    if (is.kind == VECTORS) {
+    if (is.kind == VECTORS && call->cell == 0) {
         added.increment += draw(call->spread);
         added.increment *= draw(2) ? 1 : -1;
     }
@@ -67,10 +68,13 @@ static shoal_status try_routine(drawn_call *drawn, const routine_description *ro
     call.diag = draw(2) ? SHOAL_UNIT : SHOAL_NON_UNIT;
     if (routine->traits & IS_SPECTRAL)
         call.job = draw(2) ? SHOAL_VALUES : SHOAL_VECTORS;
+    if (routine->traits & (TAKES_BANDS | TAKES_BLOCK_LINES))
+        call.kl = draw(2), call.ku = draw(2), call.b = 1 + draw(2);
     if (draw(3) == 0)
         call.m = call.k = call.n;
     if (routine->constrain)
         routine->constrain(&call);
+    drawn->cell = has_increments(routine) ? 0 : call.b * call.b;
     operand_shape shapes[SLOT_COUNT];
     get_shapes(&call, shapes);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -87,8 +91,10 @@ static shoal_status try_routine(drawn_call *drawn, const routine_description *ro
     return routine->enqueue(&call);
 }
 
-static bool is_used(const placed *o, int i, int j) {
-    const bool by_part[] = {true, i >= j, j >= i, i > j, j > i, i > 0, i + 1 < o->is.rows};
+static bool is_used(const drawn_call *call, const placed *o, int i, int j) {
+    const int first = call->cell ? call->cell : 1, after = o->is.rows - 1 - i;
+    const bool by_part[] = {true,       i >= j,         j >= i, i > j,     j > i,
+                            i >= first, after >= first, i >= 2, after >= 2};
     return by_part[o->is.part];
 }
 
@@ -101,7 +107,7 @@ static const uint8_t *count_uses(const drawn_call *call, const placed *o) {
                 const int along = o->increment > 0 ? i * o->increment : (i + 1 - o->is.rows) * o->increment;
                 const int first = o->offset + o->width * (block * o->stride + j * o->ld + along);
                 EXPECT(first + o->width <= ARENA_BYTES, "the arena is too small");
-                for (int byte = first; is_used(o, i, j) && byte < first + o->width; byte += GRAIN)
+                for (int byte = first; is_used(call, o, i, j) && byte < first + o->width; byte += GRAIN)
                     uses[byte / GRAIN]++;
             }
     return uses;
@@ -139,6 +145,8 @@ TEST(random_layouts_against_brute_force) {
     const int cases = queue_is_cuda() ? 400 : 800;
     for (int routine = 0; routine < ROUTINE_COUNT; routine++) {
         const routine_description *described = PER_PRECISION(routines)[routine];
+        if (described->traits & FACTORS_FIRST)
+            continue;
         int refused = 0;
         for (int i = 0; i < cases; i++) {
             begin_case("%s, case %d", described->name, i);

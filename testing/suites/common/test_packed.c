@@ -5,17 +5,7 @@
 #include <float.h>
 #include <limits.h>
 
-enum { SIZE_COUNT = 4, BLOCKS = 5 };
-
-static const char *const size_names[SIZE_COUNT] = {"m", "n", "k", "nrhs"};
-
-static int *size_of(routine_call *call, int size) {
-    return (int *const[]){&call->m, &call->n, &call->k, &call->nrhs}[size];
-}
-
-static const int **array_of(routine_call *call, int size) {
-    return (const int **const[]){&call->each.m, &call->each.n, &call->each.k, &call->each.nrhs}[size];
-}
+enum { BLOCKS = 5 };
 
 /* A set of arrays has a bit for each size, and then one for each slot's leading dimension. */
 static unsigned ld_bit(int slot) {
@@ -27,7 +17,7 @@ static unsigned arrays_of(const routine_call *call) {
     get_shapes(call, shapes);
     unsigned arrays = 0;
     for (int size = 0; size < SIZE_COUNT; size++)
-        arrays |= position_of(call->routine, size_names[size]) ? 1U << size : 0;
+        arrays |= has_size(call->routine, size) ? 1U << size : 0;
     for (int slot = 0; slot < PIVOTS; slot++)
         arrays |= shapes[slot].kind == MATRICES ? ld_bit(slot) : 0;
     return arrays;
@@ -44,7 +34,7 @@ static routine_call bounds_for(const routine_description *routine, int longest, 
     const shoal_trans trans = turn & 1 ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
     return constrained((routine_call){
         routine, .m = turn & 2 ? longest - 2 : longest, .n = turn & 2 ? longest : longest - 2,
-        .k = longest - 3, .nrhs = 3, .trans = trans, .transb = trans,
+        .k = longest - 3, .nrhs = 3, .kl = 2, .ku = 3, .b = 3, .trans = trans, .transb = trans,
         .side = turn & 1 ? SHOAL_RIGHT : SHOAL_LEFT, .uplo = SHOAL_LOWER, .diag = SHOAL_NON_UNIT,
         .job = turn & 1 ? SHOAL_VALUES : SHOAL_VECTORS, .alpha = 1, .beta = 2, .form = VBATCHED});
 }
@@ -98,7 +88,10 @@ static mixed_call make_mixed_call(routine_call bounds, unsigned left_out) {
             mix.sizes[size][block] = *size_of(&own, size);
         for (int slot = 0; slot < PIVOTS; slot++)
             mix.lds[slot][block] = shapes[slot].rows + !(left_out & ld_bit(slot));
-        make_dominant(shapes[A], mix.lds[A][block], given_block(&mix.t.a, block));
+        if (own.routine->make_regular)
+            own.routine->make_regular(&own, given_block(&mix.t.a, block), mix.lds[A][block]);
+        else
+            make_dominant(shapes[A], mix.lds[A][block], given_block(&mix.t.a, block));
         if (bounds.routine == &ROUTINE(sygv))
             make_dominant(shapes[B], mix.lds[B][block], given_block(&mix.t.b, block));
     }
@@ -212,7 +205,7 @@ static void compare_with_full_call(routine_call bounds, unsigned left_out) {
 
 TEST(every_subset_of_arrays) {
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
-        for (int turn = 0; turn < 4; turn++) {
+        for (int turn = 0; turn < 4 && !(PER_PRECISION(routines)[routine]->traits & FACTORS_FIRST); turn++) {
             const routine_call bounds = bounds_for(PER_PRECISION(routines)[routine], 10, turn);
             const unsigned arrays = arrays_of(&bounds);
             for (unsigned left_out = arrays; left_out && takes_costly_case(turn);
@@ -225,7 +218,11 @@ TEST(every_subset_of_arrays) {
 TEST(large_tight_blocks) {
     const int lengths[] = {50, 170, 560};
     for (int routine = 0; routine < ROUTINE_COUNT; routine++)
-        for (int i = 0; i < (!runs_all_cases() ? 1 : queue_is_cuda() ? 3 : 2); i++) {
+        for (int i = 0; i < (!runs_all_cases() ? 1
+                             : queue_is_cuda() ? 3
+                                               : 2) &&
+                        !(PER_PRECISION(routines)[routine]->traits & FACTORS_FIRST);
+             i++) {
             const routine_description *described = PER_PRECISION(routines)[routine];
             /* A third of each length already takes eigenproblems from registers to scratch. */
             const int longest = described->traits & TAKES_LINES   ? 100 * lengths[i]

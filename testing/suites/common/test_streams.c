@@ -87,6 +87,52 @@ TEST(a_graph_finds_spectra) {
         }
 }
 
+/* The long lines go in pieces, or by cyclic reduction. */
+TEST(a_graph_solves_bands_and_lines) {
+    const routine_description *const routines[] = {&ROUTINE(gbsv), &ROUTINE(gpsv_periodic), &ROUTINE(gttrs),
+                                                   &ROUTINE(btsv), &ROUTINE(bttrs)};
+    for (int i = 0; i < 4 * COUNT_OF(routines); i++) {
+        routine_call is = {routines[i / 4], .n = i & 2 ? 3300 : 37, .nrhs = 2, .kl = 3, .ku = 3, .b = 4};
+        is.routine->constrain(&is);
+        trial t = begin_turn(is.routine, is, i % 2, BATCH);
+        upload_trial(&t);
+        const own_stream own = open_stream();
+        t.is.queue = own.queue;
+        EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+        EXPECT_SUCCESS(t.is.routine->enqueue(&t.is));
+        run_captured(own);
+        close_stream(own);
+        download_trial(&t);
+        check_as_described(&t);
+    }
+}
+
+/* The middle axis needs pointers, which the graph must keep. */
+TEST(a_graph_solves_along_the_middle_axis) {
+    enum { N = 5, POINTS = N * N * N };
+    begin_case("grid in a graph");
+    operand beside = vectors(STRIDED_TIGHT, N, 1, 1), diagonal = vectors(STRIDED_TIGHT, N, 1, 1),
+            x = vectors(STRIDED_TIGHT, POINTS, 1, 1);
+    int64_t length = 0;
+    EXPECT_SUCCESS(shoal_gttrf_periodic_length(N, &length));
+    operand factors = vectors(STRIDED_TIGHT, (int)length, 1, 1);
+    fill_with(&beside, 1), fill_with(&diagonal, 6), fill_with(&x, 64);
+    upload(&beside), upload(&diagonal), upload(&x), upload(&factors);
+    EXPECT_SUCCESS(shoal_dgttrf_periodic_strided(test_queue, N, beside.base, diagonal.base, beside.base, 1, 0,
+                                                 factors.base, length, NULL, 1));
+    EXPECT_SUCCESS(shoal_queue_sync(test_queue));
+    const own_stream own = open_stream();
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    for (int solve = 0; solve < 2; solve++)
+        EXPECT_SUCCESS(shoal_dgttrs_periodic_grid(own.queue, 3, (const int[]){N, N, N}, 1, factors.base, 0,
+                                                  x.base, (const int64_t[]){1, N, (int64_t)N * N}, NULL));
+    run_captured(own);
+    close_stream(own);
+    download(&x);
+    for (int i = 0; i < POINTS; i++)
+        EXPECT(fabs(x.result[i] - 1) < 1e-14, "point %d is %g", i, x.result[i]);
+}
+
 /* `lengths` is NULL for a call of fixed size. */
 static shoal_status enqueue_lines(shoal_queue queue, const systems *s, const int *lengths) {
     if (!lengths)

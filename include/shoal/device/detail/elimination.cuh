@@ -163,17 +163,17 @@ template <class T, int Steps> struct Segment {
 // Returns info. U is never stored. The way down keeps only the row that it carries into each segment, in
 // three entries of `carried`, and the way back eliminates each segment again from there, in registers. The
 // next segment is on its way while one is worked on.
-template <int Steps, class T, class Lines>
+template <int Steps, class T, class Part = Segment<T, Steps>, class Lines>
 SHOAL_DEVICE int solve_by_segments(const Lines &system, bool may_pivot, const Vector<T> &carried) {
     const int last = (system.length - 1) / Steps;
     Sweep<T> sweep(system);
-    Segment<T, Steps> coming;
+    Part coming;
     coming.load(system, 0);
     // Counts from the turning point, so that one loop goes down and comes back.
     SHOAL_NO_UNROLL
     for (int turn = -last; turn <= last; turn++) {
         const int at = last - (turn < 0 ? -turn : turn), next = turn < 0 ? at + 1 : larger(at - 1, 0);
-        Segment<T, Steps> segment = coming;
+        Part segment = coming;
         CarriedRow<T> resumed = {};
         if (turn < 0) {
             carried[3 * at] = sweep.row.leading, carried[3 * at + 1] = sweep.row.first;

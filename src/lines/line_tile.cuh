@@ -1,0 +1,223 @@
+// gttrs and its relatives. A CTA brings whole lines on chip, so that x is read and written once and at full
+// width along any axis, and a thread then solves each. The factors come too, unless they have interchanges.
+// Lines that are too long for that are solved where they lie.
+#pragma once
+
+#include "lines/line_sweeps.cuh"
+
+namespace shoal {
+
+// Substitution without interchanges, with everything in shared memory and x in the order of elimination.
+template <class T, int Width> struct SweepsOnChip {
+    static constexpr int planes = 2 * Width + 2;
+
+    // Returns whether the solution is finite.
+    static SHOAL_DEVICE bool solve(const T *factors, int padded, T *x) {
+        forwards(factors, padded, x);
+        return has_finite_value(backwards(factors, padded, x));
+    }
+
+private:
+    static constexpr int rows = Width * sizeof(T) > 32 ? 2 : Width * sizeof(T) > 16 ? 4 : ROWS_AT_ONCE;
+
+    static SHOAL_DEVICE void forwards(const T *factors, int padded, T *x) {
+        T owed[Width] = {}; // by the next rows to those that are done
+        SHOAL_NO_UNROLL
+        for (int first = 0; first < padded; first += rows) {
+            T values[rows], scales[rows], multipliers[Width][rows], window[rows + Width];
+            load_packets(values, x + first), load_packets(scales, factors + SCALE_PLANE * padded + first);
+            SHOAL_UNROLL
+            for (int j = 0; j < Width; j++)
+                load_packets(multipliers[j], factors + lower_plane(j + 1) * padded + first);
+            SHOAL_UNROLL
+            for (int i = 0; i < rows + Width; i++) {
+                window[i] = i < rows ? values[i % rows] * real_part(scales[i % rows]) : T(0);
+                if (i < Width)
+                    window[i] = window[i] + owed[i % Width];
+            }
+            SHOAL_UNROLL
+            for (int i = 0; i < rows; i++) {
+                values[i] = window[i];
+                SHOAL_UNROLL
+                for (int j = 0; j < Width; j++)
+                    window[i + 1 + j] = multiply_add(multipliers[j][i], -values[i], window[i + 1 + j]);
+            }
+            SHOAL_UNROLL
+            for (int j = 0; j < Width; j++)
+                owed[j] = window[rows + j];
+            store_packets(x + first, values);
+        }
+    }
+
+    // Returns the first unknown. Zero times an infinity is NaN, so whatever is not finite reaches it.
+    static SHOAL_DEVICE T backwards(const T *factors, int padded, T *x) {
+        T window[rows + Width] = {};
+        SHOAL_NO_UNROLL
+        for (int first = padded - rows; first >= 0; first -= rows) {
+            T values[rows], inverses[rows], upper[Width][rows];
+            load_packets(values, x + first),
+                load_packets(inverses, factors + pivot_plane(Width) * padded + first);
+            SHOAL_UNROLL
+            for (int j = Width - 1; j >= 0; j--) {
+                load_packets(upper[j], factors + upper_plane(Width, j + 1) * padded + first);
+                window[rows + j] = window[j];
+            }
+            SHOAL_UNROLL
+            for (int i = rows - 1; i >= 0; i--) {
+                window[i] = values[i] * inverses[i];
+                SHOAL_UNROLL
+                for (int j = Width - 1; j >= 0; j--)
+                    window[i] = multiply_add(upper[j][i], -window[i + 1 + j], window[i]);
+                values[i] = window[i];
+            }
+            store_packets(x + first, values);
+        }
+        return window[0];
+    }
+};
+
+// What a CTA keeps in shared memory: where its lines are, their x, and then their factors or the shared ones.
+template <class T> struct LineTile {
+    struct alignas(16) Place {
+        T *x;
+        int length;
+        int kept_factors; // the entries that come on chip
+    };
+
+    int lines; // a power of two
+    int line_pitch, factor_pitch;
+    bool shares_factors;
+
+    LineTile(const line_problem &problem, int planes, int count)
+        : lines(count), shares_factors(problem.factors.stride == 0 && !problem.n.varies) {
+        constexpr int too_long_for_any_card = 1 << 20;
+        const int padded = padded_length(std::min(problem.n.bound, too_long_for_any_card));
+        line_pitch = packet_ld<T>(padded), factor_pitch = packet_ld<T>(planes * padded);
+    }
+
+    size_t bytes() const {
+        const auto count = static_cast<size_t>(lines);
+        return (sizeof(Place) + sizeof(T) * static_cast<size_t>(line_pitch)) * count +
+               sizeof(T) * static_cast<size_t>(factor_pitch) * (shares_factors ? 1 : count);
+    }
+
+    static SHOAL_DEVICE Place &place(int line) { return shared_memory<Place>()[line]; }
+
+    SHOAL_DEVICE T *x(int line) const { return reinterpret_cast<T *>(&place(lines)) + line * line_pitch; }
+
+    SHOAL_DEVICE T *factors(int line) const { return x(lines) + (shares_factors ? 0 : line * factor_pitch); }
+};
+
+template <class T, int Width> struct SubstituteLines : ShapedAtLaunch {
+    struct Problem {
+        line_problem lines;
+        LineTile<T> tile;
+        bool has_tile;
+    };
+
+    static constexpr int threads = 128, resident_ctas = 4;
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        const line_problem &lines = problem.lines;
+        const LineTile<T> &tile = problem.tile;
+        const int own = thread_index();
+        const int64_t index = cta * tile.lines + own, count = count_of(lines.batch);
+        const int64_t line = block_in(lines.batch, smaller(index, count - 1));
+        const bool exists = own < tile.lines && index < count;
+        const Vector<T> x = vector_at<T>(lines.x, line, exists ? extent_at(lines.n, line) : 0);
+        if (problem.has_tile)
+            start_loading_lines(problem, x);
+        T *const start = start_at<T>(lines.factors, line);
+        const factor_label label = label_of_line(&lines, start, x.length);
+        const bool is_on_chip = problem.has_tile && label.info == 0 && label.form == WITHOUT_INTERCHANGES;
+        if (problem.has_tile)
+            load_factors(problem, cta, is_on_chip ? Sweeps::planes * padded_length(x.length) : 0);
+        if (exists) {
+            const Vector<T> held = problem.has_tile ? Vector<T>{tile.x(own), x.length, 1} : x;
+            const bool is_solved =
+                is_on_chip ? Sweeps::solve(tile.factors(own), padded_length(x.length), tile.x(own))
+                           : label.info == 0 && solve_from_memory(problem, start, label.form, held);
+            if (lines.info)
+                lines.info[line] = is_solved ? 0 : label.info ? label.info : x.length;
+            SHOAL_NO_UNROLL
+            for (int i = 0; !is_solved && i < x.length; i++)
+                held[i] = scalar_of(NAN, NAN);
+        }
+        if (!problem.has_tile)
+            return;
+        sync_cta();
+        visit_lines(problem, [](const T *on_chip, T *given, bool is_row) {
+            const T value = *on_chip;
+            if (is_row)
+                *given = value;
+        });
+    }
+
+private:
+    using Sweeps = SweepsOnChip<T, Width>;
+
+    static SHOAL_DEVICE bool solve_from_memory(const Problem &problem, T *start, int form,
+                                               const Vector<T> &x) {
+        const line_factors factors = factors_after_label(start, x.length);
+        const bool is_ring = problem.lines.is_periodic && !problem.has_tile;
+        const Streaming streams = {problem.lines.factors.stride != 0, !problem.has_tile};
+        return form == WITHOUT_INTERCHANGES ? LineSweeps<T, Width, false>::solve(factors, x, is_ring, streams)
+                                            : LineSweeps<T, Width, true>::solve(factors, x, is_ring, streams);
+    }
+
+    static SHOAL_DEVICE void start_loading_lines(const Problem &problem, const Vector<T> &x) {
+        if (thread_index() < problem.tile.lines)
+            problem.tile.place(thread_index()) = {x.data, x.length, 0};
+        sync_cta();
+        visit_lines(problem, [](T *on_chip, const T *given, bool is_row) {
+            copy_or_zero_async(on_chip, given, is_row);
+        });
+    }
+
+    // A wrong F may be too short, so this waits for the labels. `entries` is for the thread's own line.
+    static SHOAL_DEVICE void load_factors(const Problem &problem, int64_t cta, int entries) {
+        const LineTile<T> &tile = problem.tile;
+        if (thread_index() < tile.lines)
+            tile.place(thread_index()).kept_factors = entries;
+        sync_cta();
+        const int sets = tile.shares_factors ? 1 : tile.lines, along = larger(threads / sets, warp_size);
+        SHOAL_NO_UNROLL
+        for (int set = thread_index() / along; set < sets; set += threads / along) {
+            const int wanted = tile.place(set).kept_factors;
+            const T *const from = wanted == 0
+                                      ? nullptr
+                                      : start_at<T>(problem.lines.factors,
+                                                    block_in(problem.lines.batch, cta * tile.lines + set)) +
+                                            LABEL_ENTRIES;
+            T *const to = tile.factors(set);
+            SHOAL_UNROLL_TWICE
+            for (int i = thread_index() & (along - 1); i < wanted; i += along)
+                copy_or_zero_async(to + i, from + i, true);
+        }
+        wait_for_copies();
+        sync_cta();
+    }
+
+    // Calls visit(place on chip, place in memory, whether it is a row and not padding). Neighbouring threads
+    // go along contiguous lines, and across the others.
+    template <class Visit> static SHOAL_DEVICE void visit_lines(const Problem &problem, Visit visit) {
+        const LineTile<T> &tile = problem.tile;
+        const int64_t step = problem.lines.x.increment;
+        const bool is_contiguous = !lie_across(&problem.lines), is_ring = problem.lines.is_periodic;
+        const int along = larger(threads / tile.lines, !is_contiguous               ? 1
+                                                       : problem.lines.n.bound > 16 ? warp_size
+                                                                                    : 8);
+        const int first = is_contiguous ? thread_index() & (along - 1) : thread_index() / tile.lines;
+        SHOAL_NO_UNROLL
+        for (int line = is_contiguous ? thread_index() / along : thread_index() & (tile.lines - 1);
+             line < tile.lines; line += threads / along) {
+            const int n = tile.place(line).length, padded = padded_length(n);
+            T *given = in_global_memory(tile.place(line).x) + first * step, *const on_chip = tile.x(line);
+            SHOAL_UNROLL_TWICE
+            for (int row = first; row < padded; row += along, given += along * step)
+                visit(on_chip + position_of_row(row, n, is_ring & (row < n)), given, row < n);
+        }
+    }
+};
+
+} // namespace shoal

@@ -1,0 +1,24 @@
+// How the line solvers share out their work, measured on an NVIDIA H100 80GB HBM3.
+#pragma once
+
+#include "cuda/launch.cuh"
+
+namespace shoal::tuning {
+
+// gpsv. Small CTAs are out of step with each other, so that some load while others solve.
+template <class T> constexpr int usual_penta_threads = sizeof(T) == 16 ? 64 : 128;
+template <class T> constexpr int most_penta_threads = sizeof(T) == 16 ? 192 : 384;
+
+// Interleaved lines side by side in a CTA make a contiguous run. With less than the least, it is faster to
+// read the lines twice, in pieces.
+template <class T> constexpr int least_penta_run = 32 / sizeof(T);
+template <class T> constexpr int run_of_penta_pieces = 64 / sizeof(T);
+
+// gttrs keeps whole lines on chip, in so many CTAs on a multiprocessor that some load while others solve.
+// With fewer lines in each, it is faster to leave them in memory.
+constexpr int resident_line_tiles = 3, fewest_lines_in_tile = 4;
+
+// How far ahead a line that streams from memory is prefetched.
+constexpr int rows_ahead = 32;
+
+} // namespace shoal::tuning
