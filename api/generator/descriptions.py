@@ -157,9 +157,10 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
     if header not in headers:
         description.refuse("header", f"there is no api/headers/{header}.txt")
     front_end = name
-    flags: tuple[str, ...] = ()
-    if "variant of" in description or "sets" in description:
-        front_end, flags = description.name("variant of"), description.names("sets")
+    is_variant = "variant of" in description or ("sets" in description and "arguments" not in description)
+    flags = description.names("sets") if is_variant or "sets" in description else ()
+    if is_variant:
+        front_end = description.name("variant of")
         if "arguments" in description:
             description.refuse("arguments", f"a variant has the arguments of {front_end}")
         if front_end not in descriptions or "arguments" not in descriptions[front_end]:

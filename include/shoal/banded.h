@@ -12,9 +12,9 @@
  * with equilibrated rows, which takes longer.
  *
  * info  0 for a block that was solved. From 1 to n for an exact zero pivot at that step; B is then kept.
- *       n + 1 if a pivot is only rounding noise or the factors have grown too much; X is then written, but
- *       may have no right digit. n + 1 with an X of NaN if A is not finite. If info is NULL, a block that
- *       fails gets an X of NaN. */
+ *       n + 1 if a pivot is only rounding noise, the factors have grown too much or X is not finite; X is
+ *       then written, but may have no right digit. n + 1 with an X of NaN if A is not finite. If info is
+ *       NULL, a block that fails gets an X that is not finite. */
 SHOAL_API shoal_status shoal_sgbsv_batched(shoal_queue queue, int n, int kl, int ku, int nrhs,
                                            float *const *AB, int ldab, int *ipiv, int64_t ldipiv,
                                            float *const *B, int ldb, int *info, int64_t batch);

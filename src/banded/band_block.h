@@ -70,6 +70,15 @@ PORTABLE int first_zero_pivot(block_team team, band_view factors) {
     return from_end ? n - from_end + 1 : 0;
 }
 
+/* In gbsv, after the block has been judged. Such an x shows the failure by itself where there is no info. */
+PORTABLE void doubt_unless_finite(block_team team, const band_problem *problem, int64_t block,
+                                  const scalar *x) {
+    const int n = extent_at(problem->n, block);
+    FOR_OWN (team, i, 0, problem->info ? n : 0)
+        if (!has_finite_value(x[i]))
+            problem->info[block] = n + 1;
+}
+
 /* Ends gbsv for a block with even rows that has been factored. */
 PORTABLE void finish_even_block(block_team team, const band_problem *problem, int64_t block, int scale) {
     const band_view factors = band_of(problem, block);
@@ -78,8 +87,10 @@ PORTABLE void finish_even_block(block_team team, const band_problem *problem, in
     const bool is_regular =
         !first_zero && !has_grown(team, factors, scale) && !has_noise_pivot(team, factors, pivots, scale);
     if (report_verdict(team, true, is_regular, first_zero, b.rows, info_of(problem, block), b))
-        FOR_ALL (j, 0, b.columns)
+        FOR_ALL (j, 0, b.columns) {
             solve_band(team, factors, pivots, entry(b, 0, j));
+            doubt_unless_finite(team, problem, block, entry(b, 0, j));
+        }
 }
 
 PORTABLE_SIZE careful_band_bytes(int n, int kl, int ku) {

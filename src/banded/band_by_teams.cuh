@@ -80,7 +80,7 @@ template <class T> struct BandsByTeams : SlotKernel {
                 factor_or_solve(problem, block,
                                 problem.slots.first + static_cast<size_t>(slot) * problem.slots.bytes);
             else if (column < extent_at(all.nrhs, block) && !problem.blocks.leaves_out(block))
-                substitute(all, block, static_cast<int>(column));
+                substitute(problem.blocks, block, static_cast<int>(column));
             sync_cta();
         }
     }
@@ -102,14 +102,19 @@ private:
             finish_even_block(team, all, block, scale);
     }
 
-    static SHOAL_DEVICE void substitute(const band_problem &all, int64_t block, int column) {
+    static SHOAL_DEVICE void substitute(const BandProblem &problem, int64_t block, int column) {
+        const band_problem &all = problem.band;
         const block_team team = whole_cta();
         const band_view factors = band_of(&all, block);
         const int n = factors.a.rows,
                   bad = all.report.slot ? -team_max(team, -first_bad_band_pivot(team, &all, block, factors))
                                         : n;
-        if (bad == n)
-            return solve_band_column(team, &all, block, column);
+        if (bad == n) {
+            solve_band_column(team, &all, block, column);
+            if (problem.states)
+                doubt_unless_finite(team, &all, block, entry(right_sides_of(&all, block), 0, column));
+            return;
+        }
         if (team.rank == 0)
             report_bad_block(all.report.slot, judge_pivot(&all, block, factors, bad));
         fill_by_team(team, packed_matrix(entry(right_sides_of(&all, block), 0, column), n, 1),

@@ -27,11 +27,14 @@ template <class T> struct BandSweeps : ShapedAtLaunch {
         if (all.report.slot && has_bad_pivot(run, all, block, side))
             side.is_active = false;
         const bool is_plain = all.trans == SHOAL_NO_TRANS, conjugates = all.trans == SHOAL_CONJ_TRANS;
+        bool is_finite = true;
         SHOAL_NO_UNROLL
         for (int turn = !is_plain; turn < 2; turn++) {
-            sweep(run, side, turn == 0, is_plain && turn == 1 ? -1 : 1, conjugates);
+            is_finite = sweep(run, side, turn == 0, is_plain && turn == 1 ? -1 : 1, conjugates);
             sync_warp();
         }
+        if (!is_finite && problem.states && all.info)
+            all.info[block] = side.factors.a.rows + 1;
         if (!is_plain)
             sweep_with_transposed_l(run, side, conjugates);
     }
@@ -60,7 +63,8 @@ private:
     }
 
     // With L and its interchanges, or else with U: backwards down its columns, or forwards along its rows.
-    static SHOAL_DEVICE void sweep(const LaneRun &run, const Side &side, bool is_lower, int way,
+    // Returns whether the lane's results are finite.
+    static SHOAL_DEVICE bool sweep(const LaneRun &run, const Side &side, bool is_lower, int way,
                                    bool conjugates) {
         constexpr int batch = 4;
         const band_view &factors = side.factors;
@@ -70,6 +74,7 @@ private:
         const int64_t along = int64_t{way} * (factors.a.column_step + 1);
         const T *diagonal = entry(factors.a, start, start);
         T *const x = side.x + start;
+        bool is_finite = true;
         T own = run.lane < n ? x[way * run.lane] : T(0);
         SHOAL_NO_UNROLL
         for (int first = 0; first < factors.a.rows; first += run.lanes) {
@@ -107,8 +112,9 @@ private:
                 }
             }
             if (exists)
-                x[way * place] = solved;
+                x[way * place] = solved, is_finite &= has_finite_value(solved);
         }
+        return is_finite;
     }
 
     // An entry is final once the sweep is a whole run beyond it. This counts from the last, and goes

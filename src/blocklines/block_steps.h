@@ -122,6 +122,8 @@ PORTABLE bool factor_run(block_team team, const block_line *line, tree_level lev
         multiply_blocks(line, SET_TO_PRODUCT, block_at(line, BEFORE, turn.after), square, to_after);
         if (turn.before >= 0)
             multiply_blocks(line, SET_TO_PRODUCT, block_at(line, AFTER, turn.before), square, to_before);
+        FOR_OWN (team, i, 0, turn.before < 0 && keeps_factors(line->problem) ? entries : 0)
+            to_before[i] = scalar_of(0, 0);
         team_sync(team);
         multiply_blocks(line, SUBTRACT_PRODUCT, to_after, after, block_at(line, DIAGONAL, turn.after));
         if (turn.before < 0)
@@ -175,6 +177,34 @@ PORTABLE void substitute_run(block_team team, const block_line *line, tree_level
 
 typedef enum { FAILS, PASSES, PASSES_EASILY } residual_grade;
 
+/* One solution can pass by luck, so bttrf also looks at the sizes of its factors. Where all are small, every
+ * solve is accurate. Where the multipliers or couplings are huge, not even refinement can be relied on. This
+ * grades the member's share of some rows. */
+PORTABLE residual_grade grade_factors(block_team team, const block_line *line, int first, int end) {
+    const real trusted = 4, refinable = IS_SINGLE ? 0x1p6F : 0x1p20F;
+    const int b = line->b;
+    int grade = PASSES_EASILY;
+    FOR_OWN (team, unknown, first * b, end * b) {
+        const int row = unknown / b, i = unknown - row * b;
+        const bool is_last = row == line->rows - 1;
+        FOR_ALL (plane, BEFORE, TO_AFTER + 1) {
+            const bool is_coupling = plane == BEFORE || plane == AFTER;
+            const scalar *const values = block_at(line, plane, row) + i;
+            real size = 0;
+            FOR_ALL (j, 0, is_last && plane != DIAGONAL ? 0 : b) {
+                const real value = magnitude(values[(int64_t)j * b]);
+                size = !is_coupling ? size + value : value > size ? value : size;
+            }
+            if (!(size <= (plane == DIAGONAL ? 2 * trusted : trusted)))
+                grade = smaller(grade, (int)(size <= refinable || plane == DIAGONAL ? PASSES : FAILS));
+        }
+    }
+    return (residual_grade)grade;
+}
+
+/* It fills the probe's fractions, or simple matrices would be solved without any rounding. */
+#define PROBE_SCALE ((real)0.7390851332151607)
+
 /* Sets `step` to the equilibrated residual of some rows, ready for a solve, and grades the member's. Without
  * `has_solution` that is 0. bttrf has no right-hand side, and tries its factors on that of a known solution.
  * A negative `mean` stands for that of the unknowns in each row. */
@@ -196,7 +226,7 @@ PORTABLE residual_grade take_residuals(block_team team, const block_line *line, 
             FOR_ALL (j, 0, start >= 0 ? b : 0) {
                 const scalar value = values[(int64_t)j * b],
                              x = has_solution ? line->solution[start + j] : scalar_of(0, 0);
-                side = probes ? side + value * probe_entry(start + j) : side;
+                side = probes ? side + value * (probe_entry(start + j) * PROBE_SCALE) : side;
                 product = product + value * x;
                 terms += magnitude(value) * magnitude(x), near += magnitude(x);
                 largest = magnitude(value) > largest ? magnitude(value) : largest;

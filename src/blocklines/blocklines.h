@@ -6,6 +6,7 @@
 #include "core/call.h"
 #include "core/precision.h"
 #include "core/size_rules.h"
+#include "lines/factor_layout.h"
 
 /* btsv has no `factors`, bttrf no x, and bttrs no matrix. An increment is that from a block, or from b
  * entries of x, to the next, and 0 if they are packed. info may be NULL. */
@@ -34,6 +35,14 @@ SHOAL_SHARED_CODE bool keeps_factors(const block_line_problem *problem) {
 
 SHOAL_SHARED_CODE int64_t cell_step(vector_operand cells, int entries) {
     return cells.increment ? cells.increment : entries;
+}
+
+/* Of a block_line_problem's F, for each line; or 0 for a b that is out of range. */
+SHOAL_SHARED_CODE int64_t blocklines_factors_entries(const void *lines) {
+    const block_line_problem *problem = (const block_line_problem *)lines;
+    return (unsigned)problem->b.bound > LARGEST_LINE_BLOCK
+               ? 0
+               : block_factor_entries(problem->rows.bound, problem->b.bound, problem->is_periodic);
 }
 
 /* These serve all three routines. */

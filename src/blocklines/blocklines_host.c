@@ -1,4 +1,5 @@
 /* The block-tridiagonal routines on the host, a line at a time. */
+#include "blocklines/shared_factors.h"
 #include "blocklines/whole_line.h"
 
 static void solve_line(const void *context, int64_t number, const host_tools *tools) {
@@ -24,6 +25,10 @@ static size_t scratch_for(const block_line_problem *problem) {
 
 shoal_status TYPED(btsv_host)(const routine_call *call, const block_line_problem *problem,
                               const size_rules *rules) {
+    bool is_done = false;
+    const shoal_status status = TYPED(try_with_shared_factors)(call, problem, &is_done);
+    if (is_done)
+        return status;
     const int64_t batch = problem->batch.count;
     const double b = (double)largest_valid(problem->b, batch),
                  rows = (double)largest_valid(problem->rows, batch);

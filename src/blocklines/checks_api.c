@@ -9,8 +9,9 @@ enum { LARGEST_VARYING_BLOCK = 64, MOST_VARYING_ENTRIES = 1 << 22 };
 static bool limit_size(const routine_call *call, size_rule *size, int limit, int limit_on_gpu,
                        extent *limited) {
     if (!size->values.each && size->values.bound > limit)
-        return REFUSE(call, "%s%s is %d, but must be at most %d", size->values.varies ? "max_" : "",
-                      size->name, size->values.bound, limit);
+        return REFUSE(call, "%s%s is %d, but must be at most %d%s", size->values.varies ? "max_" : "",
+                      size->name, size->values.bound, limit,
+                      limit == LARGEST_LINE_BLOCK ? "" : ", which is 2^30 / b");
     size->values = at_most(size->values, limit);
     *limited = limited_on_gpu(call, size, limit_on_gpu);
     return true;
@@ -46,7 +47,7 @@ shoal_status TYPED(run_block_lines)(const routine_call *call, block_line_problem
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
     const int b = known_length(problem->b), open = !problem->is_periodic;
-    const int64_t length = block_factor_entries(problem->rows.bound, problem->b.bound, problem->is_periodic);
+    const int64_t length = blocklines_factors_entries(problem);
     const footprint all[] = {
         cells_footprint(&roles->lower, problem, &problem->lower, b * b, open),
         cells_footprint(&roles->diagonal, problem, &problem->diagonal, b * b, 0),

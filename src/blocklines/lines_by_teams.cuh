@@ -114,6 +114,9 @@ private:
             substitute_run(team, &line, level, part);
             return true;
         case TreePass::add:
+            if (!problem.has_solution && !has_right_side(&problem.lines) &&
+                grade_factors(team, &line, first, end) == FAILS)
+                return false;
             FOR_OWN (team, i, first * line.b, end * line.b)
                 line.solution[i] = problem.has_solution ? line.solution[i] + line.step[i] : line.step[i];
             return true;

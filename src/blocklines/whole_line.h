@@ -81,7 +81,8 @@ PORTABLE residual_grade solve_and_refine(block_team team, const block_line *line
         const int grade = -team_max(team, -(int)take_residuals(team, line, 0, line->rows, solves > 0, mean));
         if (solves > 0 && grade != FAILS)
             return solves == 1 ? (residual_grade)grade : PASSES;
-        if (solves > MOST_REFINEMENTS)
+        /* bttrf's probe must leave other right-hand sides some refinements to spare. */
+        if (solves > (has_right_side(line->problem) || form == AS_A_BAND ? (int)MOST_REFINEMENTS : 1))
             break;
         solve_step(team, line, form);
         if (!take_step(team, line->rows * line->b, line->step, solves == 0, line->solution, &mean))
@@ -115,7 +116,12 @@ PORTABLE void solve_whole_line(block_team team, const block_line *line) {
         const bool is_factored =
             !factors ||
             (label.form == AS_A_BAND ? factor_as_band(team, line) : factor_by_blocks(team, line, label.form));
-        const residual_grade grade = is_factored ? solve_and_refine(team, line, label.form) : FAILS;
+        int grade = is_factored ? PASSES_EASILY : FAILS;
+        team_sync(team);
+        if (is_factored && !has_right_side(problem) && label.form != AS_A_BAND)
+            grade = -team_max(team, -(int)grade_factors(team, line, 0, line->rows));
+        if (grade != FAILS)
+            grade = smaller(grade, (int)solve_and_refine(team, line, label.form));
         if (grade == PASSES_EASILY && label.form == IN_ORDER)
             label.form = TRUSTED_IN_ORDER;
         if (grade != FAILS)

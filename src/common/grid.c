@@ -92,6 +92,9 @@ static bool locate(const routine_call *call, const grid_call *grid, const grid_o
         if (step < must_move)
             return REFUSE(call, "%s[%d] is %" PRId64 ", but must %s", steps, axis, step,
                           must_move ? "be positive" : "not be negative");
+        if (!operand->is_written && grid->sizes[axis] > 1 && step > 0 && step < operand->entries)
+            return REFUSE(call, "%s[%d] is %" PRId64 ", but each point of %s has %" PRId64 " entries", steps,
+                          axis, step, operand->name, operand->entries);
         span += (double)step * (grid->sizes[axis] - 1);
     }
     if (span * (double)size > LONGEST_SPAN)
@@ -113,12 +116,15 @@ static bool check_operands(const routine_call *call, const grid_call *grid, int 
     if (grid->info)
         all[count++] =
             (grid_memory){"info", true, (uintptr_t)grid->info, sizeof(int), {lines}, {sizeof(int)}};
-    /* Only the front end knows the length of factors, and it refuses a bad stride. */
+    /* The front end refuses a bad stride. */
     const block_starts *flat = grid->flat.starts;
     const int64_t size = (int64_t)grid->element_size;
-    if (flat && flat->stride >= 0 && (double)flat->stride * (double)size * (double)lines <= LONGEST_SPAN)
-        all[count++] = (grid_memory){grid->flat.name, grid->flat.is_written, (uintptr_t)flat->base, size,
-                                     {lines},         {flat->stride * size}};
+    const int64_t entries = flat ? grid->flat.entries(grid->flat.problem) : 0;
+    if (entries > 0 && flat->stride >= 0 &&
+        (double)flat->stride * (double)size * (double)lines <= LONGEST_SPAN)
+        all[count++] =
+            (grid_memory){grid->flat.name, grid->flat.is_written, (uintptr_t)flat->base, entries * size,
+                          {lines},         {flat->stride * size}};
     for (const grid_memory *output = all; output < all + count; output++)
         for (const grid_memory *other = all; output->is_written && other < all + count; other++)
             if (other != output && memories_meet(other, output))

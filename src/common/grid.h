@@ -26,6 +26,8 @@ typedef struct {
         const char *name; /* or NULL */
         const block_starts *starts;
         bool is_written;
+        int64_t (*entries)(const void *problem); /* for each line, once the problem has its length */
+        const void *problem;
     } flat;
     const int *info;
     extent *length; /* in the problem */

@@ -43,8 +43,7 @@ bool TYPED(check_lines)(const routine_call *call, line_problem *problem, size_ru
         footprints[count++] = diagonal_footprint(role, problem, offset);
     }
     if (roles->factors.name) {
-        const int64_t length =
-            line_factor_entries(problem->n.bound, line_width(sides_of(problem), problem->is_periodic));
+        const int64_t length = lines_factors_entries(problem);
         if (!TYPED(check_factors)(call, &roles->factors, problem->factors, length))
             return false;
         footprints[count++] =

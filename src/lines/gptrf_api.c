@@ -4,7 +4,6 @@
 
 shoal_status TYPED(gptrf_front_end)(const routine_call *call, gptrf_problem *problem) {
     size_rules rules = named_rules(call, problem);
-    problem->is_pentadiagonal = true;
     const bool has_work = reads_diagonal(problem, 0), has_near = reads_diagonal(problem, 1),
                has_far = reads_diagonal(problem, 2);
     const line_roles roles = {{role_of_ds(problem, has_far), role_of_dl(problem, has_near),

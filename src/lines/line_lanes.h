@@ -30,7 +30,7 @@ extern const line_kernels EACH_LEVEL_OF(line_kernels);
  * second also takes tridiagonal lines, if they are dominant by rows. */
 extern const lane_kernel EACH_LEVEL_OF(gttrs_lanes), EACH_LEVEL_OF(gpsv_lanes);
 
-/* Solves the lines if they all have one matrix, which is pentadiagonal or a tridiagonal ring that is dominant
+/* Solves the lines if they all have one matrix, which is pentadiagonal or tridiagonal and dominant
  * by rows. Otherwise it writes nothing, and sets *is_done to false. */
 shoal_status TYPED(try_with_one_matrix)(const routine_call *call, const line_problem *problem, bool *is_done);
 

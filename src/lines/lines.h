@@ -34,6 +34,14 @@ SHOAL_SHARED_CODE int sides_of(const line_problem *problem) {
     return problem->is_pentadiagonal ? 2 : 1;
 }
 
+/* Of a line_problem's F, for each line; or 0 past the limit. */
+SHOAL_SHARED_CODE int64_t lines_factors_entries(const void *lines) {
+    const line_problem *problem = (const line_problem *)lines;
+    return problem->n.bound > LONGEST_LINE
+               ? 0
+               : line_factor_entries(problem->n.bound, line_width(sides_of(problem), problem->is_periodic));
+}
+
 /* Where a line is not contiguous, its neighbours are likely to fill the gaps. */
 SHOAL_SHARED_CODE bool lie_across(const line_problem *problem) {
     return problem->x.increment != 1 && problem->x.increment != -1;

@@ -133,10 +133,10 @@ static bool has_one_matrix(const line_problem *problem) {
     return true;
 }
 
-static bool is_dominant_ring(const line_problem *problem) {
+static bool is_dominant(const line_problem *problem) {
     const line_matrix matrix = matrix_of_line(problem, 0, 1);
     for (int position = 0; position < matrix.n; position++) {
-        const given_row row = row_of_line(&matrix, 1, true, position);
+        const given_row row = row_of_line(&matrix, 1, problem->is_periodic, position);
         if (!((magnitude(row.at[0]) + magnitude(row.at[2])) * DOMINANCE_MARGIN <= magnitude(row.at[1])))
             return false;
     }
@@ -157,7 +157,7 @@ shoal_status TYPED(try_with_one_matrix)(const routine_call *call, const line_pro
     const int info = factor_into(problem, 0, factors);
     *is_done = problem->is_pentadiagonal ||
                (info == 0 && label_of_line(problem, factors, n).form == WITHOUT_INTERCHANGES &&
-                is_dominant_ring(problem));
+                is_dominant(problem));
     restore_traps(&traps);
     const shoal_status status = *is_done ? substitute_all(call, problem, factors) : SHOAL_SUCCESS;
     free(factors);

@@ -57,26 +57,13 @@ static void solve_ring(const void *context, int64_t block, const host_tools *too
     solve_block(((const ring_batch *)context)->systems, block, tools);
 }
 
-static shoal_status solve_rings(const routine_call *call, const gtsv_problem *problem,
-                                const size_rules *rules) {
-    const ring_batch rings = {{.is_periodic = true,
-                               .n = problem->n,
-                               .lower = problem->lower,
-                               .diagonal = problem->diagonal,
-                               .upper = problem->upper,
-                               .x = problem->x,
-                               .info = problem->info,
-                               .batch = problem->batch},
-                              problem};
-    bool is_done = false;
-    const shoal_status status = TYPED(try_with_one_matrix)(call, &rings.lines, &is_done);
-    if (status || is_done)
-        return status;
+static shoal_status solve_rings(const routine_call *call, const ring_batch *rings, const size_rules *rules) {
+    const gtsv_problem *problem = rings->systems;
     const size_t entries = largest_valid(problem->n, problem->batch.count) * PERIODIC_SCRATCH_WIDTH;
     return shoal_host_run_routine(call, rules,
                                   &(const host_routine){solve_ring,
                                                         {ADDRESSES_OF(gpsv_lanes)},
-                                                        &rings,
+                                                        rings,
                                                         problem->batch.count,
                                                         10 * (double)entries,
                                                         entries * sizeof(scalar)});
@@ -84,8 +71,21 @@ static shoal_status solve_rings(const routine_call *call, const gtsv_problem *pr
 
 shoal_status TYPED(gtsv_host)(const routine_call *call, const gtsv_problem *problem,
                               const size_rules *rules) {
+    const line_problem lines = {.is_periodic = problem->is_periodic,
+                                .n = problem->n,
+                                .lower = problem->lower,
+                                .diagonal = problem->diagonal,
+                                .upper = problem->upper,
+                                .x = problem->x,
+                                .info = problem->info,
+                                .batch = problem->batch};
+    bool is_done = false;
+    const shoal_status status =
+        problem->n.bound > 0 ? TYPED(try_with_one_matrix)(call, &lines, &is_done) : SHOAL_SUCCESS;
+    if (status || is_done)
+        return status;
     if (problem->is_periodic && problem->n.bound > 0)
-        return solve_rings(call, problem, rules);
+        return solve_rings(call, &(const ring_batch){lines, problem}, rules);
     const int64_t batch = problem->batch.count;
     const size_t scratch_entries = largest_valid(problem->n, batch) * PLAIN_SCRATCH_WIDTH;
     return shoal_host_run_routine(call, rules,

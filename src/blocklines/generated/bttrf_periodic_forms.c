@@ -76,7 +76,7 @@ shoal_status TYPED(bttrf_periodic_grid)(shoal_queue queue, int rank, const int *
         .batch = &problem.batch,
         .info = info,
         .length = &problem.rows,
-        .flat = {"F", &problem.factors, true},
+        .flat = {"F", &problem.factors, true, blocklines_factors_entries, &problem},
         .operands[0] = {"L", "a", L, stepsa, (int64_t)b * (int64_t)b, false, &problem.lower},
         .operands[1] = {"D", "a", D, stepsa, (int64_t)b * (int64_t)b, false, &problem.diagonal},
         .operands[2] = {"U", "a", U, stepsa, (int64_t)b * (int64_t)b, false, &problem.upper},

@@ -67,7 +67,7 @@ shoal_status TYPED(bttrs_periodic_grid)(shoal_queue queue, int rank, const int *
         .batch = &problem.batch,
         .info = info,
         .length = &problem.rows,
-        .flat = {"F", &problem.factors, false},
+        .flat = {"F", &problem.factors, false, blocklines_factors_entries, &problem},
         .operands[0] = {"x", "x", x, stepsx, (int64_t)b, true, &problem.x},
     };
     const shoal_status status = shoal_begin_grid(call, &grid);

@@ -19,6 +19,7 @@ shoal_status TYPED(gpsv_batched)(shoal_queue queue, int n, const scalar *const *
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .x = {.starts = by_pointers(x), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gpsv_front_end)(THIS_CALL(queue), &problem);
@@ -37,6 +38,7 @@ shoal_status TYPED(gpsv_strided)(shoal_queue queue, int n, const scalar *ds, con
         .second_upper = {.starts = by_stride(dw, stridea), .increment = inca},
         .x = {.starts = by_stride(x, stridex), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gpsv_front_end)(THIS_CALL(queue), &problem);
@@ -55,6 +57,7 @@ shoal_status TYPED(gpsv_vbatched)(shoal_queue queue, const int *n, int max_n, co
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .x = {.starts = by_pointers(x), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gpsv_front_end)(THIS_CALL(queue), &problem);
@@ -65,6 +68,7 @@ shoal_status TYPED(gpsv_grid)(shoal_queue queue, int rank, const int *sizes, int
                               const int64_t *stepsa, scalar *x, const int64_t *stepsx, int *info) {
     gpsv_problem problem = {
         .info = info,
+        .is_pentadiagonal = true,
     };
     const routine_call *call = THIS_CALL(queue);
     grid_call grid = {

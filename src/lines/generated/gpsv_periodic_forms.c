@@ -20,6 +20,7 @@ shoal_status TYPED(gpsv_periodic_batched)(shoal_queue queue, int n, const scalar
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .x = {.starts = by_pointers(x), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -39,6 +40,7 @@ shoal_status TYPED(gpsv_periodic_strided)(shoal_queue queue, int n, const scalar
         .second_upper = {.starts = by_stride(dw, stridea), .increment = inca},
         .x = {.starts = by_stride(x, stridex), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -59,6 +61,7 @@ shoal_status TYPED(gpsv_periodic_vbatched)(shoal_queue queue, const int *n, int 
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .x = {.starts = by_pointers(x), .increment = incx},
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -71,6 +74,7 @@ shoal_status TYPED(gpsv_periodic_grid)(shoal_queue queue, int rank, const int *s
                                        const int64_t *stepsx, int *info) {
     gpsv_problem problem = {
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
     };
     const routine_call *call = THIS_CALL(queue);

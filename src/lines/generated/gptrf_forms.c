@@ -19,6 +19,7 @@ shoal_status TYPED(gptrf_batched)(shoal_queue queue, int n, const scalar *const 
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gptrf_front_end)(THIS_CALL(queue), &problem);
@@ -36,6 +37,7 @@ shoal_status TYPED(gptrf_strided)(shoal_queue queue, int n, const scalar *ds, co
         .second_upper = {.starts = by_stride(dw, stridea), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gptrf_front_end)(THIS_CALL(queue), &problem);
@@ -54,6 +56,7 @@ shoal_status TYPED(gptrf_vbatched)(shoal_queue queue, const int *n, int max_n, c
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .batch = all_blocks(batch),
     };
     return TYPED(gptrf_front_end)(THIS_CALL(queue), &problem);
@@ -65,6 +68,7 @@ shoal_status TYPED(gptrf_grid)(shoal_queue queue, int rank, const int *sizes, in
     gptrf_problem problem = {
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
     };
     const routine_call *call = THIS_CALL(queue);
     grid_call grid = {
@@ -74,7 +78,7 @@ shoal_status TYPED(gptrf_grid)(shoal_queue queue, int rank, const int *sizes, in
         .batch = &problem.batch,
         .info = info,
         .length = &problem.n,
-        .flat = {"F", &problem.factors, true},
+        .flat = {"F", &problem.factors, true, lines_factors_entries, &problem},
         .operands[0] = {"ds", "a", ds, stepsa, (int64_t)1, false, &problem.second_lower},
         .operands[1] = {"dl", "a", dl, stepsa, (int64_t)1, false, &problem.lower},
         .operands[2] = {"d", "a", d, stepsa, (int64_t)1, false, &problem.diagonal},

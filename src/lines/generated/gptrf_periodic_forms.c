@@ -20,6 +20,7 @@ shoal_status TYPED(gptrf_periodic_batched)(shoal_queue queue, int n, const scala
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -39,6 +40,7 @@ shoal_status TYPED(gptrf_periodic_strided)(shoal_queue queue, int n, const scala
         .second_upper = {.starts = by_stride(dw, stridea), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -59,6 +61,7 @@ shoal_status TYPED(gptrf_periodic_vbatched)(shoal_queue queue, const int *n, int
         .second_upper = {.starts = by_pointers(dw), .increment = inca},
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
         .batch = all_blocks(batch),
     };
@@ -72,6 +75,7 @@ shoal_status TYPED(gptrf_periodic_grid)(shoal_queue queue, int rank, const int *
     gptrf_problem problem = {
         .factors = by_stride(F, ldf),
         .info = info,
+        .is_pentadiagonal = true,
         .is_periodic = true,
     };
     const routine_call *call = THIS_CALL(queue);
@@ -82,7 +86,7 @@ shoal_status TYPED(gptrf_periodic_grid)(shoal_queue queue, int rank, const int *
         .batch = &problem.batch,
         .info = info,
         .length = &problem.n,
-        .flat = {"F", &problem.factors, true},
+        .flat = {"F", &problem.factors, true, lines_factors_entries, &problem},
         .operands[0] = {"ds", "a", ds, stepsa, (int64_t)1, false, &problem.second_lower},
         .operands[1] = {"dl", "a", dl, stepsa, (int64_t)1, false, &problem.lower},
         .operands[2] = {"d", "a", d, stepsa, (int64_t)1, false, &problem.diagonal},

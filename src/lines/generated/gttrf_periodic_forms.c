@@ -72,7 +72,7 @@ shoal_status TYPED(gttrf_periodic_grid)(shoal_queue queue, int rank, const int *
         .batch = &problem.batch,
         .info = info,
         .length = &problem.n,
-        .flat = {"F", &problem.factors, true},
+        .flat = {"F", &problem.factors, true, lines_factors_entries, &problem},
         .operands[0] = {"dl", "a", dl, stepsa, (int64_t)1, false, &problem.lower},
         .operands[1] = {"d", "a", d, stepsa, (int64_t)1, false, &problem.diagonal},
         .operands[2] = {"du", "a", du, stepsa, (int64_t)1, false, &problem.upper},

@@ -164,6 +164,19 @@ TEST(blocks_that_fail) {
     }
 }
 
+/* With the lanes' sweeps, and with a CTA's. */
+TEST(a_solution_that_is_not_finite) {
+    for (int turn = 0; turn < 4; turn++) {
+        begin_case("overflow or NaN, turn %d", turn);
+        enum { N = 36 };
+        scalar rows[N][N] = {{0}}, b[N] = {turn % 2 ? NAN : IS_SINGLE ? (real)1e38 : (real)1e308};
+        for (int i = 0; i < N; i++)
+            rows[i][i] = (real)0.25;
+        const trial t = solved_by_hand(N, 1, turn < 2 ? 1 : N - 1, *rows, b, true);
+        expect_info(t.info.values[0], N + 1, 0);
+    }
+}
+
 /* Wilkinson's matrix doubles its last column at each step. */
 TEST(growth_is_never_silent) {
     for (int n = 4; n <= 64; n += 3) {

@@ -120,6 +120,46 @@ TEST(lines_on_the_edge_of_stability) {
     }
 }
 
+/* These are well-conditioned, but elimination without interchanges grows along them. Their simple entries
+ * would hide that from a simple right-hand side. */
+TEST(stencils_whose_elimination_grows) {
+    const real stencils[][3] = {{0, 1, 2}, {2, 1, 0}, {-3, 1, 0}, {-4, 1, 1}, {-100, 1, 100}};
+    const int lengths[] = {2, 12, 20, 32, 44, 64, 90};
+    for (int i = 0; i < COUNT_OF(stencils) * COUNT_OF(lengths); i++) {
+        const real *stencil = stencils[i / COUNT_OF(lengths)];
+        const int rows = lengths[i % COUNT_OF(lengths)], batch = 4;
+        const bool is_ring = stencil[0] != -stencil[2];
+        for (int kind = is_ring; kind < KINDS_OF_CALL; kind += 2) {
+            trial t = begin_lines(kind, rows, 1, 0, batch);
+            for (int row = 0; row < rows * batch; row++)
+                t.of[LOWER].given[row] = stencil[0], t.a.given[row] = stencil[1],
+                t.of[UPPER].given[row] = stencil[2];
+            run_trial(&t);
+            for (int block = 0; block < batch; block++) {
+                const line_system line = line_in(&t, block);
+                expect_line_solved(&line, LINE_STIFF, given_block(&t.x, block), result_block(&t.x, block),
+                                   t.info.values + block, block);
+            }
+        }
+    }
+}
+
+TEST(many_lines_that_share_their_factors) {
+    for (int turn = 0; turn < 12; turn++) {
+        const int batch = 37, spoilt = 3 * turn;
+        trial t = begin_lines(2 + turn % 2, 1 + turn / 2 % 3 * (1 + turn / 6), 1 + turn * 3 % 8, 0, batch);
+        t.a.count = t.of[LOWER].count = t.of[UPPER].count = 1;
+        const line_system line = line_in(&t, 0);
+        generate_line(&line, LINE_TURNED);
+        given_block(&t.x, spoilt)[t.x.rows - 1] = INFINITY;
+        run_trial(&t);
+        for (int block = 0; block < batch; block++)
+            expect_line_solved(&line, block == spoilt ? LINE_ZERO_COLUMN : LINE_TURNED,
+                               given_block(&t.x, block), result_block(&t.x, block), t.info.values + block,
+                               block);
+    }
+}
+
 TEST(factors_of_another_kind_or_size) {
     trial t = begin_lines(3, 6, 4, 1, 2);
     run_with_kinds(&t, 0);

@@ -177,6 +177,11 @@ TEST(bad_grids) {
                    "x must not be NULL");
     EXPECT_REFUSED(SHOAL(bttrs_grid)(test_queue, 3, sizes, 1, 2, memory + 50, 0, memory, steps, NULL),
                    "points of the output x overlap");
+    EXPECT_REFUSED(SHOAL(gttrs_grid)(test_queue, 3, sizes, 1, memory, 0, memory + 50, steps, NULL),
+                   "x overlaps F");
+    EXPECT_REFUSED(SHOAL(btsv_grid)(test_queue, 1, sizes, 0, 2, memory, memory, memory, (const int64_t[]){2},
+                                    memory + 50, (const int64_t[]){2}, NULL),
+                   "stepsa[0] is 2, but each point of L has 4 entries");
     EXPECT_SUCCESS(SHOAL(gttrs_grid)(test_queue, 2, (const int[]){0, 5}, 1, NULL, 0, NULL, NULL, NULL));
     expect_unchanged(&all);
 }
