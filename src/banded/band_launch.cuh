@@ -18,6 +18,12 @@ struct BandProblem {
     int lanes = 0;               // for each block or right-hand side
     BandState *states = nullptr; // in gbsv, for each block from the batch's first
     DoubtedList doubted = {};
+    scalar *halfway =
+        nullptr; // or for each block of a gbsv with one right-hand side, that after the solve with L
+
+    SHOAL_DEVICE scalar *halfway_of(int64_t block) const {
+        return in_global_memory(halfway) + (block - band.batch.first) * band.n.bound;
+    }
 
     SHOAL_DEVICE BandState &state_of(int64_t block) const { return states[block - band.batch.first]; }
 
@@ -44,26 +50,11 @@ inline int band_lanes(const band_problem &band) {
 // The others have one kernel for any number of lanes, which keeps the library small.
 template <class T> constexpr bool has_window_for_each_run = std::is_same_v<T, double>;
 
-// Columns are prefetched this many at a time, a batch ahead.
-constexpr int band_burst = 8;
-
 // For a CTA that works on a band where it lies.
 inline int band_team_threads(int64_t entries_per_step) {
     return entries_per_step <= 128 ? 32 : entries_per_step <= 1024 ? 128 : 256;
 }
 
 } // namespace tuning
-
-// A burst of columns from `first`, as far as they exist, with so many entries above and below the diagonal.
-static SHOAL_DEVICE void prefetch_band_columns(const band_view &band, int first, int above, int below,
-                                               const LaneRun &run) {
-    SHOAL_NO_UNROLL
-    for (int i = run.lane; i < tuning::band_burst; i += run.lanes) {
-        if (!is_within(first + i, band.a.columns))
-            continue;
-        const scalar *const diagonal = entry(band.a, first + i, first + i);
-        prefetch_run(diagonal - above, above + below, 0, 1), prefetch(diagonal + below);
-    }
-}
 
 } // namespace shoal

@@ -29,8 +29,9 @@ template <class T> struct BandSweeps : ShapedAtLaunch {
         const bool is_plain = all.trans == SHOAL_NO_TRANS, conjugates = all.trans == SHOAL_CONJ_TRANS;
         bool is_finite = true;
         SHOAL_NO_UNROLL
-        for (int turn = !is_plain; turn < 2; turn++) {
-            is_finite = sweep(run, side, turn == 0, is_plain && turn == 1 ? -1 : 1, conjugates);
+        for (int turn = !is_plain || problem.halfway; turn < 2; turn++) {
+            is_finite = sweep(run, side, problem.halfway ? problem.halfway_of(block) : side.x, turn == 0,
+                              is_plain && turn == 1 ? -1 : 1, conjugates);
             sync_warp();
         }
         if (!is_finite && problem.states && all.info)
@@ -64,8 +65,8 @@ private:
 
     // With L and its interchanges, or else with U: backwards down its columns, or forwards along its rows.
     // Returns whether the lane's results are finite.
-    static SHOAL_DEVICE bool sweep(const LaneRun &run, const Side &side, bool is_lower, int way,
-                                   bool conjugates) {
+    static SHOAL_DEVICE bool sweep(const LaneRun &run, const Side &side, const T *from, bool is_lower,
+                                   int way, bool conjugates) {
         constexpr int batch = 4;
         const band_view &factors = side.factors;
         const int n = side.is_active ? factors.a.rows : 0, start = way > 0 ? 0 : n - 1, mask = run.lanes - 1;
@@ -74,32 +75,29 @@ private:
         const int64_t along = int64_t{way} * (factors.a.column_step + 1);
         const T *diagonal = entry(factors.a, start, start);
         T *const x = side.x + start;
+        const T *const given = from + start;
         bool is_finite = true;
-        T own = run.lane < n ? x[way * run.lane] : T(0);
+        T own = run.lane < n ? given[way * run.lane] : T(0);
         SHOAL_NO_UNROLL
         for (int first = 0; first < factors.a.rows; first += run.lanes) {
             const int place = first + run.lane, left = n - first;
             const bool exists = run.lane < left;
-            const T coming = run.lanes + run.lane < left ? x[way * (place + run.lanes)] : T(0);
+            const T coming = run.lanes + run.lane < left ? given[way * (place + run.lanes)] : T(0);
             const int offset = is_lower && exists ? load_input(side.pivots + place) - 1 - place : 0;
-            const Divisor<T> divisor(!is_lower && exists
-                                         ? conjugate_if(conjugates, load_input(diagonal + run.lane * along))
-                                         : T(1));
+            const Divisor<T> divisor(
+                !is_lower && exists
+                    ? conjugate_if(conjugates, load_from_stream(diagonal + run.lane * along, true))
+                    : T(1));
             T solved = T(0);
             SHOAL_NO_UNROLL
             for (int done = 0; done < run.lanes; done += batch) {
-                if ((first + done) % tuning::band_burst == 0 && side.is_active)
-                    prefetch_band_columns(
-                        factors, start + way * (first + done) + (way > 0 ? 1 : -2) * tuning::band_burst,
-                        is_lower ? 0 : width, is_lower ? width : 0, run);
                 T entries[batch];
                 SHOAL_UNROLL
                 for (int i = 0; i < batch; i++, diagonal += along) {
                     const int distance = ((run.lane - done - i - 1) & mask) + 1;
                     const bool is_inside = (distance <= width) & (done + i + distance < left);
-                    entries[i] = is_inside ? conjugate_if(conjugates,
-                                                          load_input(diagonal + int64_t{distance} * across))
-                                           : T(0);
+                    entries[i] = conjugate_if(
+                        conjugates, load_from_stream(diagonal + int64_t{distance} * across, is_inside));
                 }
                 SHOAL_UNROLL
                 for (int i = 0; i < batch; i++) {

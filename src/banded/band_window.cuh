@@ -33,6 +33,7 @@ template <class T, int Lanes = 0> struct BandWindow : ShapedAtLaunch {
         const int n = band.a.columns, steps = smaller(band.a.rows, n),
                   end = steps + smaller(band.reach, n - steps);
         Findings found;
+        RightSide side(problem, run, block, is_active ? n : 0);
         Traffic traffic(run, band, is_active, -ring.count + 1);
         const int64_t lead = int64_t{ring.count - 1} * (band.a.column_step + 1);
         SHOAL_NO_UNROLL
@@ -40,16 +41,17 @@ template <class T, int Lanes = 0> struct BandWindow : ShapedAtLaunch {
             wait_for_copy_groups<ahead - 1>();
             sync_warp();
             const int coming = k + ring.count - 1;
-            if (coming % tuning::band_burst == 0 && is_active)
-                prefetch_band_columns(band, coming + tuning::band_burst, band.ku, band.kl, run);
-            traffic.visit(
-                ring.at(ring.earlier), lead, coming, coming < n, -band.ku,
-                [](T *on_chip, const T *given, bool exists) { copy_or_zero_async(on_chip, given, exists); });
+            traffic.visit(ring.at(ring.earlier), lead, coming, coming < n, -band.ku,
+                          [](T *on_chip, const T *given, bool exists) {
+                              copy_from_stream_async(on_chip, given, exists);
+                          });
             close_copy_group();
             if (is_within(k, steps)) {
                 const int row = eliminate(run, band, ring, k, found);
                 if (is_active && run.lane == 0)
                     pivots[k] = k + row + 1;
+                if (problem.halfway)
+                    side.take_step(run, ring.at(ring.current), band.kl, k, row);
             }
             traffic.visit(ring.at(ring.current), 0, k, k >= 0, -band.reach,
                           [](const T *on_chip, T *given, bool exists) {
@@ -129,6 +131,38 @@ private:
             SHOAL_NO_UNROLL
             for (; own <= last_offset; own += lanes, given += lanes)
                 take(own, given);
+        }
+    };
+
+    // gbsv's solve with L, while that is on chip. Entry i is in lane i mod lanes, as in BandSweeps.
+    struct RightSide {
+        const T *given = nullptr;
+        T *results = nullptr;
+        int n;
+        T own = T(0), coming = T(0), solved = T(0);
+
+        SHOAL_DEVICE RightSide(const Problem &problem, const LaneRun &run, int64_t block, int length)
+            : n(length) {
+            if (!problem.halfway)
+                return;
+            given = start_at<const T>(problem.band.b.starts, block), results = problem.halfway_of(block);
+            own = load_from_stream(given + run.lane, run.lane < n);
+            coming = load_from_stream(given + run.lanes + run.lane, run.lanes + run.lane < n);
+        }
+
+        SHOAL_DEVICE void take_step(const LaneRun &run, const T *column, int kl, int k, int row) {
+            const int mask = run.lanes - 1, distance = (run.lane - k) & mask;
+            const T value = run.broadcast(own, (k + row) & mask), displaced = run.broadcast(own, k & mask);
+            own = distance == 0 ? coming : distance == row ? displaced : own;
+            solved = distance == 0 ? value : solved;
+            if (distance > 0 && distance <= kl)
+                own = multiply_add(column[distance], -value, own);
+            if ((k & mask) != mask && k != n - 1)
+                return;
+            const int place = (k & ~mask) + run.lane;
+            if (place < n)
+                results[place] = solved;
+            coming = load_from_stream(given + place + 2 * run.lanes, place < n - 2 * run.lanes);
         }
     };
 

@@ -56,10 +56,21 @@ shoal_status gbtrf(const routine_call *call, const band_problem &band) {
                  : by_teams(call, {band}, Job::gbtrf);
 }
 
+bool suits_sweeps(const band_problem &band, int lanes) {
+    return band.kl.bound < lanes && band.ku.bound <= lanes - band.kl.bound;
+}
+
+// B must stay as it is until a block has been judged, so that solve goes to scratch. A list would need that
+// for every block, however few it holds.
+bool solves_with_l_on_chip(const routine_call *call, const band_problem &band) {
+    return 1 && band.nrhs.bound == 1 && !band.batch.list && window_warps(call, band) &&
+           suits_sweeps(band, tuning::band_lanes(band));
+}
+
 shoal_status substitute(const routine_call *call, const BandProblem &problem) {
     using Kernel = BandSweeps<scalar>;
     const band_problem &band = problem.band;
-    if (band.kl.bound >= problem.lanes || band.ku.bound > problem.lanes - band.kl.bound)
+    if (!suits_sweeps(band, problem.lanes))
         return by_teams(call, problem, Job::gbtrs);
     return launch<Kernel>(call, problem, band.batch,
                           {band.nrhs.bound, Kernel::threads / problem.lanes, Kernel::threads, 0});
@@ -72,7 +83,10 @@ shoal_status gbtrs(const routine_call *call, const band_problem &band) {
 shoal_status gbsv_of_round(const routine_call *call, const band_problem &band, ScratchOperands room,
                            const Slots &slots) {
     const int warps = window_warps(call, band);
-    BandProblem problem = {band, warps ? tuning::band_lanes(band) : 0, room.take_array<BandState>(1)};
+    BandProblem problem = {band, warps ? tuning::band_lanes(band) : 0};
+    if (solves_with_l_on_chip(call, band))
+        problem.halfway = room.take_array<scalar>(band.n.bound);
+    problem.states = room.take_array<BandState>(1);
     shoal_status status = problem.doubted.open(call, room);
     if (!status)
         status = launch<SurveyBands<scalar>>(call, problem, band.batch);
@@ -86,9 +100,12 @@ shoal_status gbsv_of_round(const routine_call *call, const band_problem &band, S
 
 shoal_status gbsv(const routine_call *call, const band_problem &band) {
     const size_t slot_bytes = careful_band_bytes(band.n.bound, band.kl.bound, band.ku.bound);
+    const size_t block_bytes =
+        sizeof(BandState) + DoubtedList::bytes_per_block +
+        (solves_with_l_on_chip(call, band) ? sizeof(scalar) * static_cast<size_t>(band.n.bound) : 0);
     const SlotDemand demand = {1024 / threads_for(band, Job::gbsv), 2};
     return with_slots(call, band.batch.count, slot_bytes, demand, [&](const Slots &slots) {
-        return in_rounds_unless_listed(call, band.batch, sizeof(BandState) + DoubtedList::bytes_per_block,
+        return in_rounds_unless_listed(call, band.batch, block_bytes,
                                        [&](ScratchOperands room, int64_t first, const block_set &blocks) {
                                            band_problem round = band;
                                            skip_blocks_of<scalar>(first, round.ab, round.b, round.info);

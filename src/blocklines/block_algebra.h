@@ -75,18 +75,7 @@ static inline void multiply_blocks(const block_line *line, product_use use, scal
 
 static inline void multiply_vector(const block_line *line, product_use use, scalar *left, const scalar *x,
                                    scalar *y) {
-    /* Up to this order, the call of a vector kernel costs more than the product. */
-    enum { LARGEST_IN_LINE = 6 };
-    const int b = line->b;
-    for (int i = 0; b <= LARGEST_IN_LINE && i < b; i++) {
-        scalar sum = 0;
-        for (int k = 0; k < b; k++)
-            sum += left[k * b + i] * x[k];
-        y[i] = use == SET_TO_PRODUCT ? sum : y[i] - sum;
-    }
-    if (b <= LARGEST_IN_LINE)
-        return;
-    const matrix_view matrix = packed_matrix(left, b, b);
+    const matrix_view matrix = packed_matrix(left, line->b, line->b);
     line->kernels->multiply_vector(use == SET_TO_PRODUCT ? 1 : -1, &matrix, x, use == SUBTRACT_PRODUCT, y, 0);
 }
 

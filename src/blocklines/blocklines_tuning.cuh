@@ -27,9 +27,6 @@ using RingThomasClasses =
     std::conditional_t<is_complex<T>, SizeClasses<>,
                        SizeClasses<ThomasRow<UpTo{5}, ResidentWarps{is_single<T> ? 16 : 10}>>>;
 
-// Rows of blocks are prefetched this far ahead.
-constexpr int block_rows_ahead = 2;
-
 // For a CTA that takes a line, or a run of one.
 constexpr int block_team_threads(int b) {
     return b <= 12 ? 32 : b <= 20 ? 64 : b <= 32 ? 128 : 256;

@@ -100,7 +100,7 @@ private:
         SHOAL_DEVICE void load_row(T *to, const T *block, bool exists) const {
             SHOAL_UNROLL
             for (int j = 0; j < B; j++)
-                to[j] = exists && has_row && j < b ? load_input(block + (j * b + group.lane)) : T(0);
+                to[j] = load_from_stream(block + (j * b + group.lane), exists & has_row & (j < b));
         }
 
         // Rows past the line's end are zeros.
@@ -110,17 +110,6 @@ private:
             load_row(given.diagonal, starts[GIVEN_DIAGONAL] + at, row < rows);
             load_row(given.upper, starts[GIVEN_UPPER] + at, row < rows - !IsPeriodic);
             given.side = has_row && row < rows ? x[row * x_step + group.lane] : T(0);
-            if (!has_row || row + problem.ahead >= rows - 1 || problem.ahead == 0)
-                return;
-            // Each lane asks for a column.
-            SHOAL_UNROLL
-            for (int plane = GIVEN_LOWER; plane <= GIVEN_UPPER; plane++) {
-                SHOAL_UNROLL
-                for (int i = 0; i < B; i += 64 / sizeof(T))
-                    prefetch(starts[plane] + at + problem.ahead * step +
-                             (group.lane * b + smaller(i, b - 1)));
-            }
-            prefetch(x + (row + problem.ahead) * x_step + group.lane);
         }
 
         SHOAL_DEVICE void forwards() {
@@ -271,7 +260,7 @@ private:
             sync_warp();
             SHOAL_NO_UNROLL
             for (int top = rows - 1; top >= 0; top -= batch) {
-                if (top + 1 >= 3 * batch)
+                if (top + 1 >= 3 * batch && problem.ahead)
                     prefetch_run(waiting_at(top + 1 - 3 * batch, 0, -group.warp_lane(0)),
                                  batch * kept * warp_size, lane_index(), warp_size);
                 T saved[batch][kept];

@@ -146,11 +146,7 @@ template <class T, int Width> struct SubstituteLines : ShapedAtLaunch {
         if (!problem.has_tile)
             return;
         sync_cta();
-        visit_lines(problem, [](const T *on_chip, T *given, bool is_row) {
-            const T value = *on_chip;
-            if (is_row)
-                *given = value;
-        });
+        visit_lines(problem, [](const T *on_chip, T *given) { *given = *on_chip; });
     }
 
 private:
@@ -168,10 +164,12 @@ private:
     static SHOAL_DEVICE void start_loading_lines(const Problem &problem, const Vector<T> &x) {
         if (thread_index() < problem.tile.lines)
             problem.tile.place(thread_index()) = {x.data, x.length, 0};
+        SHOAL_NO_UNROLL
+        for (int i = x.length; i < padded_length(x.length); i++)
+            problem.tile.x(thread_index())[i] = T(0);
         sync_cta();
-        visit_lines(problem, [](T *on_chip, const T *given, bool is_row) {
-            copy_or_zero_async(on_chip, given, is_row);
-        });
+        visit_lines(problem,
+                    [](T *on_chip, const T *given) { copy_from_stream_async(on_chip, given, true); });
     }
 
     // A wrong F may be too short, so this waits for the labels. `entries` is for the thread's own line.
@@ -198,7 +196,7 @@ private:
         sync_cta();
     }
 
-    // Calls visit(place on chip, place in memory, whether it is a row and not padding). Neighbouring threads
+    // Calls visit(place on chip, place in memory). Neighbouring threads
     // go along contiguous lines, and across the others.
     template <class Visit> static SHOAL_DEVICE void visit_lines(const Problem &problem, Visit visit) {
         const LineTile<T> &tile = problem.tile;
@@ -211,11 +209,19 @@ private:
         SHOAL_NO_UNROLL
         for (int line = is_contiguous ? thread_index() / along : thread_index() & (tile.lines - 1);
              line < tile.lines; line += threads / along) {
-            const int n = tile.place(line).length, padded = padded_length(n);
-            T *given = in_global_memory(tile.place(line).x) + first * step, *const on_chip = tile.x(line);
-            SHOAL_UNROLL_TWICE
-            for (int row = first; row < padded; row += along, given += along * step)
-                visit(on_chip + position_of_row(row, n, is_ring & (row < n)), given, row < n);
+            const int n = tile.place(line).length;
+            T *given = in_global_memory(tile.place(line).x) + first * step;
+            int row = first;
+            // A ring's positions go up along its first half, and come down along the second.
+            SHOAL_NO_UNROLL
+            for (int half = !is_ring; half < 2; half++) {
+                const int end = half == 0 ? (n + 1) / 2 : n, jump = !is_ring    ? along
+                                                                    : half == 0 ? 2 * along
+                                                                                : -2 * along;
+                T *on_chip = tile.x(line) + position_of_row(row, n, is_ring);
+                for (; row < end; row += along, on_chip += jump, given += along * step)
+                    visit(on_chip, given);
+            }
         }
     }
 };

@@ -68,14 +68,17 @@ PentaProblem<T> plan_chunks(const routine_call *call, const line_problem &lines)
     while (!fits(call, usual, 1))
         usual /= 2;
     PentaProblem<T> plan = {};
-    const int chunks = divide_rounding_up(lines.n.bound, penta_rows),
-              run = is_across ? tuning::least_penta_run<T> : 1;
-    plan.lines = lines, plan.members = chunks,
-    plan.slots = at_most_all(std::max(usual / chunks / run, 1) * run), plan.pieces = 1;
-    if (fits(call, plan.members, plan.slots))
-        return plan;
-    plan.slots = at_most_all(is_across ? tuning::run_of_penta_pieces<T> : 1),
-    plan.members = usual / plan.slots;
+    const int chunks = divide_rounding_up(lines.n.bound, penta_rows);
+    plan.lines = lines, plan.members = chunks, plan.pieces = 1;
+    const int least = is_across ? tuning::least_penta_run<T> : 1;
+    for (int run = is_across ? tuning::wanted_penta_run<T> : 1; run >= least; run /= 2) {
+        const int multiple =
+            chunks < penta_rows && usual >= chunks * penta_rows ? std::max(run, penta_rows) : run;
+        plan.slots = at_most_all(std::max(usual / chunks / multiple, 1) * multiple);
+        if (fits(call, plan.members, plan.slots))
+            return plan;
+    }
+    plan.slots = at_most_all(is_across ? tuning::wanted_penta_run<T> : 1), plan.members = usual / plan.slots;
     plan.pieces = divide_rounding_up(chunks, plan.members);
     return plan;
 }
@@ -87,7 +90,10 @@ shoal_status over_chunks(const routine_call *call, PentaProblem<T> problem, Pent
     const int threads = Kernel::threads_for(problem.members, problem.slots);
     const size_t bytes = Kernel::bytes(problem.members, problem.slots);
     const int64_t wave = int64_t{call->queue->gpu.multiprocessors} * resident_by_bytes(call, bytes);
-    problem.lookahead = lines.list ? 0 : divide_rounding_up(wave * 33 / 100, problem.pieces) * problem.slots;
+    problem.lookahead =
+        lines.list || !lie_across(&problem.lines) || problem.pieces < 2
+            ? 0
+            : divide_rounding_up(wave * tuning::penta_lookahead / 100, problem.pieces) * problem.slots;
     return pass == PentaPass::whole
                ? launch<Kernel>(call, problem, lines, {1, problem.slots, threads, bytes})
                : launch<Kernel>(call, problem, all_blocks(divide_rounding_up(lines.count, problem.slots)),

@@ -7,12 +7,15 @@ namespace shoal::tuning {
 
 // gpsv. Small CTAs are out of step with each other, so that some load while others solve.
 template <class T> constexpr int usual_penta_threads = sizeof(T) == 16 ? 64 : 128;
-template <class T> constexpr int most_penta_threads = sizeof(T) == 16 ? 192 : 384;
+template <class T> constexpr int most_penta_threads = sizeof(T) == 16 ? 192 : is_complex<T> ? 384 : 512;
 
 // Interleaved lines side by side in a CTA make a contiguous run. With less than the least, it is faster to
 // read the lines twice, in pieces.
 template <class T> constexpr int least_penta_run = 32 / sizeof(T);
-template <class T> constexpr int run_of_penta_pieces = 64 / sizeof(T);
+template <class T> constexpr int wanted_penta_run = 64 / sizeof(T);
+
+// Interleaved pieces are prefetched this share of a wave of CTAs ahead, in percent.
+constexpr int penta_lookahead = 33;
 
 // gttrs keeps whole lines on chip, in so many CTAs on a multiprocessor that some load while others solve.
 // With fewer lines in each, it is faster to leave them in memory.

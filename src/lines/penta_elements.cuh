@@ -7,7 +7,7 @@
 #pragma once
 
 #include "common/row_test.h"
-#include "cuda/chunks.cuh"
+#include "cuda/launch.cuh"
 
 namespace shoal {
 
@@ -16,7 +16,11 @@ constexpr int penta_rows = 8;
 // In a chunk's cell, after the five diagonals from the lowest.
 constexpr int penta_side = 5;
 
-template <class T> using PentaCell = ChunkCell<T, penta_rows, penta_side + 1>;
+// The gap keeps neighbouring threads on different banks.
+template <class T> struct PentaCell {
+    T at[penta_rows][penta_side + 1];
+    Real<T> gap;
+};
 
 template <class T> struct NodeValues { T first, second; };
 

@@ -8,7 +8,7 @@
 
 #include "cuda/doubted_list.cuh"
 #include "lines/factored_lines.cuh"
-#include "lines/penta_elements.cuh"
+#include "lines/penta_rows.cuh"
 
 namespace shoal {
 
@@ -51,7 +51,7 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
     }
 
     static size_t bytes(int members, int slots) {
-        return sizeof(PentaCell<T>) * static_cast<size_t>(threads_for(members, slots)) +
+        return sizeof(PentaCell<T>) * static_cast<size_t>(members * slots) +
                sizeof(PentaElement<T>) * static_cast<size_t>(skewed(members * slots)) +
                sizeof(int) * static_cast<size_t>(slots);
     }
@@ -60,24 +60,29 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
         const line_problem &lines = problem.lines;
         const bool is_across = lie_across(&lines), is_whole = problem.pass == PentaPass::whole;
         // The merges go to the first threads, so that few warps run the upper levels.
-        const Seat own(problem, cta, is_across), merging(problem, cta, true);
+        int64_t piece = 0;
+        const int64_t first_index = divide(cta, problem.pieces, piece) * problem.slots;
+        const Seat own(problem, first_index, static_cast<int>(piece), is_across),
+            merging(problem, first_index, own.piece, true);
         const int n = own.n, chunk = own.piece * problem.members + own.member,
                   place = own.chunks - 1 - own.member;
         const int first = Problem::start_of_chunk(chunk, n),
                   rows = place >= 0 ? Problem::start_of_chunk(chunk + 1, n) - first : 0;
         PentaCell<T> *const cell = shared_memory<PentaCell<T>>() + thread_index();
-        int *const doubts = reinterpret_cast<int *>(&elements()[skewed(problem.members * problem.slots)]);
+        int *const doubts =
+            reinterpret_cast<int *>(&elements(problem)[skewed(problem.members * problem.slots)]);
         const line_matrix matrix = matrix_of_line(&lines, own.line, 2);
-        const Vector<T> x = vector_at<T>(lines.x, own.line, n);
-        start_load(cell, matrix, x, lines.is_periodic, first, rows);
+        const Vector<T> x = vector_at<T>(lines.x, own.line, matrix.n);
+        const RowShare<T> share = share_of_rows(problem, own, first_index, first, rows);
+        share.start_load(lines, matrix, x);
         const Overhang<T> overhang =
             rows > 0 ? overhang_before(matrix, lines.is_periodic, first) : Overhang<T>{};
         if (problem.lookahead > 0 && own.line + problem.lookahead < lines.batch.count)
-            prefetch_chunk(lines, own.line + problem.lookahead, first, rows, is_across ? own.slot : 0);
+            prefetch_chunk(lines, own.line + problem.lookahead, first, rows, own.slot);
         if (thread_index() < problem.slots)
             doubts[thread_index()] = 0;
         wait_for_copies();
-        sync_warp();
+        sync_cta();
 
         const auto tree = tree_of(problem, merging), own_tree = tree_of(problem, own);
         if (rows > 0)
@@ -87,8 +92,7 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
         if (has_root)
             is_doubtful |= visit_root(problem, merging, tree.element(0));
         if (problem.pass == PentaPass::condense)
-            return store_chunks(cell, penta_side, problem.saved.of(own.line, n).address(first),
-                                problem.saved.increment, rows);
+            return share.store(problem.saved.of(own.line, n), problem.saved.stride, nullptr);
         if (is_doubtful)
             atomic_or(&doubts[merging.slot], 1);
         tree.substitute_downwards();
@@ -108,8 +112,7 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
                 cell->at[i][penta_side] = solution[i];
         }
         sync_cta();
-        store_chunks(cell, penta_side, x.address(first), x.step,
-                     rows > 0 && !(is_whole && doubts[own.slot]) ? rows : 0);
+        share.store(x, lines.x.starts.stride, is_whole ? doubts : nullptr);
         if (own.member == 0 && own.n > 0 && is_whole)
             problem.give_verdict(own.line, own.chunks == 0 || doubts[own.slot]);
         else if (own.member == 0 && own.n > 0)
@@ -122,14 +125,12 @@ private:
         int64_t line;
         int slot, member, piece, n, chunks;
 
-        SHOAL_DEVICE Seat(const Problem &problem, int64_t cta, bool is_across) {
+        SHOAL_DEVICE Seat(const Problem &problem, int64_t first_index, int own_piece, bool is_across)
+            : piece(own_piece) {
             const int divisor = is_across ? problem.slots : problem.members, slow = thread_index() / divisor,
                       fast = thread_index() - slow * divisor;
             slot = is_across ? fast : slow, member = is_across ? slow : fast;
-            int64_t remainder = 0;
-            const int64_t index = divide(cta, problem.pieces, remainder) * problem.slots + slot,
-                          count = count_of(problem.lines.batch);
-            piece = static_cast<int>(remainder),
+            const int64_t index = first_index + slot, count = count_of(problem.lines.batch);
             line = block_in(problem.lines.batch, smaller(index, count - 1));
             n = index < count && slot < problem.slots ? extent_at(problem.lines.n, line) : 0;
             chunks =
@@ -141,33 +142,71 @@ private:
     // The tree's strides are powers of two, which would meet in the same banks.
     static SHOAL_HOST_DEVICE int skewed(int index) { return index + index / 16; }
 
-    static SHOAL_DEVICE PentaElement<T> *elements() {
-        return reinterpret_cast<PentaElement<T> *>(shared_memory<PentaCell<T>>() + cta_threads());
+    static SHOAL_DEVICE PentaElement<T> *elements(const Problem &problem) {
+        return reinterpret_cast<PentaElement<T> *>(shared_memory<PentaCell<T>>() +
+                                                   problem.members * problem.slots);
     }
 
     struct OwnElements {
+        PentaElement<T> *all;
         int slot, slots;
 
-        SHOAL_DEVICE PentaElement<T> &operator()(int i) const { return elements()[skewed(i * slots + slot)]; }
+        SHOAL_DEVICE PentaElement<T> &operator()(int i) const { return all[skewed(i * slots + slot)]; }
     };
 
     static SHOAL_DEVICE ElementTree<T, OwnElements> tree_of(const Problem &problem, const Seat &seat) {
-        return {{seat.slot, problem.slots}, seat.chunks, problem.members, seat.member, problem.members};
+        return {{elements(problem), seat.slot, problem.slots},
+                seat.chunks,
+                problem.members,
+                seat.member,
+                problem.members};
     }
 
-    static SHOAL_DEVICE void start_load(PentaCell<T> *cell, const line_matrix &matrix, const Vector<T> &x,
-                                        bool is_periodic, int first, int rows) {
-        const T *diagonals[5], *const sides[] = {x.address(first)};
-        uint64_t wanted = 0;
-        SHOAL_UNROLL
-        for (int i = 0; i < 5; i++) {
-            diagonals[i] = matrix.diagonals[i] + first * matrix.step;
-            const int offset = is_periodic ? 0 : i - 2;
-            wanted |= rows_between<penta_rows>(-offset - first, smaller(rows, matrix.n - offset - first))
-                      << (i * penta_rows);
+    // Rows are dealt out so that a warp's accesses coalesce. Across interleaved lines a thread takes its own
+    // chunk. Along a contiguous line its members take turns. Short lines that a stride leads through are one
+    // run, in which a thread takes the same row of several.
+    static SHOAL_DEVICE RowShare<T> share_of_rows(const Problem &problem, const Seat &own,
+                                                  int64_t first_index, int first, int rows) {
+        const line_problem &lines = problem.lines;
+        const int places = problem.members * penta_rows;
+        if (lie_across(&lines))
+            return {
+                own.slot, 0, 0, first, 1, thread_index() * penta_rows, 1, thread_index() * penta_rows + rows,
+                INT32_MAX};
+        if (problem.members < penta_rows && problem.pieces == 1 && problem.slots % penta_rows == 0 &&
+            !lines.x.starts.is_pointer_array && !lines.diagonal.starts.is_pointer_array) {
+            const int n = lines.n.bound, slot = thread_index() / places, row = thread_index() - slot * places,
+                      step = problem.slots / penta_rows;
+            const int slots =
+                n > 1 && row < n && slot < step
+                    ? static_cast<int>(smaller<int64_t>(problem.slots, lines.batch.count - first_index))
+                    : 0;
+            return {slot,
+                    static_cast<int>(first_index + slot - own.line),
+                    step,
+                    row,
+                    0,
+                    thread_index(),
+                    step * places,
+                    slots * places,
+                    borrowed_row(n, 0)};
         }
-        start_loading_chunks(cell, 0, diagonals, matrix.step, wanted);
-        start_loading_chunks(cell, penta_side, sides, x.step, rows_between<penta_rows>(0, rows));
+        const int start = Problem::start_of_chunk(own.piece * problem.members, own.n),
+                  end = own.n > 1 ? Problem::start_of_chunk((own.piece + 1) * problem.members, own.n) : start;
+        return {own.slot,
+                0,
+                0,
+                start + own.member,
+                problem.members,
+                own.slot * places + own.member,
+                problem.members,
+                own.slot * places + end - start,
+                borrowed_row(own.n, start)};
+    }
+
+    // The row that the last chunk takes from the one before, if that is after `start`.
+    static SHOAL_DEVICE int borrowed_row(int n, int start) {
+        return n % penta_rows == 1 && start < n - 2 ? n - 2 : INT32_MAX;
     }
 
     // Lines that share sectors have different phases, so that each sector is asked for once.

@@ -42,9 +42,6 @@ template <class T, class Solver, Rows Kind, int Systems> struct GtsvOnChip : Sha
         const auto system_of = [&](int side) {
             return System<T>(systems, first + (side * problem.shape.slots + seat.slot));
         };
-        if constexpr (eliminates && Systems == 1)
-            if (problem.deferred.list && defers_unseen(problem, seat, system_of(0)))
-                return;
         SHOAL_UNROLL
         for (int turn = 0; turn < Systems && !seat.is_spare; turn++) {
             const Move move(problem.shape, seat, turn);
@@ -89,24 +86,6 @@ private:
 
     static constexpr bool has_corners = Kind == Rows::periodic;
     static constexpr bool eliminates = Kind == Rows::whole;
-
-    // Once some systems have needed pivoting, a CTA looks at a few rows of its own before it loads them all.
-    // If each has one that is not dominant, they are deferred at once, as they would have been in the end.
-    static SHOAL_DEVICE bool defers_unseen(const Problem &problem, const Seat &seat,
-                                           const System<T> &system) {
-        constexpr int rows = 6;
-        if (problem.systems.method != SHOAL_GTSV_AUTO || !sync_cta_any(*problem.deferred.count > 0))
-            return false;
-        Balance<T> balance;
-        SHOAL_UNROLL_TWICE
-        for (int i = 1; i <= rows && system.length > rows + 1; i++)
-            balance.add_row(system.lower[i], system.diagonal[i], system.upper[i]);
-        if (sync_cta_any(system.exists && balance.dominates))
-            return false;
-        if (seat.member == 0 && !seat.is_spare && system.exists)
-            problem.deferred.add(problem.systems.batch, system.block);
-        return true;
-    }
 
     // Stages each solution, or leaves the right-hand side and sets info. Returns whether that leaves any for
     // solve_by_threads or solve_rings.

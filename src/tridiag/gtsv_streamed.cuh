@@ -51,7 +51,19 @@ private:
     // A step takes in the row after its own.
     SHOAL_DEVICE void load_later_rows(const T *start, T BandRow<T>::*entry) {
         T values[Steps];
-        load_packets(values, in_global_memory(start));
+        // The right-hand side changes during the kernel.
+        if (entry == &BandRow<T>::right) {
+            load_packets(values, in_global_memory(start));
+        } else {
+            SHOAL_UNROLL
+            for (int j = 0; j < Steps; j += Packet<T>::size) {
+                const Packet<T> packet =
+                    load_16_bytes_from_stream(reinterpret_cast<const Packet<T> *>(start + j));
+                SHOAL_UNROLL
+                for (int i = 0; i < Packet<T>::size; i++)
+                    values[j + i] = packet.entries[i];
+            }
+        }
         SHOAL_UNROLL
         for (int j = 0; j < Steps; j++)
             this->given[j].*entry = j + 1 < Steps ? values[(j + 1) % Steps] : start[Steps];

@@ -109,7 +109,7 @@ template <class T> struct GtsvTuning : tuning::TeamClasses<T> {
     // but costs some microseconds even where none needs it.
     static bool defers_pivoting(const gtsv_problem &problem, const gpu_properties &gpu) {
         const int n = problem.n.bound;
-        return n > (lines_interleave(problem.x) ? 320 : 16) && !problem.batch.list &&
+        return n > (lines_interleave(problem.x) ? 320 : 64) && !problem.batch.list &&
                problem.batch.count / gpu.multiprocessors * n > 65536;
     }
 

@@ -81,7 +81,7 @@ enum { WIDEST_BLOCK = 64 };
 
 static int widest_block(const case_plan *plan) {
     const double rows = plan->size + 1;
-    return (int)fmin(WIDEST_BLOCK, fmin(cbrt(3e5 / rows), sqrt(1e5 / (rows * (plan->batch + 1)))));
+    return (int)fmin(WIDEST_BLOCK, fmin(cbrt(3e5 / rows), sqrt(6e4 / (rows * (plan->batch + 1)))));
 }
 
 static void draw_sizes(routine_call *is, const case_plan *plan, int longest, bool is_square) {

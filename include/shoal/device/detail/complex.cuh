@@ -72,6 +72,11 @@ template <class R> SHOAL_DEVICE Complex<R> load_once(const Complex<R> *address) 
     return {load_once(&address->re), load_once(&address->im)};
 }
 
+template <class R> SHOAL_DEVICE Complex<R> load_from_stream(const Complex<R> *address, bool wanted) {
+    const R *parts = reinterpret_cast<const R *>(address);
+    return {load_from_stream(parts, wanted), load_from_stream(parts + 1, wanted)};
+}
+
 template <class R> SHOAL_DEVICE Complex<R> select(bool condition, Complex<R> a, Complex<R> b) {
     return {select(condition, a.re, b.re), select(condition, a.im, b.im)};
 }
@@ -87,6 +92,13 @@ template <class R> SHOAL_DEVICE Complex<R> shuffle_xor(Complex<R> value, int lan
 template <class R> SHOAL_DEVICE void copy_or_zero_async(Complex<R> *to, const Complex<R> *from, bool wanted) {
     const R *parts = reinterpret_cast<const R *>(from);
     copy_or_zero_async(&to->re, parts, wanted);
+    copy_or_zero_async(&to->im, parts + 1, wanted);
+}
+
+template <class R>
+SHOAL_DEVICE void copy_from_stream_async(Complex<R> *to, const Complex<R> *from, bool wanted) {
+    const R *parts = reinterpret_cast<const R *>(from);
+    copy_from_stream_async(&to->re, parts, wanted);
     copy_or_zero_async(&to->im, parts + 1, wanted);
 }
 

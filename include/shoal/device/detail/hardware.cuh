@@ -120,6 +120,36 @@ template <class T> SHOAL_DEVICE T load_once(const T *address) {
     return __ldcs(address);
 }
 
+// For an input that is read a little at a time, or 0 unless it is `wanted`. L2 fetches the 128 bytes around
+// it, which costs less than asking ahead for them.
+SHOAL_DEVICE float load_from_stream(const float *address, bool wanted) {
+    float value = 0;
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.nc.L2::128B.f32 %0, [%1]; }"
+        : "+f"(value)
+        : "l"(address), "r"(unsigned{wanted}));
+    return value;
+}
+
+SHOAL_DEVICE double load_from_stream(const double *address, bool wanted) {
+    double value = 0;
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.nc.L2::128B.f64 %0, [%1]; }"
+        : "+d"(value)
+        : "l"(address), "r"(unsigned{wanted}));
+    return value;
+}
+
+// The same for 16 aligned bytes.
+template <class Bytes> SHOAL_DEVICE Bytes load_16_bytes_from_stream(const Bytes *address) {
+    uint64_t words[2];
+    asm volatile("ld.global.nc.L2::128B.v2.b64 {%0, %1}, [%2];"
+                 : "=l"(words[0]), "=l"(words[1])
+                 : "l"(address));
+    Bytes value;
+    static_assert(sizeof value == sizeof words);
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+
 // Asks for the sector at a valid address to be brought into L2.
 SHOAL_DEVICE void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
@@ -241,6 +271,19 @@ template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bo
           "r"(static_cast<unsigned>(wanted)));
 #else
     *to = wanted ? *from : T{};
+#endif
+}
+
+// The same, and L2 fetches the 128 bytes around it.
+template <class T> SHOAL_DEVICE void copy_from_stream_async(T *to, const T *from, bool wanted) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("{ .reg .pred skip; setp.eq.u32 skip, %3, 0; cp.async.ca.shared.global.L2::128B [%0], [%1], "
+                 "%2, skip; }"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "n"(sizeof(T)),
+                   "r"(static_cast<unsigned>(wanted)));
+#else
+    copy_or_zero_async(to, from, wanted);
 #endif
 }
 

@@ -94,6 +94,14 @@ template <class T> T load_once(const T *address) {
     return *address;
 }
 
+template <class T> T load_from_stream(const T *address, bool wanted) {
+    return wanted ? *address : T(0);
+}
+
+template <class Bytes> Bytes load_16_bytes_from_stream(const Bytes *address) {
+    return *address;
+}
+
 inline void prefetch(const void *address) {
     (void)*static_cast<const volatile char *>(address);
 }
@@ -172,6 +180,10 @@ inline int atomic_add(int *address, int value) {
 
 template <class T> void copy_or_zero_async(T *to, const T *from, bool wanted) {
     simt::start_copy(to, from, wanted ? sizeof(T) : 0, sizeof(T));
+}
+
+template <class T> void copy_from_stream_async(T *to, const T *from, bool wanted) {
+    copy_or_zero_async(to, from, wanted);
 }
 
 inline void copy_packet_async(void *to, const void *from, bool wanted) {
