@@ -33,6 +33,7 @@ template <class T, int Lanes = 0> struct BandWindow : ShapedAtLaunch {
         const int n = band.a.columns, steps = smaller(band.a.rows, n),
                   end = steps + smaller(band.reach, n - steps);
         Findings found;
+        int own_pivot = 0;
         RightSide side(problem, run, block, is_active ? n : 0);
         Traffic traffic(run, band, is_active, -ring.count + 1);
         const int64_t lead = int64_t{ring.count - 1} * (band.a.column_step + 1);
@@ -48,8 +49,11 @@ template <class T, int Lanes = 0> struct BandWindow : ShapedAtLaunch {
             close_copy_group();
             if (is_within(k, steps)) {
                 const int row = eliminate(run, band, ring, k, found);
-                if (is_active && run.lane == 0)
-                    pivots[k] = k + row + 1;
+                // Pivots leave a whole run at a time.
+                const int place = (k & -run.lanes) + run.lane;
+                own_pivot = place == k ? k + row + 1 : own_pivot;
+                if (is_active && place <= k && (((k + 1) & (run.lanes - 1)) == 0 || k == steps - 1))
+                    pivots[place] = own_pivot;
                 if (problem.halfway)
                     side.take_step(run, ring.at(ring.current), band.kl, k, row);
             }

@@ -119,7 +119,7 @@ shoal_status by_thomas(const routine_call *call, const block_line_problem &lines
         return try_then_whole(
             call, lines, slots, 0,
             [&](const block_line_problem &round, DoubtedList doubted, ScratchOperands & /*room*/) {
-                return launch<Kernel>(call, {round, static_cast<T *>(scratch), workers, doubted, 1},
+                return launch<Kernel>(call, {round, static_cast<T *>(scratch), workers, doubted},
                                       all_blocks(workers), 1, shape.shared_bytes, shape.threads);
             });
     });

@@ -6,7 +6,6 @@
 
 namespace shoal::tuning {
 
-// With more warps, their scratch would leave the cache before they came back for it.
 template <auto... Fields> struct ThomasRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{16});
@@ -29,7 +28,7 @@ using RingThomasClasses =
 
 // For a CTA that takes a line, or a run of one.
 constexpr int block_team_threads(int b) {
-    return b <= 12 ? 32 : b <= 20 ? 64 : b <= 32 ? 128 : 256;
+    return b <= 16 ? 32 : b <= 20 ? 64 : b <= 32 ? 128 : 256;
 }
 
 // Cyclic reduction does three times the work in dozens of launches, so it needs lines that are few and long.

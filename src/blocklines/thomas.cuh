@@ -17,7 +17,6 @@ template <class T> struct ThomasProblem {
     T *scratch;
     int64_t workers;
     DoubtedList doubted;
-    int ahead;
 
     // Of L, D or U.
     SHOAL_DEVICE const T *given_block(int64_t line, int plane, int row) const {

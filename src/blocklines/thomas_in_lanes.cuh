@@ -4,7 +4,6 @@
 
 #include "blocklines/blocklines_tuning.cuh"
 #include "blocklines/thomas.cuh"
-#include "cuda/lane_run.cuh"
 
 namespace shoal {
 
@@ -260,9 +259,6 @@ private:
             sync_warp();
             SHOAL_NO_UNROLL
             for (int top = rows - 1; top >= 0; top -= batch) {
-                if (top + 1 >= 3 * batch && problem.ahead)
-                    prefetch_run(waiting_at(top + 1 - 3 * batch, 0, -group.warp_lane(0)),
-                                 batch * kept * warp_size, lane_index(), warp_size);
                 T saved[batch][kept];
                 const T *const source = waiting_at(top, 0, group.lane);
                 SHOAL_UNROLL

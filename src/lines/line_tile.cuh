@@ -125,13 +125,11 @@ template <class T, int Width> struct SubstituteLines : ShapedAtLaunch {
         const int64_t line = block_in(lines.batch, smaller(index, count - 1));
         const bool exists = own < tile.lines && index < count;
         const Vector<T> x = vector_at<T>(lines.x, line, exists ? extent_at(lines.n, line) : 0);
-        if (problem.has_tile)
-            start_loading_lines(problem, x);
         T *const start = start_at<T>(lines.factors, line);
         const factor_label label = label_of_line(&lines, start, x.length);
         const bool is_on_chip = problem.has_tile && label.info == 0 && label.form == WITHOUT_INTERCHANGES;
         if (problem.has_tile)
-            load_factors(problem, cta, is_on_chip ? Sweeps::planes * padded_length(x.length) : 0);
+            load(problem, cta, x, is_on_chip ? Sweeps::planes * padded_length(x.length) : 0);
         if (exists) {
             const Vector<T> held = problem.has_tile ? Vector<T>{tile.x(own), x.length, 1} : x;
             const bool is_solved =
@@ -161,22 +159,14 @@ private:
                                             : LineSweeps<T, Width, true>::solve(factors, x, is_ring, streams);
     }
 
-    static SHOAL_DEVICE void start_loading_lines(const Problem &problem, const Vector<T> &x) {
-        if (thread_index() < problem.tile.lines)
-            problem.tile.place(thread_index()) = {x.data, x.length, 0};
-        SHOAL_NO_UNROLL
-        for (int i = x.length; i < padded_length(x.length); i++)
-            problem.tile.x(thread_index())[i] = T(0);
-        sync_cta();
-        visit_lines(problem,
-                    [](T *on_chip, const T *given) { copy_from_stream_async(on_chip, given, true); });
-    }
-
-    // A wrong F may be too short, so this waits for the labels. `entries` is for the thread's own line.
-    static SHOAL_DEVICE void load_factors(const Problem &problem, int64_t cta, int entries) {
+    // The thread gives its own line, and how many entries of that line's factors are wanted.
+    static SHOAL_DEVICE void load(const Problem &problem, int64_t cta, const Vector<T> &x, int entries) {
         const LineTile<T> &tile = problem.tile;
         if (thread_index() < tile.lines)
-            tile.place(thread_index()).kept_factors = entries;
+            tile.place(thread_index()) = {x.data, x.length, entries};
+        SHOAL_NO_UNROLL
+        for (int i = x.length; i < padded_length(x.length); i++)
+            tile.x(thread_index())[i] = T(0);
         sync_cta();
         const int sets = tile.shares_factors ? 1 : tile.lines, along = larger(threads / sets, warp_size);
         SHOAL_NO_UNROLL
@@ -192,6 +182,8 @@ private:
             for (int i = thread_index() & (along - 1); i < wanted; i += along)
                 copy_or_zero_async(to + i, from + i, true);
         }
+        visit_lines(problem,
+                    [](T *on_chip, const T *given) { copy_from_stream_async(on_chip, given, true); });
         wait_for_copies();
         sync_cta();
     }

@@ -3,6 +3,7 @@
 #include "cuda/size_bins.h"
 #include "lines/line_tile.cuh"
 #include "lines/penta_on_chip.cuh"
+#include "lines/penta_streamed.cuh"
 
 namespace shoal {
 namespace {
@@ -64,7 +65,7 @@ PentaProblem<T> plan_chunks(const routine_call *call, const line_problem &lines)
     const auto at_most_all = [&](int slots) {
         return static_cast<int>(std::min<int64_t>(slots, lines.batch.count));
     };
-    int usual = tuning::usual_penta_threads<T>;
+    int usual = tuning::usual_penta_threads<T>(is_across);
     while (!fits(call, usual, 1))
         usual /= 2;
     PentaProblem<T> plan = {};
@@ -75,6 +76,9 @@ PentaProblem<T> plan_chunks(const routine_call *call, const line_problem &lines)
         const int multiple =
             chunks < penta_rows && usual >= chunks * penta_rows ? std::max(run, penta_rows) : run;
         plan.slots = at_most_all(std::max(usual / chunks / multiple, 1) * multiple);
+        // One more line, where a warp would be nearly empty.
+        if (!is_across && chunks > warp_size && chunks < warp_size * 3 / 2 && fits(call, chunks, 2))
+            plan.slots = at_most_all(2);
         if (fits(call, plan.members, plan.slots))
             return plan;
     }
@@ -90,10 +94,11 @@ shoal_status over_chunks(const routine_call *call, PentaProblem<T> problem, Pent
     const int threads = Kernel::threads_for(problem.members, problem.slots);
     const size_t bytes = Kernel::bytes(problem.members, problem.slots);
     const int64_t wave = int64_t{call->queue->gpu.multiprocessors} * resident_by_bytes(call, bytes);
+    const bool prefetches = !lines.list && tuning::prefetches_penta_lines(lie_across(&problem.lines),
+                                                                          problem.members, problem.pieces);
     problem.lookahead =
-        lines.list || !lie_across(&problem.lines) || problem.pieces < 2
-            ? 0
-            : divide_rounding_up(wave * tuning::penta_lookahead / 100, problem.pieces) * problem.slots;
+        prefetches ? divide_rounding_up(wave * tuning::penta_lookahead / 100, problem.pieces) * problem.slots
+                   : 0;
     return pass == PentaPass::whole
                ? launch<Kernel>(call, problem, lines, {1, problem.slots, threads, bytes})
                : launch<Kernel>(call, problem, all_blocks(divide_rounding_up(lines.count, problem.slots)),
@@ -124,8 +129,38 @@ shoal_status without_pivoting(const routine_call *call, PentaProblem<T> &problem
     return status;
 }
 
+shoal_status streamed(const routine_call *call, PentaProblem<T> &problem, ScratchOperands room) {
+    using Kernel = PentaStreamed<T>;
+    const size_t bytes = Kernel::worker_bytes(problem.lines.n.bound);
+    // Each worker gets as many turns as the others.
+    const int64_t count = problem.lines.batch.count,
+                  most = std::min(int64_t{Kernel::threads} * Kernel::resident_ctas *
+                                      call->queue->gpu.multiprocessors,
+                                  blocks_within_budget(call, bytes)),
+                  workers = std::min(
+                      most, divide_rounding_up(divide_rounding_up(count, divide_rounding_up(count, most)),
+                                               warp_size) *
+                                warp_size);
+    return with_scratch(call, bytes * static_cast<size_t>(workers), [&](void *scratch) {
+        const shoal_status status = problem.doubted.open(call, room);
+        return status ? status
+                      : launch<Kernel>(call,
+                                       {problem.lines, static_cast<T *>(scratch), workers, problem.doubted},
+                                       all_blocks(workers));
+    });
+}
+
 shoal_status gpsv(const routine_call *call, const line_problem &lines) {
-    const PentaProblem<T> plan = plan_chunks(call, lines);
+    const int multiprocessors = call->queue->gpu.multiprocessors;
+    const bool streams =
+        lie_across(&lines) && !lines.is_periodic && !lines.batch.list &&
+        tuning::streams_penta_lines<T>(
+            lines.n.bound,
+            std::min(lines.batch.count,
+                     blocks_within_budget(call, PentaStreamed<T>::worker_bytes(lines.n.bound))) /
+                multiprocessors);
+    PentaProblem<T> plan = plan_chunks(call, lines);
+    plan.pieces = streams ? 1 : plan.pieces;
     const auto n = static_cast<size_t>(lines.n.bound), pieces = static_cast<size_t>(plan.pieces);
     const size_t worker_bytes =
         sizeof(T) * static_cast<size_t>(line_factor_entries(lines.n.bound, line_width(2, lines.is_periodic)));
@@ -145,7 +180,7 @@ shoal_status gpsv(const routine_call *call, const line_problem &lines) {
                 skip_blocks_of<T>(first, own.second_lower, own.lower, own.diagonal, own.upper,
                                   own.second_upper, own.x, own.info);
                 own.batch = blocks;
-                const shoal_status status = without_pivoting(call, round, room);
+                const shoal_status status = (streams ? streamed : without_pivoting)(call, round, room);
                 own.batch = round.doubted.blocks(blocks);
                 return status ? status : factor(call, {own, workers, static_cast<T *>(factors), round.saved});
             });

@@ -78,7 +78,7 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
         const Overhang<T> overhang =
             rows > 0 ? overhang_before(matrix, lines.is_periodic, first) : Overhang<T>{};
         if (problem.lookahead > 0 && own.line + problem.lookahead < lines.batch.count)
-            prefetch_chunk(lines, own.line + problem.lookahead, first, rows, own.slot);
+            prefetch_chunk(lines, own.line + problem.lookahead, first, rows, is_across ? own.slot : 0);
         if (thread_index() < problem.slots)
             doubts[thread_index()] = 0;
         wait_for_copies();
@@ -212,11 +212,11 @@ private:
     // Lines that share sectors have different phases, so that each sector is asked for once.
     static SHOAL_DEVICE void prefetch_chunk(const line_problem &lines, int64_t line, int first, int rows,
                                             int phase) {
-        constexpr int per_sector = 32 / sizeof(T);
+        const int per_sector = (lie_across(&lines) ? 32 : 64) / static_cast<int>(sizeof(T));
         const line_matrix matrix = matrix_of_line(&lines, line, 2);
         const Vector<T> x = vector_at<T>(lines.x, line, matrix.n);
         SHOAL_NO_UNROLL
-        for (int row = first + phase % per_sector; row < first + rows; row += per_sector) {
+        for (int row = first + (phase & (per_sector - 1)); row < first + rows; row += per_sector) {
             prefetch(x.address(row));
             SHOAL_UNROLL
             for (int i = 0; i < 5; i++)

@@ -33,7 +33,7 @@ template <> struct TeamClasses<float> {
 template <> struct TeamClasses<double> {
     using Short = TeamRow<Chunk{4}, Threads{512}>;
     using Middle = TeamRow<Chunk{8}, Threads{512}, SharedSides{3}>;
-    using Long = TeamRow<Chunk{16}, Threads{256}>;
+    using Long = TeamRow<Chunk{16}, Threads{256}, SharedSides{2}>;
 };
 
 template <> struct TeamClasses<Complex<float>> {

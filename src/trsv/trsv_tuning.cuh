@@ -7,7 +7,7 @@ namespace shoal::tuning {
 
 template <class T>
 using TrsvClasses =
-    std::conditional_t<is_complex<T>,
+    std::conditional_t<!std::is_same_v<T, double>,
                        SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                                    SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{12}, Lanes{6}>,
                                    SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
@@ -39,15 +39,15 @@ template <auto... Fields> struct TrsmRow {
 };
 
 template <class... Larger>
-using ComplexTrsmClassesWith =
+using CoarseTrsmClassesWith =
     SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>,
                 TrsmRow<UpTo{16}, Warps{1}>, TrsmRow<UpTo{24}, Warps{1}>, Larger...>;
 
 template <class T>
 using TrsmClasses = std::conditional_t<
-    is_complex<T>,
-    std::conditional_t<is_single<T>, ComplexTrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>,
-                       ComplexTrsmClassesWith<>>,
+    !std::is_same_v<T, double>,
+    std::conditional_t<is_single<T>, CoarseTrsmClassesWith<TrsmRow<UpTo{32}, Warps{1}>>,
+                       CoarseTrsmClassesWith<>>,
     SizeClasses<TrsmRow<UpTo{2}, Warps{4}>, TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{6}>, TrsmRow<UpTo{8}>,
                 TrsmRow<UpTo{10}>, TrsmRow<UpTo{12}>, TrsmRow<UpTo{16}, Warps{1}>,
                 TrsmRow<UpTo{20}, Warps{1}>, TrsmRow<UpTo{24}, Warps{1}>, TrsmRow<UpTo{32}, Warps{1}>>>;

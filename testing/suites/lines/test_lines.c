@@ -67,6 +67,32 @@ TEST(long_lines) {
         }
 }
 
+/* So many that a thread streams each: of every kind, with scaled rows, and with one that overflows. */
+TEST(many_long_interleaved_lines) {
+    for (int turn = 0; turn < 2; turn++) {
+        const int n = (IS_COMPLEX ? 65 : 161) + 4 * turn, batch = runs_all_cases() ? 8601 : 171;
+        trial t = begin_lines(0, n, 1, batch);
+        for (int block = 0; block < batch; block++) {
+            const line_system line = line_in(&t, block);
+            generate_line(&line, (line_kind)(block % LINE_KIND_COUNT));
+            if (turn == 1 && block % LINE_KIND_COUNT == LINE_DOMINANT && block > 0)
+                scale_line_rows(&line, (row_scaling)(block % ROW_SCALING_COUNT), given_block(&t.x, block));
+        }
+        /* x[i] = b[i] + 3 x[i+1] / 2 needs no elimination, and overflows on the way back. */
+        const line_system growing = line_in(&t, 0);
+        for (int i = 0; i < 5 * n; i++)
+            *line_entry(&growing, i % 5, i / 5, 0, 0) = i % 5 == 2 ? 1 : i % 5 == 3 ? (real)-1.5 : 0;
+        given_block(&t.x, 0)[n - 1] = IS_SINGLE ? (real)1e30 : (real)1e300;
+        run_trial(&t);
+        for (int block = 0; block < batch; block++) {
+            const line_system line = line_in(&t, block);
+            expect_line_solved(&line, block == 0 ? LINE_ZERO_COLUMN : (line_kind)(block % LINE_KIND_COUNT),
+                               given_block(&t.x, block), result_block(&t.x, block), t.info.values + block,
+                               block);
+        }
+    }
+}
+
 /* The same stencil in every row, whose ends a tridiagonal line leaves out. */
 static void set_stencil(const trial *t, int block, const real stencil[5]) {
     const line_system line = line_in(t, block);
