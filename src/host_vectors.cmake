@@ -23,7 +23,7 @@ set_source_files_properties(tridiag/tridiag_lanes.c PROPERTIES COMPILE_OPTIONS -
 foreach(level ${levels})
   foreach(precision ${SHOAL_PRECISIONS})
     # As host/level.h expects.
-    if(level STREQUAL AVX512 AND precision MATCHES "[cz]")
+    if(level STREQUAL AVX512 AND NOT precision STREQUAL d)
       continue()
     endif()
     string(TOLOWER shoal_${level}_${precision} objects)

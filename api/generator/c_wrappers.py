@@ -29,8 +29,8 @@ def call_on_grid(routine: Routine, front_end: str) -> list[str]:
         if isinstance(each, Length):
             fields.append(f".length = &problem.{each.field}")
         elif isinstance(each, Flat):
-            is_written, entries = str(each.is_written).lower(), f"{routine.header.family}_{each.field}_entries"
-            fields.append(f'.flat = {{"{each.name}", &problem.{each.field}, {is_written}, {entries}, &problem}}')
+            place = f'"{each.name}", &problem.{each.field}, {str(each.is_written).lower()}'
+            fields.append(f".flat = {{{place}, {routine.header.family}_{each.field}_entries, &problem}}")
     operands = [each for each in routine.arguments if isinstance(each, Blocks)]
     fields += [f".operands[{index}] = {grid_operand(each)}" for index, each in enumerate(operands)]
     return [

@@ -77,12 +77,13 @@ private:
         T *const x = side.x + start;
         const T *const given = from + start;
         bool is_finite = true;
-        T own = run.lane < n ? given[way * run.lane] : T(0);
+        const auto onwards = [&](int place) { return way * place; };
+        T own = run.lane < n ? given[onwards(run.lane)] : T(0);
         SHOAL_NO_UNROLL
         for (int first = 0; first < factors.a.rows; first += run.lanes) {
             const int place = first + run.lane, left = n - first;
             const bool exists = run.lane < left;
-            const T coming = run.lanes + run.lane < left ? given[way * (place + run.lanes)] : T(0);
+            const T coming = run.lanes + run.lane < left ? given[onwards(place + run.lanes)] : T(0);
             const int offset = is_lower && exists ? load_input(side.pivots + place) - 1 - place : 0;
             const Divisor<T> divisor(
                 !is_lower && exists
@@ -110,7 +111,7 @@ private:
                 }
             }
             if (exists)
-                x[way * place] = solved, is_finite &= has_finite_value(solved);
+                x[onwards(place)] = solved, is_finite &= has_finite_value(solved);
         }
         return is_finite;
     }

@@ -63,7 +63,7 @@ bool suits_sweeps(const band_problem &band, int lanes) {
 // B must stay as it is until a block has been judged, so that solve goes to scratch. A list would need that
 // for every block, however few it holds.
 bool solves_with_l_on_chip(const routine_call *call, const band_problem &band) {
-    return 1 && band.nrhs.bound == 1 && !band.batch.list && window_warps(call, band) &&
+    return band.nrhs.bound == 1 && !band.batch.list && window_warps(call, band) &&
            suits_sweeps(band, tuning::band_lanes(band));
 }
 

@@ -41,6 +41,7 @@ template <class T> struct SubstituteInLanes : ShapedAtLaunch {
         for (int row = 0; row < rows; row++) {
             if (is_active && row + ahead < rows)
                 prefetch(x + (row + ahead) * step), prefetch(scales + (row + ahead) * b);
+            // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): at most 2^30
             const T side = (is_active ? x[row * step] * real_part(scales[row * b]) : T(0)) - carried -
                            (row == rows - 1 ? for_last : T(0));
             if (is_active)

@@ -18,6 +18,7 @@ struct ThomasInLanes : GroupKernel<Tuning::size, 2, Tuning::resident_warps> {
     static constexpr int y = B, v = B + 1, kept = IsPeriodic ? 2 * B + 1 : B + 1, packet = Packet<T>::size;
     static constexpr int s = divide_rounding_up(kept, packet) * packet,
                          width = s + divide_rounding_up(B, packet) * packet;
+    static constexpr int row_entries = kept * warp_size; // of a warp's scratch, for each row of blocks
     static constexpr int group_entries = packet_ld<T>(B * width);
     static constexpr size_t shared_bytes = sizeof(T) * 2 * Group::per_warp * group_entries;
 
@@ -63,8 +64,7 @@ private:
             : problem(whole), group(own), rows(whole.lines.rows.bound), b(whole.lines.b.bound),
               has_row(own.lane < b),
               shared(shared_memory<T>() + (warp_index() * Group::per_warp + own.slot) * group_entries),
-              waiting(in_global_memory(whole.scratch) + worker * rows * (kept * warp_size) +
-                      own.warp_lane(0)),
+              waiting(in_global_memory(whole.scratch) + worker * rows * row_entries + own.warp_lane(0)),
               x(start_at<T>(whole.lines.x.starts, own.block)), x_step(cell_step(whole.lines.x, b)) {}
 
         SHOAL_DEVICE void solve() {
@@ -150,7 +150,7 @@ private:
                 SHOAL_UNROLL
                 for (int j = 0; j < kept; j++)
                     if (is_kept(j) && unknown < b && !group.is_spare)
-                        target[j * warp_size] = a[j];
+                        target[int64_t{j} * warp_size] = a[j];
             }
         }
 
@@ -265,7 +265,7 @@ private:
                 for (int i = 0; i < batch * kept; i++)
                     saved[i / kept][i % kept] =
                         has_row && is_kept(i % kept) && !group.is_spare && i / kept <= top
-                            ? source[(i % kept - i / kept * kept) * warp_size]
+                            ? source[int64_t{i % kept - i / kept * kept} * warp_size]
                             : T(0);
                 SHOAL_UNROLL
                 for (int i = 0; i < batch; i++) {

@@ -65,6 +65,12 @@ using TallQrShapes = std::conditional_t<
                        RealTallQrShapesWith<QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
                                             QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>>;
 
+// For geqrf alone, since a class of gels would be twice the size.
+template <class T>
+using FurtherGeqrfClasses =
+    std::conditional_t<is_complex<T> && is_single<T>,
+                       SizeClasses<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{4}>>, SizeClasses<>>;
+
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>
 using ThinQrClasses = std::conditional_t<

@@ -8,8 +8,8 @@
 typedef enum { LEVEL_BASELINE, LEVEL_AVX2, LEVEL_AVX512, LEVEL_COUNT } host_level;
 
 /* For a typed name that a vector source defines as LEVELED(name): its declarations, and the addresses of its
- * versions in the order of the levels. The library has no room for complex kernels with AVX-512. */
-#if defined(__x86_64__) && (defined(SHOAL_PRECISION_C) || defined(SHOAL_PRECISION_Z))
+ * versions in the order of the levels. The library has room for AVX-512 only in double. */
+#if defined(__x86_64__) && !defined(SHOAL_PRECISION_D)
 #define EACH_LEVEL_OF(name) TYPED(name##_baseline), TYPED(name##_avx2)
 #define ADDRESSES_OF(name) &TYPED(name##_baseline), &TYPED(name##_avx2), &TYPED(name##_avx2)
 #elif defined(__x86_64__)

@@ -162,6 +162,7 @@ PORTABLE real eliminate_column(line_window *window, int width, bool is_periodic,
     }
     PORTABLE_UNROLL
     for (int i = 1; i <= width; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses track of the width */
         const scalar multiplier = unless_negligible(window->at[i][0] * inverse, is_periodic);
         largest_multiplier =
             magnitude(multiplier) > largest_multiplier ? magnitude(multiplier) : largest_multiplier;
@@ -170,7 +171,7 @@ PORTABLE real eliminate_column(line_window *window, int width, bool is_periodic,
         PORTABLE_UNROLL
         for (int j = 1; j <= 2 * width; j++)
             window->at[i - 1][j - 1] = window->at[i][j] + -(multiplier * upper[j]);
-        window->at[i - 1][2 * width] = scalar_of(0, 0);
+        window->at[i - 1][width + width] = scalar_of(0, 0);
     }
     if (position >= 0)
         *factor_at(factors, pivot_plane(width), position) = inverse;

@@ -114,7 +114,7 @@ shoal_status over_seams(const routine_call *call, PentaProblem<T> problem, Penta
 shoal_status without_pivoting(const routine_call *call, PentaProblem<T> &problem, ScratchOperands room) {
     const int n = problem.lines.n.bound;
     if (problem.pieces > 1) {
-        const bool is_across = problem.slots > 1;
+        const bool is_across = lie_across(&problem.lines);
         problem.saved = {room.take_array<T>(n), is_across ? 1 : n, is_across ? problem.lines.batch.count : 1};
         problem.elements = room.take_array<PentaElement<T>>(problem.pieces),
         problem.doubts = room.take_array<int>(problem.pieces);

@@ -21,7 +21,7 @@ template <class T> constexpr int wanted_penta_run = 64 / sizeof(T);
 constexpr int penta_lookahead = 33;
 
 constexpr bool prefetches_penta_lines(bool is_across, int members, int pieces) {
-    return is_across && (pieces > 1 || (members > 1 && members <= 8));
+    return !is_across || pieces > 1 || members <= 8;
 }
 
 // A thread for each interleaved line needs many of them to keep memory busy.

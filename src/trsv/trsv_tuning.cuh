@@ -7,7 +7,7 @@ namespace shoal::tuning {
 
 template <class T>
 using TrsvClasses =
-    std::conditional_t<!std::is_same_v<T, double>,
+    std::conditional_t<is_complex<T>,
                        SizeClasses<SubstitutionRow<UpTo{3}, Lanes{1}>, SubstitutionRow<UpTo{4}, Lanes{2}>,
                                    SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{12}, Lanes{6}>,
                                    SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,

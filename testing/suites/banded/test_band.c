@@ -102,7 +102,7 @@ static trial solved_by_hand(int n, int kl, int ku, const scalar *rows, const sca
     const band_system band = band_of(&t.is, t.a.given);
     generate_band(&band, LINE_DOMINANT);
     FOR_BAND_ENTRIES (&band, i, j)
-        *entry_of_band(&band, i, j) = rows[i * n + j];
+        *entry_of_band(&band, i, j) = rows[i * n + j]; /* NOLINT(clang-analyzer-core.uninitialized.Assign) */
     set_by_rows(&t.x, 0, b);
     t.has_info = has_info;
     run_trial(&t);
