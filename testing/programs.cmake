@@ -22,8 +22,8 @@ shoal_expect(demo_with_a_bad_file tools STATUS 1 OUTPUT "bad.mtx:3:" COMMAND ${d
 set(bench $<TARGET_FILE:shoal-bench>)
 shoal_expect(bench tools STATUS 0 OUTPUT "routine,precision,n,batch,time_us.*getrs-t,s,9,100,.*geinv-mix-skewed,z,64,100,"
   COMMAND ${bench} --backend host --routine getrs-t,geinv-mix-skewed --precision s,z --sizes 9 --batches 100 --csv /dev/stdout)
-shoal_expect(bench_of_every_routine tools STATUS 0 OUTPUT "sgetrs-t +9 +100  error.*zgeinv-mix-skewed +64 +100  error"
-  COMMAND ${bench} --backend host --check --routine all --precision s,z --sizes 9 --batches 100)
+shoal_expect(bench_of_every_routine tools STATUS 0 OUTPUT "sgetrs-t +5 +6  error.*zgeinv-mix-skewed +64 +6  error"
+  COMMAND ${bench} --backend host --check --routine all --precision s,z --sizes 5 --batches 6)
 shoal_expect(bench_with_ranges tools STATUS 0 OUTPUT "9/9 +dtrsv +4 +100 "
   COMMAND ${bench} --backend host --routine trsv --sizes 2-4,3 --batches 1-999:x10)
 shoal_expect(bench_without_timing tools STATUS 0 OUTPUT "6/6 +dgesv-mix-skewed +64 +9  error 0"

@@ -199,7 +199,7 @@ private:
 
         // Everything in the last row now multiplies its own unknowns.
         SHOAL_DEVICE void close_ring(T (&a)[width], R scale) {
-            if (last_bits + (real_size_bits(scale) - BITS_OF_ONE) > BITS_OF_ONE + OCTAVE)
+            if (last_bits - BITS_OF_ONE > BITS_OF_ONE + OCTAVE - real_size_bits(scale))
                 growth = INFINITY;
             a[y] += last_added[0] * scale;
             SHOAL_UNROLL

@@ -35,6 +35,7 @@ program test_grid
   band(3, :) = 4
   call succeed(shoal_dgbsv_strided(queue, 5, 1, 1, 1, band, 4, shared, pivots, 5 * one, side, 5, shared, batch=one))
   if (.not. all(abs(side - 1) < 1d-14)) error stop 'the band'
+  deallocate (factors)
   call succeed(shoal_queue_destroy(queue))
 
 contains
