@@ -193,7 +193,7 @@ private:
     template <class Visit> static SHOAL_DEVICE void visit_lines(const Problem &problem, Visit visit) {
         const LineTile<T> &tile = problem.tile;
         const int64_t step = problem.lines.x.increment;
-        const bool is_contiguous = !lie_across(&problem.lines), is_ring = problem.lines.is_periodic;
+        const bool is_contiguous = !lines_interleave(problem.lines.x), is_ring = problem.lines.is_periodic;
         const int along = larger(threads / tile.lines, !is_contiguous               ? 1
                                                        : problem.lines.n.bound > 16 ? warp_size
                                                                                     : 8);

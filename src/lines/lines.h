@@ -43,8 +43,8 @@ SHOAL_SHARED_CODE int64_t lines_factors_entries(const void *lines) {
 }
 
 /* Where a line is not contiguous, its neighbours are likely to fill the gaps. */
-SHOAL_SHARED_CODE bool lie_across(const line_problem *problem) {
-    return problem->x.increment != 1 && problem->x.increment != -1;
+SHOAL_SHARED_CODE bool lines_interleave(vector_operand lines) {
+    return lines.increment != 1 && lines.increment != -1;
 }
 
 /* gptrf's and gttrs's serve both widths. */

@@ -38,7 +38,7 @@ template <int Width> shoal_status substitute(const routine_call *call, const lin
         return tile;
     };
     LineTile<T> tile = largest_tile(tuning::resident_line_tiles);
-    if (tile.lines < tuning::fewest_lines_in_tile && !lie_across(&lines))
+    if (tile.lines < tuning::fewest_lines_in_tile && !lines_interleave(lines.x))
         tile = largest_tile(1);
     const bool has_tile = tile.lines >= tuning::fewest_lines_in_tile;
     tile.lines = has_tile ? tile.lines : warp_size;
@@ -61,7 +61,7 @@ bool fits(const routine_call *call, int members, int slots) {
 
 // Only the lines and the shape of a CTA are set.
 PentaProblem<T> plan_chunks(const routine_call *call, const line_problem &lines) {
-    const bool is_across = lie_across(&lines);
+    const bool is_across = lines_interleave(lines.x);
     const auto at_most_all = [&](int slots) {
         return static_cast<int>(std::min<int64_t>(slots, lines.batch.count));
     };
@@ -94,7 +94,7 @@ shoal_status over_chunks(const routine_call *call, PentaProblem<T> problem, Pent
     const int threads = Kernel::threads_for(problem.members, problem.slots);
     const size_t bytes = Kernel::bytes(problem.members, problem.slots);
     const int64_t wave = int64_t{call->queue->gpu.multiprocessors} * resident_by_bytes(call, bytes);
-    const bool prefetches = !lines.list && tuning::prefetches_penta_lines(lie_across(&problem.lines),
+    const bool prefetches = !lines.list && tuning::prefetches_penta_lines(lines_interleave(problem.lines.x),
                                                                           problem.members, problem.pieces);
     problem.lookahead =
         prefetches ? divide_rounding_up(wave * tuning::penta_lookahead / 100, problem.pieces) * problem.slots
@@ -114,7 +114,7 @@ shoal_status over_seams(const routine_call *call, PentaProblem<T> problem, Penta
 shoal_status without_pivoting(const routine_call *call, PentaProblem<T> &problem, ScratchOperands room) {
     const int n = problem.lines.n.bound;
     if (problem.pieces > 1) {
-        const bool is_across = lie_across(&problem.lines);
+        const bool is_across = lines_interleave(problem.lines.x);
         problem.saved = {room.take_array<T>(n), is_across ? 1 : n, is_across ? problem.lines.batch.count : 1};
         problem.elements = room.take_array<PentaElement<T>>(problem.pieces),
         problem.doubts = room.take_array<int>(problem.pieces);
@@ -153,7 +153,7 @@ shoal_status streamed(const routine_call *call, PentaProblem<T> &problem, Scratc
 shoal_status gpsv(const routine_call *call, const line_problem &lines) {
     const int multiprocessors = call->queue->gpu.multiprocessors;
     const bool streams =
-        lie_across(&lines) && !lines.is_periodic && !lines.batch.list &&
+        lines_interleave(lines.x) && !lines.is_periodic && !lines.batch.list &&
         tuning::streams_penta_lines<T>(
             lines.n.bound,
             std::min(lines.batch.count,

@@ -58,7 +58,7 @@ template <class T> struct PentaOnChip : ShapedAtLaunch {
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const line_problem &lines = problem.lines;
-        const bool is_across = lie_across(&lines), is_whole = problem.pass == PentaPass::whole;
+        const bool is_across = lines_interleave(lines.x), is_whole = problem.pass == PentaPass::whole;
         // The merges go to the first threads, so that few warps run the upper levels.
         int64_t piece = 0;
         const int64_t first_index = divide(cta, problem.pieces, piece) * problem.slots;
@@ -169,7 +169,7 @@ private:
                                                   int64_t first_index, int first, int rows) {
         const line_problem &lines = problem.lines;
         const int places = problem.members * penta_rows;
-        if (lie_across(&lines))
+        if (lines_interleave(lines.x))
             return {
                 own.slot, 0, 0, first, 1, thread_index() * penta_rows, 1, thread_index() * penta_rows + rows,
                 INT32_MAX};
@@ -212,7 +212,7 @@ private:
     // Lines that share sectors have different phases, so that each sector is asked for once.
     static SHOAL_DEVICE void prefetch_chunk(const line_problem &lines, int64_t line, int first, int rows,
                                             int phase) {
-        const int per_sector = (lie_across(&lines) ? 32 : 64) / static_cast<int>(sizeof(T));
+        const int per_sector = (lines_interleave(lines.x) ? 32 : 64) / static_cast<int>(sizeof(T));
         const line_matrix matrix = matrix_of_line(&lines, line, 2);
         const Vector<T> x = vector_at<T>(lines.x, line, matrix.n);
         SHOAL_NO_UNROLL

@@ -6,6 +6,7 @@
 #include "core/operand.h"
 #include "core/precision.h"
 #include "core/size_rules.h"
+#include "lines/lines.h"
 
 #include <shoal/tridiag.h>
 
@@ -37,11 +38,6 @@ typedef struct {
 
 SHOAL_SHARED_CODE bool method_is_sequential(shoal_gtsv_method method) {
     return method == SHOAL_GTSV_THOMAS || method == SHOAL_GTSV_PIVOT;
-}
-
-/* Where a line is not contiguous, its neighbours are likely to fill the gaps. */
-SHOAL_SHARED_CODE bool lines_interleave(vector_operand lines) {
-    return lines.increment != 1 && lines.increment != -1;
 }
 
 /* Whether sequential elimination pivots when it runs for this method. */
