@@ -30,14 +30,12 @@ template <class T, class Tuning> constexpr int resident_gels_warps() {
 template <class T>
 using QrClasses = std::conditional_t<
     is_complex<T>,
-    SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
-                QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>>,
     std::conditional_t<
         is_single<T>,
-        SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
-                    QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
+        SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
                     QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{2}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
                     QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>,
                     QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>,

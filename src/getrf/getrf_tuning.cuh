@@ -29,15 +29,14 @@ template <class T, class Tuning, LuJob Job, bool IsListed> constexpr int residen
 template <class T>
 using GetrfClasses = std::conditional_t<
     is_complex<T>,
-    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
-                LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+                LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
     std::conditional_t<
         is_single<T>,
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{20}, Lanes{10}, Staged{true}>,
-                    LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{32}, Lanes{32}>>,
+                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{32}, Lanes{32}>>,
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>,
@@ -71,8 +70,7 @@ using GeinvClasses = std::conditional_t<
         SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
                     LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{6}, Lanes{2}, Staged{true}>,
                     LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{20}, Lanes{10}>, LuRow<UpTo{24}, Lanes{24}>,
-                    LuRow<UpTo{32}, Lanes{32}>>,
+                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{32}, Lanes{32}>>,
         SizeClasses<
             LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}>,
             LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}>,
@@ -96,15 +94,13 @@ using FewLuClasses = std::conditional_t<
     is_complex<T>, SizeClasses<LuRow<UpTo{4}, Lanes{4}>>,
     SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>>>;
 
-template <class... Larger>
-using ListedLuClassesWith =
-    SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>, Larger...>;
-
 // In the other precisions, blocks above 16 go on chip. Classes of 32 are among the library's largest kernels.
 template <class T>
 using ListedLuClasses =
-    std::conditional_t<std::is_same_v<T, double>, ListedLuClassesWith<LuRow<UpTo{32}, Lanes{32}>>,
-                       ListedLuClassesWith<>>;
+    std::conditional_t<std::is_same_v<T, double>,
+                       SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+                                   LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{32}, Lanes{32}>>,
+                       SizeClasses<LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>>>;
 
 // gesv keeps a whole block on chip where a multiprocessor holds this many. geinv does wherever one fits.
 constexpr int fewest_gesv_tiles(int nrhs) {

@@ -8,7 +8,7 @@
 
 namespace shoal {
 
-template <class T, class Prelude = NoPrelude>
+template <class T>
 shoal_status gtsv_streamed(const routine_call *call, const gtsv_problem &problem, Prelude prelude = {}) {
     constexpr int steps = GtsvTuning<T>::streamed_steps;
     using Kernel = GtsvStreamed<T, steps, SegmentInPackets<T, steps>>;
@@ -32,7 +32,6 @@ template <class T> shoal_status gtsv_in_one_segment(const routine_call *call, co
 
 template <class T> class TreeSolve {
 public:
-    template <class Prelude = NoPrelude>
     static shoal_status enqueue(const routine_call *call, const gtsv_problem &problem, Prelude prelude = {}) {
         const Tier<T> lowest = {divide_rounding_up(problem.n.bound, 2), nullptr, nullptr};
         size_t system_bytes = 0;
@@ -106,8 +105,8 @@ shoal_status try_then_pivot(const routine_call *call, const Round &round, FirstT
     const gtsv_problem rest = round.deferred_systems();
     if (rest.is_reduced_by_auto)
         return first_try();
-    return is_eliminated_in_order(rest) ? gtsv_streamed<T>(call, rest, first_try)
-                                        : TreeSolve<T>::enqueue(call, rest, first_try);
+    return is_eliminated_in_order(rest) ? gtsv_streamed<T>(call, rest, Prelude::of(first_try))
+                                        : TreeSolve<T>::enqueue(call, rest, Prelude::of(first_try));
 }
 
 } // namespace shoal

@@ -55,13 +55,28 @@ template <class T> struct OpenRound {
     }
 };
 
-// A solve may be given a `Prelude`: other work to enqueue once it has its scratch, and before its own.
-struct NoPrelude {
-    shoal_status operator()() const { return SHOAL_SUCCESS; }
+// Other work for a solve to enqueue once it has its scratch, and before its own. It refers to the caller's
+// function, and hides its type so that the solve is compiled only once.
+class Prelude {
+public:
+    Prelude() = default;
+
+    template <class Enqueue> static Prelude of(const Enqueue &enqueue) {
+        Prelude prelude;
+        prelude.function = &enqueue;
+        prelude.call = [](const void *own) { return (*static_cast<const Enqueue *>(own))(); };
+        return prelude;
+    }
+
+    shoal_status operator()() const { return call ? call(function) : SHOAL_SUCCESS; }
+
+private:
+    const void *function = nullptr;
+    shoal_status (*call)(const void *) = nullptr;
 };
 
 // Calls enqueue(round) for each round, with `system_bytes` of scratch left for each of its systems.
-template <class T, class Enqueue, class Prelude = NoPrelude>
+template <class T, class Enqueue>
 shoal_status in_rounds_of_systems(const routine_call *call, const gtsv_problem &whole, size_t system_bytes,
                                   bool keeps_evidence, Enqueue enqueue, Prelude prelude = {}) {
     const size_t own_bytes = 4 * sizeof(int);
