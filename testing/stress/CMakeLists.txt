@@ -57,6 +57,11 @@ if(TARGET idle_solves)
     OUTPUT "replay with --seed 1 --first [0-9]+ [^\n]*\n +d(trsm|getrs)_strided.*has the ratio"
     COMMAND ${CMAKE_COMMAND} -E env SHOAL_BACKEND=host LD_PRELOAD=$<TARGET_FILE:idle_solves>
       $<TARGET_FILE:test_stress> --cases 600 --largest 8)
+  add_library(endless_call MODULE endless_call.c)
+  target_link_libraries(endless_call PRIVATE netlib_options)
+  shoal_expect(stress_sees_a_hang faults STATUS 1 OUTPUT "HUNG: replay with --seed 1 --first [0-9]+ "
+    COMMAND ${CMAKE_COMMAND} -E env SHOAL_BACKEND=host LD_PRELOAD=$<TARGET_FILE:endless_call>
+      $<TARGET_FILE:test_stress> --cases 3000 --largest 8 --patience 1)
 endif()
 shoal_expect(stress_with_a_bad_count tools STATUS 2 OUTPUT "--cases needs a whole number"
   COMMAND $<TARGET_FILE:test_stress> --cases 1e5)

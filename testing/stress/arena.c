@@ -84,12 +84,15 @@ static void say(const char *text) {
     (void)!write(STDERR_FILENO, text, strlen(text));
 }
 
-/* On return the signal comes again, and goes to the earlier handler: a sanitizer's, or the default. */
+/* On return a fault comes again, and goes to the earlier handler: a sanitizer's, or the default. An abort may
+ * have come from another process, which does not repeat it. */
 static void describe_crash(int number) {
     say("CRASHED: "), say(current.description), say("\n");
     for (int i = 0; i < COUNT_OF(fatal_signals); i++)
         if (fatal_signals[i] == number)
             sigaction(number, &earlier_actions[i], NULL);
+    if (number == SIGABRT)
+        raise(number);
 }
 
 void describe_crashes(void) {

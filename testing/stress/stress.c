@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 enum {
     EXIT_USAGE = 2,
@@ -18,7 +19,7 @@ enum {
 };
 
 static int seed = 1, first = 0, cases = 1000, threads = 4, graphs = 5, largest = LARGEST_DENSE_SIZE,
-           spectral = LARGEST_DENSE_SIZE;
+           spectral = LARGEST_DENSE_SIZE, patience = 300;
 
 static const struct {
     const char *name;
@@ -31,10 +32,11 @@ static const struct {
     {"--threads", &threads, 1, 64, "each has its own queue, and on a GPU its own stream"},
     {"--graphs", &graphs, 0, 100, "the percentage of cases that a GPU runs in a graph"},
     {"--largest", &largest, 1, LARGEST_DENSE_SIZE, "bounds dense sizes, and its square tridiagonal ones"},
-    {"--spectral", &spectral, 1, LARGEST_DENSE_SIZE, "bounds those of syev, sygv, gesvd and gepolar too"}};
+    {"--spectral", &spectral, 1, LARGEST_DENSE_SIZE, "bounds those of syev, sygv, gesvd and gepolar too"},
+    {"--patience", &patience, 1, INT_MAX, "the seconds after which a case counts as hung"}};
 
 static bool uses_graphs;
-static atomic_int taken, failures, in_graphs, passed[ROUTINE_COUNT];
+static atomic_int taken, finished_workers, failures, in_graphs, passed[ROUTINE_COUNT];
 static atomic_llong blocks;
 
 static void print_usage(FILE *to) {
@@ -68,8 +70,15 @@ static bool set_option(const char *name, const char *text) {
 typedef struct {
     pthread_t thread;
     arena own;
-    int number; /* of its current case */
+    atomic_int number;  /* of its current case */
+    atomic_llong begun; /* that case's start by seconds_now, or 0 between cases */
 } worker;
+
+static long long seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + 1;
+}
 
 static void run_case(void *context) {
     const worker *self = context;
@@ -99,9 +108,38 @@ static void *work(void *context) {
         if (cases >= LEAST_CASES_TO_REPORT && index > 0 && index % (cases / REPORTS) == 0)
             fprintf(stderr, "%d cases begun, %d failed\n", index, failures);
         self->number = first + index;
+        self->begun = seconds_now();
         failures += !passes(&self->own, run_case, self);
+        self->begun = 0;
     }
+    finished_workers++;
     return NULL;
+}
+
+static bool is_hung(const worker *each, int seconds) {
+    const long long begun = each->begun;
+    return begun && seconds_now() - begun > seconds;
+}
+
+/* A kernel that never ends may hold up the other threads too, so all that are late are named. Exit handlers
+ * could wait for it. */
+static void wait_for_workers(const worker *workers, const worker *end) {
+    while (finished_workers < threads) {
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        bool gives_up = false;
+        for (const worker *each = workers; each < end; each++)
+            gives_up = gives_up || is_hung(each, patience);
+        for (const worker *each = workers; gives_up && each < end; each++)
+            if (is_hung(each, patience / 2))
+                fprintf(stderr,
+                        "HUNG: replay with --seed %d --first %d --cases 1 --largest %d --spectral %d "
+                        "--graphs %d\n",
+                        seed, each->number, largest, spectral, graphs);
+        if (gives_up)
+            fflush(stdout), _Exit(EXIT_FAILURE);
+    }
+    for (const worker *each = workers; each < end; each++)
+        pthread_join(each->thread, NULL);
 }
 
 static void succeed_or_exit(shoal_status status) {
@@ -159,8 +197,7 @@ int main(int argc, char **argv) {
             fprintf(stderr, "The system refused a thread\n");
             exit(EXIT_FAILURE);
         }
-    for (const worker *each = workers; each < end; each++)
-        pthread_join(each->thread, NULL);
+    wait_for_workers(workers, end);
     const int total = report(is_cuda);
     for (const worker *each = workers; each < end; each++) {
         close_arena(each->own);
