@@ -21,8 +21,9 @@ struct BandProblem {
     scalar *halfway =
         nullptr; // or for each block of a gbsv with one right-hand side, that after the solve with L
 
-    SHOAL_DEVICE scalar *halfway_of(int64_t block) const {
-        return in_global_memory(halfway) + (block - band.batch.first) * band.n.bound;
+    // A template, so that the precisions' copies have different names.
+    template <class T> SHOAL_DEVICE T *halfway_of(int64_t block) const {
+        return in_global_memory<T>(halfway) + (block - band.batch.first) * band.n.bound;
     }
 
     SHOAL_DEVICE BandState &state_of(int64_t block) const { return states[block - band.batch.first]; }

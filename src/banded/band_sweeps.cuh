@@ -30,7 +30,7 @@ template <class T> struct BandSweeps : ShapedAtLaunch {
         bool is_finite = true;
         SHOAL_NO_UNROLL
         for (int turn = !is_plain || problem.halfway; turn < 2; turn++) {
-            is_finite = sweep(run, side, problem.halfway ? problem.halfway_of(block) : side.x, turn == 0,
+            is_finite = sweep(run, side, problem.halfway ? problem.halfway_of<T>(block) : side.x, turn == 0,
                               is_plain && turn == 1 ? -1 : 1, conjugates);
             sync_warp();
         }

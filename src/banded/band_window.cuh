@@ -149,7 +149,7 @@ private:
             : n(length) {
             if (!problem.halfway)
                 return;
-            given = start_at<const T>(problem.band.b.starts, block), results = problem.halfway_of(block);
+            given = start_at<const T>(problem.band.b.starts, block), results = problem.halfway_of<T>(block);
             own = load_from_stream(given + run.lane, run.lane < n);
             coming = load_from_stream(given + run.lanes + run.lane, run.lanes + run.lane < n);
         }
