@@ -29,6 +29,9 @@ target_link_libraries(compact_derivative PRIVATE shoal::shoal m)
 add_executable(block_jacobi block_jacobi.c)
 target_link_libraries(block_jacobi PRIVATE shoal::shoal)
 
+add_executable(multigrid multigrid.c)
+target_link_libraries(multigrid PRIVATE shoal::shoal m)
+
 add_executable(static_condensation static_condensation.c)
 target_link_libraries(static_condensation PRIVATE shoal::shoal m)
 

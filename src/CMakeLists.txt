@@ -20,9 +20,9 @@ endforeach()
 # Checks and the like run once for each call, so they are built for size. -O3 speeds up the other families' host code
 # by up to a quarter, but the library has no room for it in these, or in any precision but double.
 foreach(source ${typed_sources})
-  if(source MATCHES "(_forms|_api|/matrix|/callback)\\.c$")
+  if(source MATCHES "(_forms|_api|/matrix_work|/cycles|/inverses|/callback)\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-  elseif(source MATCHES "/(gedet|geqp3|eigen|banded|lines|blocklines)/[a-z0-9_]*_host\\.c$")
+  elseif(source MATCHES "/(gedet|geqp3|eigen|banded|lines|blocklines)/[a-z0-9_]*_host\\.c$|/solve\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   endif()
 endforeach()

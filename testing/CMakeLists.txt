@@ -65,7 +65,8 @@ file(GLOB typed_suites CONFIGURE_DEPENDS suites/*/test_*.c)
 list(FILTER typed_suites EXCLUDE REGEX "/suites/(common|sparse|tools)/[^/]*$")
 foreach(suite common/test_arguments common/test_careful common/test_huge_blocks common/test_overlap common/test_strips
     common/test_packed common/test_vbatched
-    sparse/test_block_jacobi sparse/test_hard_solver sparse/test_operator sparse/test_solver)
+    sparse/test_block_jacobi sparse/test_formats sparse/test_hard_solver sparse/test_operator sparse/test_products
+    sparse/test_smoothers sparse/test_solver)
   list(APPEND typed_suites suites/${suite}.c)
 endforeach()
 
@@ -75,7 +76,7 @@ foreach(precision ${SHOAL_PRECISIONS})
   add_library(shoal_operands_${precision} STATIC
     support/generators.c support/gtsv_checks.c support/jacobi_checks.c support/lu_checks.c support/mixed.c
     support/operands.c support/qr_checks.c support/solver_checks.c support/solver_problems.c support/sparse.c
-    support/cholesky_checks.c support/line_systems.c support/size_sweep.c support/triangles.c
+    support/cholesky_checks.c support/line_systems.c support/product_checks.c support/size_sweep.c support/triangles.c
     support/tridiagonals.c support/drawn_call.c support/trial.c ${SHOAL_ROUTINE_SOURCES})
   target_compile_definitions(shoal_operands_${precision} PRIVATE FOR_TESTS=1)
   target_link_libraries(shoal_operands_${precision} PUBLIC shoal_suite)

@@ -55,18 +55,19 @@ shoal_expect(bench_with_a_bad_path tools STATUS 1 OUTPUT "cannot write"
 
 shoal_add_example_tests(adi_heat "order of convergence [0-9.]+: ok")
 shoal_add_example_tests(compact_derivative "orders of convergence [0-9., ]+: ok")
+shoal_add_example_tests(multigrid "45000 unknowns: +1?[0-9] iterations, and a top corner moves by -0.4[0-9]+\nthe count grows by [0-3]: ok")
 shoal_add_example_tests(principal_stresses "exact rotations and stresses by [^:]*: ok")
 
 shoal_expect(block_jacobi_example tools STATUS 0 OUTPUT "x = .1, 2, 3, 4, 5, 6. after [1-6] iterations"
   COMMAND $<TARGET_FILE:block_jacobi> ENVIRONMENT SHOAL_BACKEND=host)
 
 set(check_solve ${CMAKE_CURRENT_SOURCE_DIR}/support/check_solve $<TARGET_FILE:shoal-solve>)
-foreach(group solvers automatic_choice penalties right_hand_sides failures options inputs outputs progress installed suitesparse)
+foreach(group solvers formats automatic_choice penalties right_hand_sides failures options inputs outputs progress installed suitesparse)
   shoal_add_test(solve_${group} tools COMMAND ${check_solve} ${group} ${PROJECT_BINARY_DIR}
     ENVIRONMENT SHOAL_BACKEND=host SHOAL_MATRICES=${SHOAL_MATRICES})
 endforeach()
 if(SHOAL_WITH_CUDA)
-  foreach(group solvers automatic_choice penalties right_hand_sides failures suitesparse)
+  foreach(group solvers formats automatic_choice penalties right_hand_sides failures suitesparse)
     shoal_add_test(solve_${group} gpu COMMAND ${check_solve} ${group}
       ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_MATRICES=${SHOAL_MATRICES})
   endforeach()

@@ -23,6 +23,33 @@ module shoal_common
     integer(c_int64_t) :: inverse_bytes, peak_bytes, reserved(4)
   end type
 
+  type, bind(c) :: shoal_patches
+    integer(c_int) :: count = 0
+    type(c_ptr) :: start = c_null_ptr, rows = c_null_ptr, weights = c_null_ptr
+    integer(c_int) :: weighing = 0, layout = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type
+
+  type, bind(c) :: shoal_convert_options
+    integer(c_int) :: format = 0, storage = 0, trans = 0, block_size = 0
+    real(c_double) :: density = 0, max_fill = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type
+
+  type, bind(c) :: shoal_matrix_description
+    integer(c_int) :: rows, columns, format, storage, block_size
+    integer(c_int64_t) :: entries, stored, rest
+    type(c_ptr) :: row_start, row, column, values
+    integer(c_int) :: layout, ld
+    integer(c_int64_t) :: reserved(4)
+  end type
+
+  type, bind(c) :: shoal_smoother_options
+    integer(c_int) :: method = 0, steps = 0
+    real(c_double) :: highest = 0, lowest = 0, damping = 0
+    integer(c_int64_t) :: reserved(4) = 0
+  end type
+
   type, bind(c) :: shoal_solve_report
     integer(c_int) :: reason, iterations
     real(c_double) :: residual, equilibrated_residual
@@ -168,6 +195,41 @@ module shoal_common
       type(c_ptr), value :: queue, a
     end function
 
+    integer(c_int) function shoal_matrix_convert(queue, a, options, converted) bind(c)
+      import
+      type(c_ptr), value :: queue, a
+      type(shoal_convert_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: converted
+    end function
+
+    integer(c_int) function shoal_matrix_refresh(queue, a) bind(c)
+      import
+      type(c_ptr), value :: queue, a
+    end function
+
+    integer(c_int) function shoal_matrix_describe(a, description) bind(c)
+      import
+      type(c_ptr), value :: a
+      type(shoal_matrix_description), intent(inout) :: description
+    end function
+
+    integer(c_int) function shoal_smoother_create(queue, a, m, options, smoother, chosen) bind(c)
+      import
+      type(c_ptr), value :: queue, a, m
+      type(shoal_smoother_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: smoother
+      type(shoal_smoother_options), intent(inout), optional :: chosen
+    end function
+
+    integer(c_int) function shoal_schwarz_create(queue, a, patches, options, m, report) bind(c)
+      import
+      type(c_ptr), value :: queue, a
+      type(shoal_patches), intent(in) :: patches
+      type(shoal_block_jacobi_options), intent(in), optional :: options
+      type(c_ptr), intent(out) :: m
+      type(shoal_block_jacobi_report), intent(inout), optional :: report
+    end function
+
     integer(c_int) function shoal_block_jacobi_create(queue, a, options, m, report) bind(c)
       import
       type(c_ptr), value :: queue, a
@@ -200,6 +262,11 @@ module shoal_common
       import
       type(c_ptr), value :: solver, context
       type(c_funptr), value :: monitor
+    end function
+
+    integer(c_int) function shoal_solver_stop(solver) bind(c)
+      import
+      type(c_ptr), value :: solver
     end function
 
     integer(c_int) function shoal_solver_destroy(queue, solver) bind(c)

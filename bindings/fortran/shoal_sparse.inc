@@ -28,6 +28,47 @@ interface
     type(c_ptr), intent(out) :: a
   end function
 
+  integer(c_int) function csr_create_rectangular(queue, rows, columns, row_start, column, values, layout, a) &
+      bind(c, name=PREFIX//'csr_create_rectangular')
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, columns, layout
+    type(*), intent(in), target :: row_start(*)
+    integer(c_int), intent(in), target :: column(*)
+    SCALAR, intent(in), target :: values(*)
+    type(c_ptr), intent(out) :: a
+  end function
+
+  integer(c_int) function bsr_create_rectangular(queue, block_rows, block_columns, block_size, row_start, &
+      column, values, layout, a) bind(c, name=PREFIX//'bsr_create_rectangular')
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: block_rows, block_columns, block_size, layout
+    type(*), intent(in), target :: row_start(*)
+    integer(c_int), intent(in), target :: column(*)
+    SCALAR, intent(in), target :: values(*)
+    type(c_ptr), intent(out) :: a
+  end function
+
+  integer(c_int) function coo_create(queue, rows, columns, count, row, column, values, layout, a) &
+      bind(c, name=PREFIX//'coo_create')
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, columns, layout
+    integer(c_int64_t), value :: count
+    integer(c_int), intent(in) :: row(*), column(*)
+    SCALAR, intent(in), target :: values(*)
+    type(c_ptr), intent(out) :: a
+  end function
+
+  integer(c_int) function dense_create(queue, rows, columns, values, ld, a) bind(c, name=PREFIX//'dense_create')
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: rows, columns, ld
+    SCALAR, intent(in), target :: values(*)
+    type(c_ptr), intent(out) :: a
+  end function
+
   integer(c_int) function callback_create(queue, n, callback, context, a) bind(c, name=PREFIX//'callback_create')
     import
     type(c_ptr), value :: queue, context
@@ -45,10 +86,27 @@ interface
     SCALAR, intent(inout) :: y(*)
   end function
 
+  integer(c_int) function operator_multiply(queue, a, trans, nrhs, alpha, x, ldx, beta, y, ldy) &
+      bind(c, name=PREFIX//'operator_multiply')
+    import
+    type(c_ptr), value :: queue, a
+    integer(c_int), value :: trans, nrhs, ldx, ldy
+    SCALAR, value :: alpha, beta
+    SCALAR, intent(in) :: x(*)
+    SCALAR, intent(inout) :: y(*)
+  end function
+
+  integer(c_int) function smooth(queue, smoother, b, x) bind(c, name=PREFIX//'smooth')
+    import
+    type(c_ptr), value :: queue, smoother
+    SCALAR, intent(in) :: b(*)
+    SCALAR, intent(inout) :: x(*)
+  end function
+
   integer(c_int) function block_jacobi_refresh(queue, m, values, report) bind(c, name=PREFIX//'block_jacobi_refresh')
     import
     type(c_ptr), value :: queue, m
-    SCALAR, intent(in) :: values(*)
+    SCALAR, intent(in), optional :: values(*)
     type(shoal_block_jacobi_report), intent(inout), optional :: report
   end function
 

@@ -8,7 +8,7 @@
 
 #include <shoal/operator.h>
 
-enum { SHOAL_MAX_JACOBI_BLOCK = 128 };
+enum { SHOAL_MAX_JACOBI_BLOCK = 512 };
 
 typedef enum shoal_blocking {
     SHOAL_BLOCKS_DETECTED = 0, /* runs of rows with equal patterns, merged while they fit in `size` rows */
@@ -27,7 +27,7 @@ typedef enum shoal_on_singular {
 typedef struct shoal_block_jacobi_options {
     shoal_blocking blocking;
     /* For uniform blocks, 0 is a BSR matrix's block size, or 1. For detected ones it is 32, or a BSR block
-     * size from there to 128. */
+     * size from there to 512. */
     int size;
     const int *sizes; /* for given blocks only */
     int count;
@@ -62,16 +62,44 @@ typedef struct shoal_block_jacobi_report {
     int64_t reserved[4];
 } shoal_block_jacobi_report;
 
-/* Inverts the diagonal blocks of `a`, a CSR or BSR matrix, in its precision. `options` and `report` may be
+/* Inverts the diagonal blocks of `a`, a square matrix, in its precision. `options` and `report` may be
  * NULL. The report is also filled in with SHOAL_ERROR_SINGULAR. On failure *m is NULL. */
 SHOAL_API shoal_status shoal_block_jacobi_create(shoal_queue queue, shoal_operator a,
                                                  const shoal_block_jacobi_options *options, shoal_operator *m,
                                                  shoal_block_jacobi_report *report);
 
+/* Where the weight w of a patch's row is applied. */
+typedef enum shoal_weighing {
+    SHOAL_WEIGH_BOTH_SIDES = 0, /* sqrt(w) before and after the inverse, which keeps M Hermitian for CG */
+    SHOAL_WEIGH_RESULTS = 1,    /* w after it; weights of 0 and 1 give restricted additive Schwarz */
+    SHOAL_WEIGH_NOTHING = 2     /* the plain sum */
+} shoal_weighing;
+
+/* Patch i has rows[start[i]] up to rows[start[i + 1]], from 1 to 512 different ones in any order. Patches may
+ * overlap. Start from {0}. */
+typedef struct shoal_patches {
+    int count;
+    const int *start;
+    const int *rows;
+    const double
+        *weights; /* one for each of `rows`; NULL is 1 over the number of patches that have the row */
+    shoal_weighing weighing;
+    int layout;          /* SHOAL_ONE_BASED if `start` and `rows` count from 1 */
+    int64_t reserved[4]; /* must be 0 */
+} shoal_patches;
+
+/* Additive Schwarz: the weighted sum of the inverses of a's submatrices on the patches. A row in no patch
+ * gets 0. The patches are copied, and are the result's blocks in this header's other calls, where a block's
+ * first row is its patch's place in `rows`. Of the options, `blocking`, `size`, `sizes` and `count` must be
+ * 0. */
+SHOAL_API shoal_status shoal_schwarz_create(shoal_queue queue, shoal_operator a, const shoal_patches *patches,
+                                            const shoal_block_jacobi_options *options, shoal_operator *m,
+                                            shoal_block_jacobi_report *report);
+
 /* Inverts the same blocks of new values on the same pattern. `values` may be the matrix's own array, changed
- * in place; the matrix's operator keeps the array that it has. A call that is refused, or that returns
- * SHOAL_ERROR_SINGULAR, leaves the preconditioner as it was. Graphs that apply it stay valid. No other queue
- * may be applying it meanwhile. */
+ * in place; the matrix's operator keeps the array that it has. For a converted matrix or one from triplets,
+ * refresh that first and pass NULL. A call that is refused, or that returns SHOAL_ERROR_SINGULAR, leaves the
+ * preconditioner as it was. Graphs that apply it stay valid. No other queue may be applying it meanwhile. */
 SHOAL_API shoal_status shoal_sblock_jacobi_refresh(shoal_queue queue, shoal_operator m, const float *values,
                                                    shoal_block_jacobi_report *report);
 SHOAL_API shoal_status shoal_dblock_jacobi_refresh(shoal_queue queue, shoal_operator m, const double *values,

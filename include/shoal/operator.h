@@ -1,4 +1,5 @@
-/* Linear operators on vectors of n elements: sparse matrices, a caller's own function, and preconditioners.
+/* Linear operators: matrices, a caller's own function, and preconditioners. shoal/matrix.h has more kinds of
+ * matrix.
  *
  * An operator has the precision of the call that made it. It works with any queue on the back end and device
  * of that call's, and several queues may apply it at once. Making and destroying one may block, and so
@@ -64,11 +65,12 @@ SHOAL_API shoal_status shoal_ccallback_create(shoal_queue queue, int n, shoal_op
 SHOAL_API shoal_status shoal_zcallback_create(shoal_queue queue, int n, shoal_operator_callback callback,
                                               void *context, shoal_operator *a);
 
-/* Y = op(A) X, for n x nrhs column-major X and Y that do not overlap. Y is not read.
+/* Y = op(A) X, for column-major X and Y with nrhs columns. They do not overlap, and Y is not read.
  *
- * On CUDA a built-in operator only enqueues work, allocates nothing and can be captured in a graph. A
- * block-Jacobi preconditioner takes one launch. It alone can be transposed: the others return
- * SHOAL_ERROR_NOT_SUPPORTED. */
+ * On CUDA a built-in operator only enqueues work, and can be captured in a graph. Several vectors, very long
+ * rows, patches and smoothers take scratch from the queue. A callback or a smoother cannot be transposed, and
+ * returns SHOAL_ERROR_NOT_SUPPORTED. A sparse matrix's first transposed product, even one with nrhs 0, sorts
+ * the pattern by columns and keeps that. It blocks, so make it before a capture. */
 SHOAL_API shoal_status shoal_soperator_apply(shoal_queue queue, shoal_operator a, shoal_trans trans, int nrhs,
                                              const float *x, int ldx, float *y, int ldy);
 SHOAL_API shoal_status shoal_doperator_apply(shoal_queue queue, shoal_operator a, shoal_trans trans, int nrhs,
@@ -79,6 +81,23 @@ SHOAL_API shoal_status shoal_coperator_apply(shoal_queue queue, shoal_operator a
 SHOAL_API shoal_status shoal_zoperator_apply(shoal_queue queue, shoal_operator a, shoal_trans trans, int nrhs,
                                              const shoal_complex_double *x, int ldx, shoal_complex_double *y,
                                              int ldy);
+
+/* Y = alpha op(A) X + beta Y, under the same rules. Y is not read if beta is 0, nor are A and X if alpha is.
+ */
+SHOAL_API shoal_status shoal_soperator_multiply(shoal_queue queue, shoal_operator a, shoal_trans trans,
+                                                int nrhs, float alpha, const float *x, int ldx, float beta,
+                                                float *y, int ldy);
+SHOAL_API shoal_status shoal_doperator_multiply(shoal_queue queue, shoal_operator a, shoal_trans trans,
+                                                int nrhs, double alpha, const double *x, int ldx, double beta,
+                                                double *y, int ldy);
+SHOAL_API shoal_status shoal_coperator_multiply(shoal_queue queue, shoal_operator a, shoal_trans trans,
+                                                int nrhs, shoal_complex_float alpha,
+                                                const shoal_complex_float *x, int ldx,
+                                                shoal_complex_float beta, shoal_complex_float *y, int ldy);
+SHOAL_API shoal_status shoal_zoperator_multiply(shoal_queue queue, shoal_operator a, shoal_trans trans,
+                                                int nrhs, shoal_complex_double alpha,
+                                                const shoal_complex_double *x, int ldx,
+                                                shoal_complex_double beta, shoal_complex_double *y, int ldy);
 
 /* Waits for the queue's work and gives the operator up. Preconditioners and solvers that were made from it
  * keep working, on the same arrays, so objects may be destroyed in any order. NULL is ignored. */

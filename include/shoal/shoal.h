@@ -25,9 +25,11 @@
 
 #include <shoal/block_jacobi.h>
 #include <shoal/dense.h>
+#include <shoal/matrix.h>
 #include <shoal/operator.h>
 #include <shoal/pointers.h>
 #include <shoal/queue.h>
+#include <shoal/smoother.h>
 #include <shoal/solver.h>
 #include <shoal/status.h>
 #include <shoal/types.h>

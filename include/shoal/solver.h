@@ -16,7 +16,11 @@ typedef enum shoal_solver_method {
     SHOAL_SOLVER_JACOBI = 0,   /* x += M (b - A x): the Jacobi or block-Jacobi iteration, by M's blocks */
     SHOAL_SOLVER_CG = 1,       /* for Hermitian A and M that are positive or negative definite */
     SHOAL_SOLVER_BICGSTAB = 2, /* preconditioned on the right; an iteration applies A and M twice */
-    SHOAL_SOLVER_GMRES = 3     /* preconditioned on the right, and restarted */
+    SHOAL_SOLVER_GMRES = 3,    /* preconditioned on the right, and restarted */
+    SHOAL_SOLVER_CGS = 4,      /* conjugate gradients squared; an iteration applies A and M twice */
+    SHOAL_SOLVER_FCG = 5,      /* flexible CG, for an M that varies or is not quite Hermitian */
+    SHOAL_SOLVER_IDR = 6,      /* IDR(s), preconditioned on the right; an iteration applies A and M once */
+    SHOAL_SOLVER_FGMRES = 7    /* flexible GMRES, for an M that varies; it keeps twice as many vectors */
 } shoal_solver_method;
 
 /* When a solve has converged. W divides each row by its size: the magnitude of its largest entry, to within
@@ -31,10 +35,11 @@ typedef enum shoal_stopping {
 } shoal_stopping;
 
 typedef enum shoal_stop_reason {
-    SHOAL_STOP_CONVERGED = 0, /* the true residual meets the tolerance */
-    SHOAL_STOP_LIMIT = 1,     /* max_iterations were not enough */
-    SHOAL_STOP_BREAKDOWN = 2, /* the method cannot go on, as with CG on a matrix that is not definite */
-    SHOAL_STOP_NOT_FINITE = 3 /* a NaN or an infinity came up */
+    SHOAL_STOP_CONVERGED = 0,  /* the true residual meets the tolerance */
+    SHOAL_STOP_LIMIT = 1,      /* max_iterations were not enough */
+    SHOAL_STOP_BREAKDOWN = 2,  /* the method cannot go on, as with CG on a matrix that is not definite */
+    SHOAL_STOP_NOT_FINITE = 3, /* a NaN or an infinity came up */
+    SHOAL_STOP_REQUESTED = 4   /* by shoal_solver_stop */
 } shoal_stop_reason;
 
 typedef struct shoal_solve_report {
@@ -49,7 +54,7 @@ typedef struct shoal_solve_report {
 
 /* Makes a solver and its work vectors, in the precision of `a`. `m` approximates the inverse of `a`; it is
  * any operator of that size and precision, or NULL. `restart` is the length of a GMRES cycle, at most 1000; 0
- * is 50, and other methods ignore it. On failure *solver is NULL. */
+ * is 50. For IDR it is s, at most 8; 0 is 4. Other methods ignore it. On failure *solver is NULL. */
 SHOAL_API shoal_status shoal_solver_create(shoal_queue queue, shoal_solver_method method, shoal_operator a,
                                            shoal_operator m, int restart, shoal_solver *solver);
 
@@ -64,6 +69,11 @@ typedef void (*shoal_solver_monitor)(void *context, int iteration, double residu
 /* NULL removes the monitor. */
 SHOAL_API shoal_status shoal_solver_set_monitor(shoal_solver solver, shoal_solver_monitor monitor,
                                                 void *context);
+
+/* Ends the solve in progress, from its monitor or from another thread. The monitor hears of no later
+ * iteration, though on CUDA up to 31 more may have run. x is returned as for any other stop. A later solve
+ * starts afresh. */
+SHOAL_API shoal_status shoal_solver_stop(shoal_solver solver);
 
 /* Improves x, which holds a first guess, until it meets the tolerance as shoal_stopping says. If b is zero,
  * so is x. The work is complete on return. b and x do not overlap, and `report` is in host memory or NULL.

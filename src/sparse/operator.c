@@ -23,13 +23,29 @@ bool shoal_check_operator(const routine_call *call, const char *name, shoal_oper
                   names[precision]);
 }
 
+bool shoal_check_square(const routine_call *call, const char *name, shoal_operator a) {
+    return a->rows == a->columns ||
+           REFUSE(call, "%s is %d x %d, but must be square", name, a->rows, a->columns);
+}
+
+bool shoal_check_preconditioner(const routine_call *call, shoal_operator m, shoal_operator a) {
+    return !m || (shoal_check_operator(call, "m", m, a->precision) && shoal_check_square(call, "m", m) &&
+                  (m->rows == a->rows || REFUSE(call, "m has size %d, but a has size %d", m->rows, a->rows)));
+}
+
+bool shoal_check_reserved(const routine_call *call, const char *name, const int64_t reserved[4]) {
+    return !(reserved[0] | reserved[1] | reserved[2] | reserved[3]) ||
+           REFUSE(call, "%s->reserved must be 0; start the %s from {0}", name, name);
+}
+
 /* Columns of one array may lie between those of the other. */
-static bool vectors_overlap(const product_vectors *vectors, uintptr_t element, uintptr_t n) {
+static bool vectors_overlap(const product_vectors *vectors, uintptr_t element, uintptr_t x_length,
+                            uintptr_t y_length) {
     uintptr_t x = (uintptr_t)vectors->x, y = (uintptr_t)vectors->y;
     for (int i = 0, j = 0; i < vectors->count && j < vectors->count;) {
-        if (x + n * element <= y)
+        if (x + x_length * element <= y)
             i++, x += (uintptr_t)vectors->ldx * element;
-        else if (y + n * element <= x)
+        else if (y + y_length * element <= x)
             j++, y += (uintptr_t)vectors->ldy * element;
         else
             return true;
@@ -39,12 +55,15 @@ static bool vectors_overlap(const product_vectors *vectors, uintptr_t element, u
 
 bool shoal_check_vector_pair(const routine_call *call, shoal_operator a, const char *input,
                              const char *output, const product_vectors *vectors) {
-    if (a->n == 0 || vectors->count == 0)
+    const int x_length = input_length(a, vectors->trans), y_length = output_length(a, vectors->trans);
+    if (y_length == 0 || vectors->count == 0)
         return true;
     const size_t alignment = real_bytes_of(a);
+    if (x_length == 0 || (vectors->alpha.re == 0 && vectors->alpha.im == 0))
+        return shoal_check_pointer(call, output, vectors->y, alignment);
     return shoal_check_pointer(call, input, vectors->x, alignment) &&
            shoal_check_pointer(call, output, vectors->y, alignment) &&
-           (!vectors_overlap(vectors, element_bytes_of(a), (uintptr_t)a->n) ||
+           (!vectors_overlap(vectors, element_bytes_of(a), (uintptr_t)x_length, (uintptr_t)y_length) ||
             REFUSE(call, "%s and %s must not overlap", input, output));
 }
 
@@ -56,7 +75,7 @@ shoal_status shoal_new_operator(const routine_call *call, const operator_functio
         return first_failure(status, SHOAL_ERROR_OUT_OF_MEMORY);
     atomic_init(&made->holders, 1);
     made->functions = functions;
-    made->n = n;
+    made->rows = made->columns = n;
     made->device = call->queue->device;
     made->precision = precision;
     return SHOAL_SUCCESS;

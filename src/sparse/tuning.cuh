@@ -5,13 +5,13 @@
 
 namespace shoal::tuning {
 
-enum class Vectors;   // that share each load
-enum class RowsAhead; // how far ahead the starts of rows are prefetched
+enum class Vectors; // that share each load
+enum class Ahead;   // by how many rows or tiles a prefetch leads
 
 template <auto... Fields> struct Row {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX}), lanes = field_or<Fields...>(Lanes{1}),
                          terms = field_or<Fields...>(Terms{1}), vectors = field_or<Fields...>(Vectors{1}),
-                         rows_ahead = field_or<Fields...>(RowsAhead{0}),
+                         rows = field_or<Fields...>(Rows{1}), ahead = field_or<Fields...>(Ahead{0}),
                          warps = field_or<Fields...>(Warps{4}),
                          resident_warps = field_or<Fields...>(ResidentWarps{0});
 };

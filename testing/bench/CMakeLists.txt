@@ -5,7 +5,7 @@ target_link_libraries(shoal_bench_settings INTERFACE shoal shoal_matrix shoal_re
 
 include(../routines/sources.cmake)
 add_executable(shoal-bench batch_array.c cases.c fit.c machine.c main.c options.c report.c shapes.c sweep.c
-  sparse/cases.c sparse/problem.c)
+  sparse/cases.c sparse/patterns.c sparse/problem.c)
 set_source_files_properties(shapes.c PROPERTIES COMPILE_DEFINITIONS SHOAL_PRECISION_D)
 set(typed_sources accuracy.c call_cost.c measure.c mix.c workload.c ${SHOAL_ROUTINE_SOURCES}
   sparse/checks.c sparse/jacobi.c sparse/matrices.c sparse/products.c sparse/solvers.c sparse/sparse_workload.c)

@@ -123,18 +123,37 @@ static void time_call(bench_run *run, const bench_variant *variant, int n) {
     report_call(run->bench, run->precision, &which, &result);
 }
 
-static void visit_sparse_cases(bench_run *run, void (*visit)(bench_run *run, const sparse_case *which)) {
+typedef void (*sparse_visitor)(bench_run *run, const sparse_case *which);
+
+static void visit_formats(bench_run *run, const named_pattern *pattern, sparse_visitor visit) {
+    static const int one[] = {1, 0};
+    const bench_options *options = run->options;
+    for (int r = 0; r < sparse_routine_count; r++) {
+        const sparse_routine *routine = &sparse_routines[r];
+        const int *standard = routine->vectors[pattern->kind];
+        if (!options->routines[r] || routine->family != FORMAT_PRODUCT || !(standard || options->names_cases))
+            continue;
+        for (int i = 0; i < options->vectors.count; i++)
+            visit(run, &(const sparse_case){routine, (int)options->vectors.values[i], pattern});
+        for (const int *count = standard ? standard : one; !options->vectors.count && *count; count++)
+            visit(run, &(const sparse_case){routine, *count, pattern});
+    }
+}
+
+static void visit_sparse_cases(bench_run *run, sparse_visitor visit) {
     const number_list *sizes = &run->options->sizes;
     for (int r = 0; r < sparse_routine_count; r++) {
         const sparse_routine *routine = &sparse_routines[r];
-        if (!run->options->routines[r])
+        if (!run->options->routines[r] || routine->family == FORMAT_PRODUCT)
             continue;
         const int chosen = routine->sizes ? sizes->count : 0;
         for (int i = 0; i < chosen; i++)
-            visit(run, &(const sparse_case){routine, (int)sizes->values[i]});
+            visit(run, &(const sparse_case){routine, (int)sizes->values[i], NULL});
         for (const int *size = standard_sizes(routine); !chosen && *size; size++)
-            visit(run, &(const sparse_case){routine, *size});
+            visit(run, &(const sparse_case){routine, *size, NULL});
     }
+    for (int i = 0; i < run->options->pattern_count; i++)
+        visit_formats(run, &run->options->patterns[i], visit);
 }
 
 static void count_sparse_case(bench_run *run, const sparse_case *which) {
@@ -144,7 +163,11 @@ static void count_sparse_case(bench_run *run, const sparse_case *which) {
 
 static void run_sparse_case(bench_run *run, const sparse_case *which) {
     const measurement result = run->precision->measure_sparse(&run->problem, which);
-    record(run, &(const row_label){which->routine->name, which->size, result.blocks}, &result);
+    const char *pattern = "";
+    const int length = which->pattern ? short_name_of(which->pattern, &pattern) : 0;
+    char name[128];
+    snprintf(name, sizeof name, "%s%s%.*s", which->routine->name, which->pattern ? ":" : "", length, pattern);
+    record(run, &(const row_label){name, which->size, result.blocks}, &result);
 }
 
 static void run_cases(bench_run *run) {

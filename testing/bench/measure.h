@@ -19,6 +19,7 @@ enum { SINGLE_CALLS = 500 };
 
 typedef struct {
     const char *failure; /* why the case could not run, or NULL */
+    bool is_refused;     /* rightly so: a format that does not suit the matrix */
     double time_us, bytes, flops;
     double peer_us; /* NaN where the vendor has no such call */
     const char *peer;

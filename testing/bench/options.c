@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "sparse/cases.h"
+#include "sparse/problem.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int count_of_routines(bool is_sparse) {
     return is_sparse ? sparse_routine_count : variant_count;
@@ -41,6 +42,7 @@ static void print_routines(const char *heading, bool is_sparse, bool is_default)
 static _Noreturn void print_help(void) {
     puts(
         "usage: shoal-bench [OPTION]...\n"
+        "       shoal-bench --sparse [OPTION]... [MATRIX]...\n"
         "Times Shoal and the vendor's library, and checks Shoal's results against LAPACK.\n"
         "With no option it runs the standard cases in double precision.\n\n"
         "  --routine LIST    routines by name or by pattern, such as 'gemm*', or all\n"
@@ -64,13 +66,17 @@ static _Noreturn void print_help(void) {
         "  --sparse          instead, time sparse products, block-Jacobi and the solvers' iterations\n"
         "  --unknowns N      with --sparse, the least size of the matrices, from 100 to 3060300\n"
         "                    (default: 3000000 on a GPU, and 30000 on the host)\n"
+        "  --vectors LIST    with --sparse, how many vectors the formats multiply, at most 256\n"
+        "  MATRIX            time only the formats, on the pattern of this Matrix Market file or on one\n"
+        "                    of these: stencil-7 stencil-27 elasticity mesh scattered graph circuit hubs\n"
+        "                    hidden blocks-3 blocks-5 blocks-11 blocks-15 blocks-31\n"
         "  --help            show this\n\n"
         "A list has commas between its items. A number may be a range:\n"
         "  2-32 is every value, 8-64:8 every eighth, and 1000-1000000:x10 multiplies by 10.\n\n"
         "The exit status is 0, 1 if a result was wrong or a case could not run, or 2 for a bad option.");
     print_routines("Default routines:", false, true);
     print_routines("Others (those with a shape or a mix of sizes ignore --sizes):", false, false);
-    print_routines("With --sparse (csr* and cg-plain have no blocks, and ignore --sizes):", true, true);
+    print_routines("With --sparse (csr*, cg-plain and format-* ignore --sizes):", true, true);
     exit(EXIT_SUCCESS);
 }
 
@@ -213,6 +219,27 @@ static void check_shape_options(bench_options *options) {
         refuse("--routine names no dense routine without a shape of its own");
 }
 
+/* With no names, they are all the generated ones. */
+static void take_patterns(int count, char **names, bool has_routines, bench_options *options) {
+    if (count > MAX_LIST_LENGTH)
+        refuse("there are %d matrices, but a run takes at most %d", count, MAX_LIST_LENGTH);
+    for (int i = 0; count > 0 && has_routines && i < sparse_routine_count; i++)
+        if (options->routines[i] && sparse_routines[i].family != FORMAT_PRODUCT)
+            refuse("%s has a matrix of its own; only format-* take those that you name",
+                   sparse_routines[i].name);
+    options->pattern_count = count ? count : GENERATED_PATTERNS;
+    memcpy(options->patterns, generated_patterns, sizeof generated_patterns);
+    for (int i = 0; i < count; i++) {
+        options->patterns[i] = (named_pattern){names[i], .block_size = 1};
+        for (int known = 0; known < GENERATED_PATTERNS; known++)
+            if (strcmp(names[i], generated_patterns[known].name) == 0)
+                options->patterns[i] = generated_patterns[known];
+        if (!options->patterns[i].make && access(names[i], R_OK) != 0)
+            refuse("%s: %s", names[i], strerror(errno));
+    }
+    options->names_cases = has_routines && count > 0;
+}
+
 static void check_sparse_options(const bench_options *options) {
     if (options->batches.count || options->prints_accuracy)
         refuse("--sparse takes neither --batches nor --accuracy; --unknowns sets the size of its matrices");
@@ -243,6 +270,7 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
                                           {"accuracy", no_argument, NULL, 'a'},
                                           {"sparse", no_argument, NULL, 'S'},
                                           {"unknowns", required_argument, NULL, 'u'},
+                                          {"vectors", required_argument, NULL, 'v'},
                                           {"fit", no_argument, NULL, 'f'},
                                           {"call-cost", no_argument, NULL, 'l'},
                                           {"shapes", required_argument, NULL, 'x'},
@@ -305,6 +333,9 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         case 'u':
             options->unknowns = parse_one_number("--unknowns", optarg, FEWEST_UNKNOWNS, MOST_UNKNOWNS);
             break;
+        case 'v':
+            parse_numbers("--vectors", optarg, MOST_VECTORS, &options->vectors);
+            break;
         case 'h':
             print_help();
         case ':':
@@ -324,12 +355,13 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
     const bool has_routines = list_count > 0;
     for (int i = 0; i < list_count; i++)
         parse_routines(routine_lists[i], options);
-    if (optind < argc)
+    if (optind < argc && !options->is_sparse)
         refuse("\"%s\" is not an option; lists take commas, not spaces", argv[optind]);
     if (options->is_sparse)
         check_sparse_options(options);
-    else if (options->unknowns)
-        refuse("--unknowns needs --sparse");
+    else if (options->unknowns || options->vectors.count)
+        refuse("%s needs --sparse", options->unknowns ? "--unknowns" : "--vectors");
+    take_patterns(argc - optind, argv + optind, has_routines, options);
     if (options->only_checks && options->csv_path)
         refuse("--check measures nothing for --csv to write");
     if (options->prints_accuracy &&
@@ -338,7 +370,8 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
     if (options->prints_accuracy && options->sizes.count == 0)
         parse_numbers("--sizes", "64,512,4096", INT32_MAX, &options->sizes);
     for (int i = 0; !has_routines && i < count_of_routines(options->is_sparse); i++)
-        options->routines[i] = is_default_routine(options->is_sparse, i);
+        options->routines[i] = is_default_routine(options->is_sparse, i) &&
+                               (optind == argc || sparse_routines[i].family == FORMAT_PRODUCT);
     if (options->shape_count || options->random_shapes)
         check_shape_options(options);
     if (options->seed && !options->random_shapes)

@@ -3,6 +3,7 @@
 #define BENCH_OPTIONS_H
 
 #include "shapes.h"
+#include "sparse/patterns.h"
 
 enum { MAX_LIST_LENGTH = 4096, EXIT_USAGE = 2 };
 
@@ -15,7 +16,10 @@ typedef struct {
 typedef struct {
     bool routines[MAX_VARIANTS]; /* by position in bench_variants, or in sparse_routines */
     char precisions[8];          /* letters, in the order asked for */
-    number_list sizes, batches;
+    number_list sizes, batches, vectors;
+    named_pattern patterns[MAX_LIST_LENGTH]; /* for the formats */
+    int pattern_count;
+    bool names_cases; /* both formats and patterns, so that every pair of them is timed */
     block_shape shapes[MAX_LIST_LENGTH];
     int shape_count, random_shapes; /* the latter for each routine */
     uint64_t seed;

@@ -49,7 +49,7 @@ void report_row(report *out, const machine *bench, const bench_precision *precis
     snprintf(progress, sizeof progress, "%" PRId64 "/%" PRId64, ++out->rows, out->expected_rows);
     printf("%-9s %s%-26s %8d %9" PRId64, progress, precision->letter, label->routine, label->n, label->batch);
     if (result->failure) {
-        printf("  NOT RUN: %s\n", result->failure);
+        printf("  %s: %s\n", result->is_refused ? "refused" : "NOT RUN", result->failure);
         fflush(stdout);
         return;
     }

@@ -76,7 +76,7 @@ function choose(position, is_input) {
         member = whole "%" name
         compare("offsetof(" struct ", " name ")", "offset(c_loc(" member "), c_loc(" whole "))")
         compare("sizeof outputs_" struct "->" name, "c_sizeof(" member ")")
-        if (!stars)
+        if (!stars && type != "address")
             compare(digits[type] " /* digits of " struct "." name " */", "digits(" member ")")
     }
 }

@@ -388,7 +388,7 @@ static PetscErrorCode threads_start_only_on_request(void) {
 
 static PetscErrorCode bad_options_are_refused(void) {
     PetscFunctionBeginUser;
-    const char *const cases[][2] = {{"-pc_shoal_block_size 129", "is 129, but must be from 0 to 128"},
+    const char *const cases[][2] = {{"-pc_shoal_block_size 513", "is 513, but must be from 0 to 512"},
                                     {"-pc_shoal_block_size -1", "-pc_shoal_block_size is -1"},
                                     {"-pc_shoal_storage_tolerance 1", "-pc_shoal_storage_tolerance is 1"},
                                     {"-pc_shoal_threads -2", "-pc_shoal_threads is -2"},
@@ -447,11 +447,11 @@ static PetscErrorCode bad_matrices_are_refused_on_every_rank(void) {
         PetscCall(MatSetValue(matrix, first, first, 1, INSERT_VALUES));
     PetscCall(expect_refusal(&matrix, is_last_rank() ? "needs an assembled matrix" : elsewhere));
 
-    PetscCall(create_matrix((problem){.side = 20, .node_size = 3}, &matrix));
+    PetscCall(create_matrix((problem){.side = 30, .node_size = 3}, &matrix));
     PetscCall(MatGetOwnershipRange(matrix, &first, &end));
     if (is_last_rank())
-        PetscCall(MatSetVariableBlockSizes(matrix, 2, (PetscInt[]){129, end - first - 129}));
-    PetscCall(expect_refusal(&matrix, is_last_rank() ? "a block of 129 rows" : elsewhere));
+        PetscCall(MatSetVariableBlockSizes(matrix, 2, (PetscInt[]){513, end - first - 513}));
+    PetscCall(expect_refusal(&matrix, is_last_rank() ? "a block of 513 rows" : elsewhere));
     PetscFunctionReturn(0);
 }
 

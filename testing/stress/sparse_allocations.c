@@ -20,6 +20,7 @@ typedef struct {
     const char *name;
     bool is_bsr;
     shoal_solver_method method;
+    shoal_convert_options conversion;
     shoal_block_jacobi_options options;
 } scenario;
 
@@ -29,7 +30,7 @@ typedef struct {
     const int *row_start, *column;
     const double *values, *doubled_values, *b;
     double *x;
-    shoal_operator a, callback, m;
+    shoal_operator a, callback, m, copy, patches, smoother;
     shoal_solver solver;
     struct {
         shoal_block_jacobi_report jacobi;
@@ -98,6 +99,27 @@ static shoal_status refresh(objects *all) {
     return shoal_dblock_jacobi_refresh(all->queue, all->m, all->doubled_values, &all->reports.jacobi);
 }
 
+static shoal_status convert(objects *all) {
+    return shoal_matrix_convert(all->queue, all->a, &all->is->conversion, &all->copy);
+}
+
+static shoal_status multiply_by_transpose(objects *all) {
+    return shoal_doperator_multiply(all->queue, all->copy, SHOAL_TRANS, 1, 2, all->b, ROWS, 1, all->x, ROWS);
+}
+
+static shoal_status create_patches(objects *all) {
+    const shoal_patches patches = {2, (const int[]){0, 3, 5}, .rows = (const int[]){4, 0, 1, 1, 9}};
+    return shoal_schwarz_create(all->queue, all->copy, &patches, NULL, &all->patches, &all->reports.jacobi);
+}
+
+static shoal_status create_smoother(objects *all) {
+    return shoal_smoother_create(all->queue, all->copy, NULL, NULL, &all->smoother, NULL);
+}
+
+static shoal_status smooth(objects *all) {
+    return shoal_dsmooth(all->queue, all->smoother, all->b, all->x);
+}
+
 static shoal_status create_solver(objects *all) {
     const bool has_no_matrix = all->is->method == SHOAL_SOLVER_BICGSTAB;
     return shoal_solver_create(all->queue, all->is->method, has_no_matrix ? all->callback : all->a, all->m, 5,
@@ -120,7 +142,9 @@ static shoal_status solve(objects *all) {
 static shoal_status destroy_all(objects *all) {
     EXPECT_SUCCESS(shoal_solver_destroy(all->queue, all->solver));
     EXPECT_SUCCESS(shoal_operator_destroy(all->queue, all->m));
-    EXPECT_SUCCESS(shoal_operator_destroy(all->queue, all->callback));
+    const shoal_operator others[] = {all->callback, all->copy, all->patches, all->smoother};
+    for (size_t i = 0; i < sizeof others / sizeof(shoal_operator); i++)
+        EXPECT_SUCCESS(shoal_operator_destroy(all->queue, others[i]));
     return shoal_operator_destroy(all->queue, all->a);
 }
 
@@ -179,6 +203,11 @@ static void check_scenario(void *context) {
     const double *after = preconditioned(all);
     for (int i = 0; i < ROWS; i++)
         EXPECT(after[i] != 0 && 2 * after[i] == before[i], "the refresh has not halved row %d", i);
+    TAKE_STEP(all, convert);
+    TAKE_STEP(all, multiply_by_transpose);
+    TAKE_STEP(all, create_patches);
+    TAKE_STEP(all, create_smoother);
+    TAKE_STEP(all, smooth);
     TAKE_STEP(all, create_solver);
     TAKE_STEP(all, set_monitor);
     TAKE_STEP(all, solve);
@@ -193,16 +222,25 @@ static void check_scenario(void *context) {
 int fail_in_sparse_calls(const arena *own) {
     static const int sizes[] = {1, 40, 7, ROWS - 48};
     static const scenario scenarios[] = {
-        {"CSR, detected blocks and CG", false, SHOAL_SOLVER_CG, {.size = 8}},
+        {"CSR, detected blocks and CG", false, SHOAL_SOLVER_CG, {.format = SHOAL_FORMAT_AUTO}, {.size = 8}},
         {"CSR, given blocks and GMRES",
          false,
          SHOAL_SOLVER_GMRES,
+         {.format = SHOAL_FORMAT_HYBRID},
          {.blocking = SHOAL_BLOCKS_GIVEN,
           .sizes = sizes,
           .count = COUNT_OF(sizes),
           .on_singular = SHOAL_SINGULAR_USES_DIAGONAL}},
-        {"BSR, uniform blocks and Jacobi", true, SHOAL_SOLVER_JACOBI, {.blocking = SHOAL_BLOCKS_UNIFORM}},
-        {"BSR, adaptive storage and BiCGStab", true, SHOAL_SOLVER_BICGSTAB, {.storage_tolerance = 0.1}}};
+        {"BSR, uniform blocks and Jacobi",
+         true,
+         SHOAL_SOLVER_JACOBI,
+         {.format = SHOAL_FORMAT_SELLP},
+         {.blocking = SHOAL_BLOCKS_UNIFORM}},
+        {"BSR, adaptive storage and BiCGStab",
+         true,
+         SHOAL_SOLVER_BICGSTAB,
+         {SHOAL_FORMAT_SPLIT, .storage = SHOAL_STORE_HALF},
+         {.storage_tolerance = 0.1}}};
     int wrong = 0;
     for (int i = 0; i < COUNT_OF(scenarios); i++) {
         objects all = {.is = &scenarios[i], .queue = own->queue};

@@ -39,7 +39,9 @@ typedef struct {
     scalar *x, *r;
     scalar *shadow, *p; /* the first residual, and the direction */
     wide rho;
-    scalar **directions, **images; /* of GMRES's cycle */
+    scalar **directions, **images; /* of GMRES's cycle, or of IDR's round */
+    scalar *q;                     /* CGS's, or the image of flexible CG's direction */
+    wide omega;
 } iteration;
 
 /* `image` is A times `direction`. */
@@ -87,14 +89,81 @@ static void gmres_step(iteration *it) {
     advance(it, dot(n, q, it->r) / dot(n, q, q), z, q);
 }
 
+static void cgs_step(iteration *it) {
+    const int n = it->n;
+    const wide rho = dot(n, it->shadow, it->r), beta = it->step == 0 ? 0 : rho / it->rho;
+    const scalar *q = it->step == 0 ? zeros(n) : it->q, *u = plus(n, it->r, beta, q);
+    it->p = plus(n, u, beta, plus(n, q, beta, it->p));
+    const scalar *v = times(it->a, n, times(it->m, n, it->p));
+    const wide alpha = rho / dot(n, it->shadow, v);
+    it->q = plus(n, u, -alpha, v);
+    it->rho = rho;
+    const scalar *z = times(it->m, n, plus(n, u, 1, it->q));
+    advance(it, alpha, z, times(it->a, n, z));
+}
+
+/* Notay's, with one earlier direction. */
+static void fcg_step(iteration *it) {
+    const int n = it->n;
+    scalar *z = times(it->m, n, it->r);
+    it->p = it->step == 0 ? z : plus(n, z, -dot(n, it->q, z) / dot(n, it->q, it->p), it->p);
+    it->q = times(it->a, n, it->p);
+    advance(it, dot(n, it->p, it->r) / dot(n, it->p, it->q), it->p, it->q);
+}
+
+/* The iterates depend on the shadow vectors, so these are the library's. */
+static wide dot_with_shadow(int n, int column, const scalar *y) {
+    wide sum = 0;
+    for (int i = 0; i < n; i++) {
+        uint64_t bits = (uint64_t)i + 1;
+        for (int round = 0; round < 3; round++)
+            bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15;
+        sum += (wide)y[i] * (2 * (int)(bits >> 8 * column & 255) - 255);
+    }
+    return sum;
+}
+
+/* Van Gijzen and Sonneveld's algorithm 2, with every projection taken afresh. */
+static void idr_step(iteration *it) {
+    const int n = it->n, s = it->restart, k = it->step % (s + 1);
+    if (k == s) {
+        const scalar *z = times(it->m, n, it->r), *t = times(it->a, n, z);
+        const long double cosine = fabs(dot(n, t, it->r)) / sqrt(fabs(dot(n, t, t) * dot(n, it->r, it->r)));
+        it->omega = dot(n, t, it->r) / dot(n, t, t) * (cosine < 0.7 ? 0.7 / cosine : 1);
+        advance(it, it->omega, z, t);
+        return;
+    }
+    scalar *v = it->r, *u = zeros(n);
+    for (int i = k; i < s && it->step > s; i++) {
+        const wide c = dot_with_shadow(n, i, v) / dot_with_shadow(n, i, it->images[i]);
+        v = plus(n, v, -c, it->images[i]);
+        u = plus(n, u, c, it->directions[i]);
+    }
+    u = plus(n, u, it->step > s ? it->omega : 1, times(it->m, n, v));
+    scalar *g = times(it->a, n, u);
+    for (int i = 0; i < k; i++) {
+        const wide overlap = dot_with_shadow(n, i, g) / dot_with_shadow(n, i, it->images[i]);
+        g = plus(n, g, -overlap, it->images[i]);
+        u = plus(n, u, -overlap, it->directions[i]);
+    }
+    it->directions[k] = u, it->images[k] = g;
+    advance(it, dot_with_shadow(n, k, it->r) / dot_with_shadow(n, k, g), u, g);
+}
+
 plain_solution solve_plainly(shoal_solver_method method, const sparse *a, const sparse *m, int restart,
                              const scalar *b, const scalar *guess, double tolerance, int max_iterations) {
-    static void (*const steps[METHOD_COUNT])(iteration *) = {[SHOAL_SOLVER_JACOBI] = jacobi_step,
-                                                             [SHOAL_SOLVER_CG] = cg_step,
-                                                             [SHOAL_SOLVER_BICGSTAB] = bicgstab_step,
-                                                             [SHOAL_SOLVER_GMRES] = gmres_step};
+    static void (*const steps[METHOD_COUNT])(iteration *) = {
+        [SHOAL_SOLVER_JACOBI] = jacobi_step,     [SHOAL_SOLVER_CG] = cg_step,
+        [SHOAL_SOLVER_BICGSTAB] = bicgstab_step, [SHOAL_SOLVER_GMRES] = gmres_step,
+        [SHOAL_SOLVER_CGS] = cgs_step,           [SHOAL_SOLVER_FCG] = fcg_step,
+        [SHOAL_SOLVER_IDR] = idr_step,           [SHOAL_SOLVER_FGMRES] = gmres_step};
     const int n = a->n;
-    iteration it = {.a = a, .m = m, .n = n, .restart = restart ? restart : DEFAULT_RESTART};
+    iteration it = {.a = a,
+                    .m = m,
+                    .n = n,
+                    .restart = restart                      ? restart
+                               : method == SHOAL_SOLVER_IDR ? DEFAULT_SHADOWS
+                                                            : DEFAULT_RESTART};
     it.x = guess ? case_copy(guess, (size_t)n) : zeros(n);
     it.r = it.shadow = it.p = plus(n, b, -1, times(a, n, it.x));
     it.directions = case_memory((size_t)it.restart, sizeof(scalar *));

@@ -4,7 +4,7 @@
 
 #include "support/sparse.h"
 
-enum { METHOD_COUNT = SHOAL_SOLVER_GMRES + 1, DEFAULT_RESTART = 50 };
+enum { METHOD_COUNT = SHOAL_SOLVER_FGMRES + 1, DEFAULT_RESTART = 50, DEFAULT_SHADOWS = 4, MOST_SHADOWS = 8 };
 
 typedef struct {
     int iterations;

@@ -111,11 +111,12 @@ stored_matrix store(const sparse *a, storage is) {
     const size_t most = 2 * (size_t)a->count;
     stored_matrix s = {.is = is,
                        .block_rows = a->n / side,
+                       .block_columns = columns_in(a) / side,
                        .slot_of_entry = case_memory((size_t)a->count, sizeof(int)),
                        .slot_of_stored = case_memory(most, sizeof(int)),
                        .share = case_memory(most, sizeof(real))};
     int *start = case_memory((size_t)s.block_rows + 1, sizeof *start);
-    int *slots_to_column = case_memory((size_t)s.block_rows, sizeof(int)); /* up to its latest one */
+    int *slots_to_column = case_memory((size_t)s.block_columns, sizeof(int)); /* up to its latest one */
     int *column_of_slot = case_memory(most, sizeof(int)), *columns = case_memory(most, sizeof(int));
     for (int row = 0, k = 0, slots = 0; row < s.block_rows; start[++row] = s.count)
         for (const int earlier = slots; k < a->count && a->entries[order[k]].row / side == row; k++) {
@@ -163,7 +164,11 @@ void overwrite_values(stored_matrix *stored, const sparse *a) {
 
 shoal_operator operator_of(const stored_matrix *stored) {
     shoal_operator a = NULL;
-    if (stored->is.block_size == CSR)
+    if (stored->block_rows != stored->block_columns)
+        EXPECT_SUCCESS(SHOAL(bsr_create_rectangular)(test_queue, stored->block_rows, stored->block_columns,
+                                                     side_of(stored->is), stored->row_start, stored->column,
+                                                     stored->values.base, stored->is.flags, &a));
+    else if (stored->is.block_size == CSR)
         EXPECT_SUCCESS(SHOAL(csr_create)(test_queue, stored->block_rows, stored->row_start, stored->column,
                                          stored->values.base, stored->is.flags, &a));
     else

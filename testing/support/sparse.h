@@ -21,7 +21,12 @@ typedef struct {
 typedef struct {
     int n, count, capacity;
     entry *entries;
+    int extra_columns; /* beyond n; it may be negative */
 } sparse;
+
+static inline int columns_in(const sparse *a) {
+    return a->n + a->extra_columns;
+}
 
 void add_entry(sparse *a, int row, int column, scalar value);
 
@@ -52,9 +57,10 @@ storage some_storage(int block_size, int counter);
 
 typedef struct {
     storage is;
-    int block_rows, count; /* of stored entries, or blocks in BSR */
-    void *row_start;       /* in the queue's memory */
-    int *column;           /* likewise */
+    int block_rows, block_columns;
+    int count;       /* of stored entries, or blocks in BSR */
+    void *row_start; /* in the queue's memory */
+    int *column;     /* likewise */
     operand values;
 
     /* The list's entries are summed into slots. Each stored entry is a share of one of those. */

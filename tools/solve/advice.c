@@ -55,11 +55,11 @@ void explain_singular_blocks(const solve_options *options, const sparse_matrix *
         "none");
 }
 
-static bool explain_asymmetry(const sparse_matrix *a) {
+static bool explain_asymmetry(shoal_solver_method method, const sparse_matrix *a) {
     int i = 0, j = 0;
     if (!find_asymmetry(a, &i, &j))
         return false;
-    say("cg needs a %s matrix, but entry (%d,%d) is not %s (%d,%d); try --solver auto",
+    say("%s needs a %s matrix, but entry (%d,%d) is not %s (%d,%d); try --solver auto", method_name(method),
         a->imaginary ? "Hermitian" : "symmetric", i + 1, j + 1,
         a->imaginary ? "the conjugate of" : "equal to", j + 1, i + 1);
     return true;
@@ -81,8 +81,9 @@ static bool explain_rounding(const problem *given, int column, double residual) 
 static bool explain_wrong_method(const solve_outcome *outcome) {
     if (outcome->method == SHOAL_SOLVER_JACOBI && !outcome->was_gaining)
         say("the Jacobi iteration stalls or diverges unless the diagonal blocks dominate; try --solver auto");
-    else if (outcome->method == SHOAL_SOLVER_CG && outcome->report.reason == SHOAL_STOP_BREAKDOWN)
-        say("cg needs a positive or negative definite matrix; try --solver auto");
+    else if (is_cg(outcome->method) && outcome->report.reason == SHOAL_STOP_BREAKDOWN)
+        say("%s needs a positive or negative definite matrix; try --solver auto",
+            method_name(outcome->method));
     else
         return false;
     return true;
@@ -99,8 +100,7 @@ static void add_remedy(char remedies[REMEDIES_SIZE], bool can_help, const char *
 static void suggest_remedies(const solve_options *options, const sparse_matrix *a, int largest_block,
                              const solve_outcome *outcome) {
     const solve_settings *const settings = &options->settings;
-    const bool has_restarted =
-                   outcome->method == SHOAL_SOLVER_GMRES && outcome->report.iterations > settings->restart,
+    const bool has_restarted = is_gmres(outcome->method) && outcome->report.iterations > settings->restart,
                has_diagonal = count_zeros_on_diagonal(a) == 0;
     const shoal_solver_method automatic = suits_cg(a) ? SHOAL_SOLVER_CG : SHOAL_SOLVER_GMRES;
     char remedies[REMEDIES_SIZE] = "";
@@ -134,7 +134,7 @@ void explain_failed_solve(const solve_options *options, const problem *given, in
         method_name(outcome->method), event, report->iterations);
     if (explain_empty_row(a) || explain_rounding(given, column, worse_residual(report)) ||
         (!outcome->was_gaining && explain_zero_sums(a)) ||
-        (outcome->method == SHOAL_SOLVER_CG && explain_asymmetry(a)))
+        (is_cg(outcome->method) && explain_asymmetry(outcome->method, a)))
         return;
     if (options->is_automatic || !explain_wrong_method(outcome))
         suggest_remedies(options, a, largest_block, outcome);

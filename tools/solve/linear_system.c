@@ -44,8 +44,9 @@ shoal_status linear_system_solve(const linear_system *system, shoal_operator m,
     shoal_solver solver = NULL;
     shoal_status status = shoal_copy(system->queue, system->x, x, system->vector_bytes);
     if (!status)
-        status =
-            shoal_solver_create(system->queue, settings->method, system->a, m, settings->restart, &solver);
+        status = shoal_solver_create(
+            system->queue, settings->method, system->a, m,
+            settings->method == SHOAL_SOLVER_IDR ? settings->shadows : settings->restart, &solver);
     if (!status)
         status = shoal_solver_set_stopping(solver, settings->stopping);
     if (!status)
@@ -70,6 +71,7 @@ const char *stop_reason_name(shoal_stop_reason reason) {
     static const char *const names[] = {[SHOAL_STOP_CONVERGED] = "converged",
                                         [SHOAL_STOP_LIMIT] = "limit",
                                         [SHOAL_STOP_BREAKDOWN] = "breakdown",
-                                        [SHOAL_STOP_NOT_FINITE] = "non-finite"};
+                                        [SHOAL_STOP_NOT_FINITE] = "non-finite",
+                                        [SHOAL_STOP_REQUESTED] = "stopped"};
     return names[reason];
 }

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     shoal_solver_method method;
     shoal_stopping stopping;
-    int restart, max_iterations;
+    int restart, shadows, max_iterations;
     double tolerance;
     shoal_solver_monitor monitor; /* or NULL */
     void *monitor_context;
@@ -35,7 +35,7 @@ shoal_status linear_system_solve(const linear_system *system, shoal_operator m,
 
 void linear_system_free(linear_system *system);
 
-/* "converged", "limit", "breakdown" or "non-finite". */
+/* "converged", "limit", "breakdown", "non-finite" or "stopped". */
 const char *stop_reason_name(shoal_stop_reason reason);
 
 #endif

@@ -96,6 +96,30 @@ static bool precondition(solve_run *run) {
     return run->options.blocks.on_singular == SHOAL_SINGULAR_USES_DIAGONAL;
 }
 
+/* It comes after the preconditioner, whose blocks then do not depend on the format. */
+static bool convert(solve_run *run) {
+    if (run->options.format != SHOAL_FORMAT_CSR) {
+        shoal_operator converted = NULL;
+        const shoal_status status =
+            shoal_matrix_convert(run->queue, run->system.a,
+                                 &(const shoal_convert_options){.format = run->options.format}, &converted);
+        if (status)
+            return status == SHOAL_ERROR_NOT_SUPPORTED
+                       ? FAIL("%s, such as --format hybrid or auto", shoal_last_error())
+                       : succeeds(status);
+        shoal_operator_destroy(run->queue, run->system.a);
+        run->system.a = converted;
+    }
+    shoal_matrix_description is;
+    if (!succeeds(shoal_matrix_describe(run->system.a, &is)))
+        return false;
+    fprintf(run->summary, "format: %s", format_name(is.format));
+    if (is.format == SHOAL_FORMAT_BSR)
+        fprintf(run->summary, ", blocks of %d", is.block_size);
+    fprintf(run->summary, ", %" PRId64 " values\n", is.stored);
+    return true;
+}
+
 static void add_to_report(shoal_solve_report *all, const shoal_solve_report *one) {
     if (all->reason == SHOAL_STOP_CONVERGED)
         all->reason = one->reason;
@@ -134,8 +158,10 @@ static bool solve(solve_run *run) {
     if (run->options.is_automatic)
         settings.method = suits_cg(&run->given.matrix) ? SHOAL_SOLVER_CG : SHOAL_SOLVER_GMRES;
     fprintf(run->summary, "solver: %s", method_name(settings.method));
-    if (settings.method == SHOAL_SOLVER_GMRES)
+    if (is_gmres(settings.method))
         fprintf(run->summary, ", restart %d", settings.restart);
+    if (settings.method == SHOAL_SOLVER_IDR)
+        fprintf(run->summary, ", shadows %d", settings.shadows);
     fputc('\n', run->summary);
     fflush(run->summary);
 
@@ -208,8 +234,8 @@ static void clean_up(solve_run *run) {
 
 int main(int argc, char **argv) {
     solve_run run = {.options = parse_options(argc, argv)};
-    const bool is_done =
-        check_outputs(&run) && load_system(&run) && precondition(&run) && solve(&run) && save_results(&run);
+    const bool is_done = check_outputs(&run) && load_system(&run) && precondition(&run) && convert(&run) &&
+                         solve(&run) && save_results(&run);
     clean_up(&run);
     return is_done && run.report.reason == SHOAL_STOP_CONVERGED ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -17,9 +17,11 @@ static const double adaptive_storage_tolerance = 0.1;
 static const char help[] =
     "usage: shoal-solve FILE.mtx [OPTION]...\n"
     "Solves A x = b for a square Matrix Market matrix, real or complex, in double precision.\n\n"
-    "  --solver NAME        auto, jacobi, cg, bicgstab or gmres; auto takes cg where the matrix suits it,\n"
-    "                       and another method where one stalls (default: auto)\n"
-    "  --block N|auto|none  block-Jacobi with blocks of N rows, from 1 (point Jacobi) to 128; with\n"
+    "  --solver NAME        auto, jacobi, cg, bicgstab, gmres, cgs, fcg, idr or fgmres; auto takes cg where\n"
+    "                       the matrix suits it, and another method where one stalls (default: auto)\n"
+    "  --format NAME        how the matrix is stored: csr, coo, ell, sellp, hybrid, dia, bsr, split, dense,\n"
+    "                       or auto to choose from the pattern (default: csr)\n"
+    "  --block N|auto|none  block-Jacobi with blocks of N rows, from 1 (point Jacobi) to 512; with\n"
     "                       blocks detected from the pattern; or no preconditioner (default: auto)\n"
     "  --rhs FILE           b, as one or more Matrix Market columns (default: A times a vector of ones)\n"
     "  --tol X              stop once |b - A x| <= X |b| (default: 1e-8)\n"
@@ -27,6 +29,7 @@ static const char help[] =
     "                       plain, to compare with other packages (default: equilibrated)\n"
     "  --max-iterations N   give up after that many (default: 20000)\n"
     "  --restart N          the length of a GMRES cycle, up to 1000 (default: 50)\n"
+    "  --shadows N          the s of IDR(s), up to 8 (default: 4)\n"
     "  --on-singular WHAT   fail, or use a singular block's diagonal (default: fail)\n"
     "  --storage KIND       full, or adaptive to keep inverses in 16 or 32 bits where they allow it\n"
     "                       (default: full)\n"
@@ -36,10 +39,20 @@ static const char help[] =
     "A FILE of - is standard input or output. SHOAL_BACKEND=cuda or host picks the back end.\n"
     "The exit status is 0 if the solve converged, 2 for a bad option, and otherwise 1.\n";
 
-static const char *const method_names[] = {[SHOAL_SOLVER_JACOBI] = "jacobi",
-                                           [SHOAL_SOLVER_CG] = "cg",
-                                           [SHOAL_SOLVER_BICGSTAB] = "bicgstab",
-                                           [SHOAL_SOLVER_GMRES] = "gmres",
+static const char *const method_names[] = {
+    [SHOAL_SOLVER_JACOBI] = "jacobi", [SHOAL_SOLVER_CG] = "cg",         [SHOAL_SOLVER_BICGSTAB] = "bicgstab",
+    [SHOAL_SOLVER_GMRES] = "gmres",   [SHOAL_SOLVER_CGS] = "cgs",       [SHOAL_SOLVER_FCG] = "fcg",
+    [SHOAL_SOLVER_IDR] = "idr",       [SHOAL_SOLVER_FGMRES] = "fgmres", NULL};
+static const char *const format_names[] = {[SHOAL_FORMAT_AUTO] = "auto",
+                                           [SHOAL_FORMAT_CSR] = "csr",
+                                           [SHOAL_FORMAT_COO] = "coo",
+                                           [SHOAL_FORMAT_ELL] = "ell",
+                                           [SHOAL_FORMAT_SELLP] = "sellp",
+                                           [SHOAL_FORMAT_HYBRID] = "hybrid",
+                                           [SHOAL_FORMAT_DIA] = "dia",
+                                           [SHOAL_FORMAT_BSR] = "bsr",
+                                           [SHOAL_FORMAT_SPLIT] = "split",
+                                           [SHOAL_FORMAT_DENSE] = "dense",
                                            NULL};
 static const char *const fallback_names[] = {
     [SHOAL_SINGULAR_FAILS] = "fail", [SHOAL_SINGULAR_USES_DIAGONAL] = "diagonal", NULL};
@@ -49,6 +62,10 @@ static const char *const storage_names[] = {[false] = "full", [true] = "adaptive
 
 const char *method_name(shoal_solver_method method) {
     return method_names[method];
+}
+
+const char *format_name(shoal_format format) {
+    return format_names[format];
 }
 
 static _Noreturn void exit_with_usage(void) {
@@ -111,6 +128,8 @@ static const char *parse_path(argument given) {
 /* Above every letter, so that getopt's optopt tells the two apart. */
 typedef enum {
     SOLVER = UCHAR_MAX + 1,
+    FORMAT,
+    SHADOWS,
     BLOCK,
     RHS,
     TOL,
@@ -129,8 +148,15 @@ static void take_option(option_code code, argument given, solve_options *options
     case SOLVER:
         options->is_automatic = strcasecmp(given.text, "auto") == 0;
         if (!options->is_automatic)
-            options->settings.method =
-                parse_choice(given, method_names, "auto, jacobi, cg, bicgstab or gmres");
+            options->settings.method = parse_choice(
+                given, method_names, "auto, jacobi, cg, bicgstab, gmres, cgs, fcg, idr or fgmres");
+        break;
+    case FORMAT:
+        options->format =
+            parse_choice(given, format_names, "auto, csr, coo, ell, sellp, hybrid, dia, bsr, split or dense");
+        break;
+    case SHADOWS:
+        options->settings.shadows = parse_count(given, 1, MOST_SHADOWS, "");
         break;
     case BLOCK:
         parse_block(given, options);
@@ -171,6 +197,8 @@ static void take_option(option_code code, argument given, solve_options *options
 
 solve_options parse_options(int argc, char **argv) {
     static const struct option known[] = {{"solver", required_argument, NULL, SOLVER},
+                                          {"format", required_argument, NULL, FORMAT},
+                                          {"shadows", required_argument, NULL, SHADOWS},
                                           {"block", required_argument, NULL, BLOCK},
                                           {"rhs", required_argument, NULL, RHS},
                                           {"tol", required_argument, NULL, TOL},
@@ -183,9 +211,12 @@ solve_options parse_options(int argc, char **argv) {
                                           {"history", required_argument, NULL, HISTORY},
                                           {"help", no_argument, NULL, HELP},
                                           {NULL, 0, NULL, 0}};
-    solve_options options = {.settings = {.restart = 50, .max_iterations = 20000, .tolerance = 1e-8},
-                             .is_automatic = true,
-                             .is_preconditioned = true};
+    solve_options options = {
+        .settings = {.restart = 50, .shadows = 4, .max_iterations = 20000, .tolerance = 1e-8},
+        .format = SHOAL_FORMAT_CSR,
+        .is_automatic = true,
+        .is_preconditioned = true};
+    bool has_shadows = false, has_restart = false;
     for (int code = 0, index = 0; (code = getopt_long(argc, argv, ":h", known, &index)) != -1;) {
         if (code == ':')
             REFUSE("%s needs a value", argv[optind - 1]);
@@ -194,7 +225,13 @@ solve_options parse_options(int argc, char **argv) {
         if (code == '?')
             REFUSE("there is no option %s", argv[optind - 1]);
         take_option(code == 'h' ? HELP : code, (argument){known[index].name, optarg}, &options);
+        has_shadows |= code == SHADOWS, has_restart |= code == RESTART;
     }
+    const bool is_idr = !options.is_automatic && options.settings.method == SHOAL_SOLVER_IDR;
+    if (has_shadows && !is_idr)
+        REFUSE("--shadows needs --solver idr");
+    if (has_restart && is_idr)
+        REFUSE("idr does not restart; its s is --shadows");
     if (optind == argc)
         REFUSE("name a Matrix Market file to solve");
     if (optind + 1 < argc)

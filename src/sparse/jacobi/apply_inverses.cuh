@@ -9,6 +9,7 @@
 #include "cuda/launch.cuh"
 #include "sparse/jacobi/formats.h"
 #include "sparse/jacobi/jacobi.h"
+#include "sparse/results.h"
 
 namespace shoal {
 
@@ -31,7 +32,7 @@ struct RowOfInverse {
                     position, exists ? smaller(layout.largest, layout.n - first) : 0, STORED_IN_FULL};
         }
         const char *next_block = layout.slices[row / SLICE_ROWS].address;
-        const row_tag tag = unpack_tag(load_input(layout.tags + row));
+        const row_tag tag = tag_of(&layout, row);
         const int bytes = stored_bytes(&layout, tag.size, tag.format);
         int started = tag.position == 0 ? bytes : 0;
         SHOAL_UNROLL
@@ -44,9 +45,9 @@ struct RowOfInverse {
     }
 
     SHOAL_DEVICE RowOfInverse from_lane(int lane, int width) const {
-        const int packed = shuffle(position | size << 8 | static_cast<int>(format) << 16, lane, width);
+        const int packed = shuffle(position | size << 10 | static_cast<int>(format) << 20, lane, width);
         return {in_global_memory(bits_as<const char *>(shuffle(bits_as<int64_t>(inverse), lane, width))),
-                packed & 255, packed >> 8 & 255, static_cast<storage_format>(packed >> 16)};
+                packed & 1023, packed >> 10 & 1023, static_cast<storage_format>(packed >> 20)};
     }
 };
 
@@ -129,6 +130,8 @@ struct ApplyInverses : GroupKernel<1, Tuning::warps, Tuning::resident_warps> {
                 const T sum = sum_each_over_lanes<Lanes>(of_rows);
                 if (own.size > 0 && v < rest)
                     *y = sum;
+                if (!Transposed && Vectors == 1 && vectors.dots && row - lane_index() < problem.layout.n)
+                    put_dot(vectors, row / warp_size, own.size > 0 ? dot_term(vectors, row, sum) : 0);
             }
         }
     }

@@ -2,11 +2,20 @@
 #include "sparse/jacobi/block_jacobi.h"
 #include "sparse/jacobi/blocking.h"
 #include "sparse/jacobi/inverses.h"
+#include "sparse/jacobi/patches.h"
 
 #include <stdlib.h>
 
 static shoal_status apply(const routine_call *call, shoal_operator m, const product_vectors *vectors) {
-    return TYPED_AS(m, apply_inverses)(call, (const block_jacobi *)m, vectors);
+    const block_jacobi *jacobi = (const block_jacobi *)m;
+    return jacobi->spread ? shoal_apply_patches(call, jacobi, vectors)
+                          : TYPED_AS(m, apply_inverses)(call, jacobi, vectors);
+}
+
+static shoal_status prepare_transpose(const routine_call *call, shoal_operator m) {
+    shoal_operator spread = ((const block_jacobi *)m)->spread, sum = ((const block_jacobi *)m)->sum;
+    const shoal_status status = spread ? spread->functions->prepare_transpose(call, spread) : SHOAL_SUCCESS;
+    return status || !sum ? status : sum->functions->prepare_transpose(call, sum);
 }
 
 static shoal_status release(const routine_call *call, shoal_operator m) {
@@ -15,16 +24,22 @@ static shoal_status release(const routine_call *call, shoal_operator m) {
     if (is_adaptive(jacobi))
         status = first_failure(status, shoal_release(call, jacobi->layout.storage));
     free(jacobi->host_starts);
+    status = first_failure(status, shoal_let_go(call, jacobi->spread));
+    status = first_failure(status, shoal_let_go(call, jacobi->sum));
     return first_failure(status, shoal_let_go(call, jacobi->source));
 }
 
-static const operator_functions functions = {.apply = apply, .can_transpose = true, .release = release};
+static const operator_functions functions = {
+    .apply = apply, .can_transpose = true, .prepare_transpose = prepare_transpose, .release = release};
 
-static bool check_options(const routine_call *call, const shoal_block_jacobi_options *options, int n) {
-    for (size_t i = 0; i < sizeof options->reserved / sizeof options->reserved[0]; i++)
-        if (options->reserved[i])
-            return REFUSE(call, "options->reserved must be 0; start the options from {0}");
-    return shoal_check_blocking(call, options, n) &&
+static bool check_matrix(const routine_call *call, shoal_operator a) {
+    return shoal_check_operator(call, "a", a, ANY_PRECISION) &&
+           (arrays_of(a) || REFUSE(call, "a must be a CSR or BSR matrix, or one in another format")) &&
+           shoal_check_square(call, "a", a);
+}
+
+static bool check_options(const routine_call *call, const shoal_block_jacobi_options *options) {
+    return shoal_check_reserved(call, "options", options->reserved) &&
            shoal_check_range(call, "options->on_singular", options->on_singular, SHOAL_SINGULAR_FAILS,
                              SHOAL_SINGULAR_USES_DIAGONAL) &&
            ((options->storage_tolerance >= 0 && options->storage_tolerance < 1) ||
@@ -45,13 +60,20 @@ static shoal_status invert_and_report(const routine_call *call, shoal_operator m
                                         .first_bad_block = -1,
                                         .first_bad_row = -1};
     const shoal_status status =
-        m->n ? TYPED_AS(m, set_inverses)(call, jacobi, values, &report) : SHOAL_SUCCESS;
+        jacobi->layout.n ? TYPED_AS(m, set_inverses)(call, jacobi, values, &report) : SHOAL_SUCCESS;
     if (report.first_bad_block >= 0)
         report.first_bad_row = first_row_on_host(jacobi, report.first_bad_block);
     if (wanted && (!status || status == SHOAL_ERROR_SINGULAR))
         *wanted = report;
     if (status != SHOAL_ERROR_SINGULAR)
         return status;
+    if (jacobi->spread)
+        return shoal_fail(
+            call, status,
+            "of %d patches, %d are singular, %d nearly singular and %d not finite; the first is "
+            "patch %d, counting from 0",
+            report.blocks, report.singular, report.nearly_singular, report.not_finite,
+            report.first_bad_block);
     return shoal_fail(call, status,
                       "of %d blocks, %d are singular, %d nearly singular and %d not finite; the first is "
                       "block %d, rows %d to %d counting from 0",
@@ -60,44 +82,76 @@ static shoal_status invert_and_report(const routine_call *call, shoal_operator m
                       first_row_on_host(jacobi, report.first_bad_block + 1) - 1);
 }
 
-shoal_status shoal_block_jacobi_create(shoal_queue queue, shoal_operator a,
-                                       const shoal_block_jacobi_options *options, shoal_operator *m,
-                                       shoal_block_jacobi_report *report) {
-    static const shoal_block_jacobi_options defaults;
-    const routine_call *call = THIS_CALL(queue);
-    options = options ? options : &defaults;
-    if (!shoal_check_new_operator(call, "m", m) || !shoal_check_operator(call, "a", a, ANY_PRECISION) ||
-        !(a->functions->arrays || REFUSE(call, "a must be a CSR or BSR matrix")) ||
-        !check_options(call, options, a->n))
-        return SHOAL_ERROR_INVALID_ARGUMENT;
+static const shoal_block_jacobi_options defaults;
+
+static shoal_status create(const routine_call *call, shoal_operator a, const shoal_patches *patches,
+                           const shoal_block_jacobi_options *options, shoal_operator *m,
+                           shoal_block_jacobi_report *report) {
     shoal_operator made = NULL;
     shoal_status status =
-        shoal_new_operator(call, &functions, sizeof(block_jacobi), a->precision, a->n, &made);
+        shoal_new_operator(call, &functions, sizeof(block_jacobi), a->precision, a->rows, &made);
     if (status)
         return status;
     block_jacobi *jacobi = (block_jacobi *)made;
     jacobi->source = shoal_hold_operator(a);
-    jacobi->matrix = a->functions->arrays(a);
-    jacobi->layout = (inverse_layout){.n = a->n,
+    jacobi->matrix = arrays_of(a);
+    jacobi->layout = (inverse_layout){.n = a->rows,
                                       .real_bytes = (int)real_bytes_of(a),
                                       .parts = (int)(element_bytes_of(a) / real_bytes_of(a))};
     jacobi->on_singular = options->on_singular;
     jacobi->storage_tolerance = options->storage_tolerance;
-    if (a->n)
+    made->dot_parts = on_gpu(call) && !patches ? (int)(((int64_t)a->rows + SLICE_ROWS - 1) / SLICE_ROWS) : 0;
+    if (patches)
+        status = shoal_take_patches(call, jacobi, patches);
+    else if (a->rows)
         status = shoal_choose_blocks(call, jacobi, options);
     if (!status)
         status = invert_and_report(call, made, jacobi->matrix->values, report);
     return shoal_deliver_operator(call, status, made, m);
 }
 
+shoal_status shoal_block_jacobi_create(shoal_queue queue, shoal_operator a,
+                                       const shoal_block_jacobi_options *options, shoal_operator *m,
+                                       shoal_block_jacobi_report *report) {
+    const routine_call *call = THIS_CALL(queue);
+    options = options ? options : &defaults;
+    return shoal_check_new_operator(call, "m", m) && check_matrix(call, a) && check_options(call, options) &&
+                   shoal_check_blocking(call, options, a->rows)
+               ? create(call, a, NULL, options, m, report)
+               : SHOAL_ERROR_INVALID_ARGUMENT;
+}
+
+shoal_status shoal_schwarz_create(shoal_queue queue, shoal_operator a, const shoal_patches *patches,
+                                  const shoal_block_jacobi_options *options, shoal_operator *m,
+                                  shoal_block_jacobi_report *report) {
+    const routine_call *call = THIS_CALL(queue);
+    options = options ? options : &defaults;
+    return shoal_check_new_operator(call, "m", m) && check_matrix(call, a) &&
+                   shoal_check_patches(call, patches, a->rows) && check_options(call, options) &&
+                   (!(options->blocking || options->size || options->sizes || options->count) ||
+                    REFUSE(
+                        call,
+                        "the patches are the blocks, so options->blocking, size, sizes and count must be 0"))
+               ? create(call, a, patches, options, m, report)
+               : SHOAL_ERROR_INVALID_ARGUMENT;
+}
+
+static bool check_values(const routine_call *call, shoal_operator m, const void *values) {
+    const block_jacobi *jacobi = (const block_jacobi *)m;
+    if (jacobi->source->is_copy)
+        return !values || REFUSE(call, "values must be NULL, since m's matrix keeps its own; call "
+                                       "shoal_matrix_refresh on that first");
+    return jacobi->matrix->entries == 0 || shoal_check_pointer(call, "values", values, real_bytes_of(m));
+}
+
 shoal_status shoal_refresh_inverses(const routine_call *call, sparse_precision precision, shoal_operator m,
                                     const void *values, shoal_block_jacobi_report *report) {
-    if (!check_block_jacobi(call, m, precision) ||
-        (((const block_jacobi *)m)->matrix->entries > 0 &&
-         !shoal_check_pointer(call, "values", values, real_bytes_of(m))))
+    if (!check_block_jacobi(call, m, precision) || !check_values(call, m, values))
         return SHOAL_ERROR_INVALID_ARGUMENT;
     const shoal_status status = shoal_wait(call);
-    return status ? status : invert_and_report(call, m, values, report);
+    return status ? status
+                  : invert_and_report(call, m, values ? values : ((const block_jacobi *)m)->matrix->values,
+                                      report);
 }
 
 shoal_status shoal_block_jacobi_get_blocks(shoal_queue queue, shoal_operator m, int first, int count,

@@ -128,6 +128,9 @@ shoal_status shoal_choose_blocks(const routine_call *call, block_jacobi *jacobi,
                                  const shoal_block_jacobi_options *options) {
     if (options->blocking == SHOAL_BLOCKS_UNIFORM)
         return make_uniform(call, jacobi, options->size ? options->size : jacobi->matrix->block_size);
+    /* All the rows of a dense matrix match. */
+    if (options->blocking == SHOAL_BLOCKS_DETECTED && jacobi->matrix->dense_ld)
+        return make_uniform(call, jacobi, limit_for(options->size, 1));
     const shoal_status status =
         options->blocking == SHOAL_BLOCKS_GIVEN
             ? take_sizes(call, jacobi, options->sizes, options->count)

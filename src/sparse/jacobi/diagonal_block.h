@@ -38,8 +38,8 @@ enum { MOST_AT_ONCE = 8 };
 
 /* Scaled so that no row's sum overflows. */
 PORTABLE double scaled_magnitude(scalar value) {
-    const double re = fabs((double)real_part(value)) * 0x1p-9;
-    return IS_COMPLEX ? re + fabs((double)imaginary_part(value)) * 0x1p-9 : re;
+    const double re = fabs((double)real_part(value)) * 0x1p-11;
+    return IS_COMPLEX ? re + fabs((double)imaginary_part(value)) * 0x1p-11 : re;
 }
 
 PORTABLE double scaled_row_sum(const scalar *matrix, int size, int i) {
@@ -78,7 +78,7 @@ PORTABLE block_measures measures_from(double block_norm, int info, int size) {
 }
 
 PORTABLE double condition_in(const block_measures *measures) {
-    return measures->block_norm * measures->inverse_norm * 0x1p18;
+    return measures->block_norm * measures->inverse_norm * 0x1p22;
 }
 
 /* The sum of all |a(j, i) inverse(i, j)| is the condition number of the determinant under relative changes of
@@ -119,7 +119,7 @@ PORTABLE uint8_t verdict_on(const block_measures *measures, double storage_toler
         return pack_verdict(SHOAL_BLOCK_NEARLY_SINGULAR, STORED_IN_FULL);
     return pack_verdict(
         SHOAL_BLOCK_REGULAR,
-        shortest_format(condition_in(measures), measures->inverse_norm * 0x1p9, storage_tolerance));
+        shortest_format(condition_in(measures), measures->inverse_norm * 0x1p11, storage_tolerance));
 }
 
 PORTABLE scalar reciprocal_or_one(scalar value) {
@@ -143,7 +143,7 @@ PORTABLE void finish_block(const setup_round *round, const diagonal_block *block
     if (!round->stores)
         return;
     const storage_format format =
-        round->layout.tags ? unpack_tag(round->layout.tags[block->first_row]).format : STORED_IN_FULL;
+        round->layout.tags ? tag_of(&round->layout, block->first_row).format : STORED_IN_FULL;
     for (int i = offset; i < size; i += step)
         for (int j = 0; j < size; j++)
             store_entry(block->stored, i + j * size, format, block->inverse[i + j * size]);

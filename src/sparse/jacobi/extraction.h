@@ -135,6 +135,55 @@ PORTABLE double extract_block(const sparse_view *matrix, const diagonal_block *b
     return norm;
 }
 
+/* Where `wanted` is among rising rows, or -1. */
+PORTABLE int place_among(const int *rows, int count, int wanted) {
+    int low = 0;
+    for (int high = count - 1; low < high;) {
+        const int middle = (low + high) / 2;
+        if (rows[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return rows[low] == wanted ? low : -1;
+}
+
+/* For a patch, or a block of a dense matrix. `rows` are those of the first. */
+PORTABLE double extract_searched_row(const sparse_view *matrix, const int *rows, const diagonal_block *block,
+                                     int i) {
+    const int size = block->size, own = rows ? rows[i] : block->first_row + i;
+    const scalar *dense = (const scalar *)matrix->values;
+    for (int j = 0; j < size; j++)
+        block->a[i + j * size] =
+            matrix->dense_ld
+                ? dense[own + (int64_t)(rows ? rows[j] : block->first_row + j) * matrix->dense_ld]
+                : scalar_of(0, 0);
+    if (rows && !matrix->dense_ld) {
+        const sparse_row row = row_of(matrix, own);
+        for (int64_t k = 0; k < row.length; k++)
+            for (int within = 0; within < row.side; within++) {
+                const int j = place_among(rows, size, (row.columns[k] - matrix->base) * row.side + within);
+                if (j >= 0)
+                    block->a[i + j * size] =
+                        block->a[i + j * size] +
+                        row.values[k * row.side * row.side + (int64_t)within * row.across];
+            }
+    }
+    return scaled_row_sum(block->a, size, i);
+}
+
+/* extract_block for any round. */
+PORTABLE double extract_for_round(const setup_round *round, const diagonal_block *block, int offset,
+                                  int step) {
+    if (!round->patch_rows && !round->matrix.dense_ld)
+        return extract_block(&round->matrix, block, offset, step, MOST_AT_ONCE);
+    const int *rows = round->patch_rows ? round->patch_rows + block->first_row : NULL;
+    double norm = 0;
+    for (int i = offset; i < block->size; i += step)
+        norm = norm_with_row(norm, extract_searched_row(&round->matrix, rows, block, i));
+    return norm;
+}
+
 /* Leaves what geinv and the judgement need to know of a block. */
 PORTABLE void announce_block(const setup_round *round, int index, const diagonal_block *block, double norm) {
     round->norms[index] = norm;

@@ -3,18 +3,15 @@
 #ifndef SHOAL_SPARSE_JACOBI_FORMATS_H
 #define SHOAL_SPARSE_JACOBI_FORMATS_H
 
-#include "common/portable.h"
 #include "sparse/jacobi/layout.h"
+#include "sparse/short_reals.h"
 
 PORTABLE real load_real(const void *block, int index, storage_format format) {
     if (format == STORED_IN_FULL)
         return ((const real *)block)[index];
     if (format == STORED_AS_FLOAT)
         return ((const float *)block)[index];
-    const uint32_t bits = (uint32_t)((const uint16_t *)block)[index] << 16;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return from_bfloat16(((const uint16_t *)block)[index]);
 }
 
 PORTABLE scalar load_entry(const void *block, int index, storage_format format) {
@@ -24,17 +21,12 @@ PORTABLE scalar load_entry(const void *block, int index, storage_format format) 
 }
 
 PORTABLE void store_real(void *block, int index, storage_format format, real value) {
-    if (format == STORED_IN_FULL) {
+    if (format == STORED_IN_FULL)
         ((real *)block)[index] = value;
-    } else if (format == STORED_AS_FLOAT) {
+    else if (format == STORED_AS_FLOAT)
         ((float *)block)[index] = (float)value;
-    } else {
-        const float single = (float)value;
-        uint32_t bits;
-        memcpy(&bits, &single, sizeof bits);
-        ((uint16_t *)block)[index] =
-            (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16); /* to nearest even */
-    }
+    else
+        ((uint16_t *)block)[index] = to_bfloat16((float)value);
 }
 
 PORTABLE void store_entry(void *block, int index, storage_format format, scalar value) {

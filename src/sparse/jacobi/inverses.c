@@ -6,6 +6,7 @@
 #include "sparse/jacobi/inverses.h"
 #include "common/front_end.h"
 #include "core/rounds.h"
+#include "host/scalar.h"
 #include "sparse/jacobi/jacobi.h"
 
 #include <shoal/gesv.h>
@@ -36,6 +37,8 @@ static size_t place_tables(block_jacobi *jacobi, void *tables) {
         layout->starts = next_part(&parts, ((size_t)layout->count + 1) * sizeof(int));
     if (jacobi->host_starts || is_adaptive(jacobi)) {
         layout->tags = next_part(&parts, (size_t)layout->n * sizeof(uint16_t));
+        layout->tag_tops =
+            next_part(&parts, layout->largest > LARGEST_WITH_SHORT_TAGS ? (size_t)layout->n : 0);
         layout->slices = next_part(&parts, slice_count(layout) * sizeof(slice));
     }
     return parts.used;
@@ -45,6 +48,7 @@ static storage_format format_of(const uint8_t *verdicts, int block) {
     return verdicts ? format_in(verdicts[block]) : STORED_IN_FULL;
 }
 
+/* The tags' tops follow them. */
 static void describe_blocks(const block_jacobi *jacobi, const uint8_t *verdicts, uint16_t *tags,
                             slice *slices) {
     slice next = {jacobi->layout.storage, 0};
@@ -56,7 +60,9 @@ static void describe_blocks(const block_jacobi *jacobi, const uint8_t *verdicts,
         next.address = own.address ? own.address + stored_bytes(&jacobi->layout, size, format) : NULL;
         next.first_entry += (int64_t)size * size;
         for (int i = 0; i < size; i++) {
-            tags[first + i] = pack_tag(i, size, format);
+            const int tag = pack_tag(i, size, format);
+            tags[first + i] = (uint16_t)tag;
+            ((uint8_t *)(tags + jacobi->layout.n))[first + i] = (uint8_t)(tag >> 16);
             if ((first + i) % SLICE_ROWS == 0)
                 slices[(first + i) / SLICE_ROWS] = i == 0 ? own : next;
         }
@@ -117,7 +123,8 @@ static size_t round_bytes(const routine_call *call, const block_jacobi *jacobi) 
 }
 
 static bool takes_one_step(const routine_call *call, const block_jacobi *jacobi) {
-    return on_gpu(call) && jacobi->layout.largest <= LARGEST_IN_ONE_STEP;
+    return !IS_COMPLEX && on_gpu(call) && jacobi->layout.largest <= LARGEST_IN_ONE_STEP && !jacobi->spread &&
+           !jacobi->matrix->dense_ld;
 }
 
 /* The scratch that a pass needs. */
@@ -176,6 +183,7 @@ static shoal_status run_rounds(const routine_call *call, const block_jacobi *jac
 static shoal_status run_pass(const routine_call *call, const block_jacobi *jacobi, setup_pass *pass,
                              void *scratch) {
     setup_round round = {.matrix = *jacobi->matrix,
+                         .patch_rows = jacobi->spread ? arrays_of(jacobi->spread)->column : NULL,
                          .layout = jacobi->layout,
                          .count = jacobi->layout.count,
                          .verdicts = pass->verdicts,
@@ -186,7 +194,7 @@ static shoal_status run_pass(const routine_call *call, const block_jacobi *jacob
     shoal_status status = shoal_clear(call, round.tally, sizeof(block_tally));
     if (!status && !takes_one_step(call, jacobi))
         status = run_rounds(call, jacobi, pass, &round, scratch);
-#if SHOAL_HAS_GPU_KERNELS
+#if SHOAL_HAS_GPU_KERNELS && (defined(SHOAL_PRECISION_S) || defined(SHOAL_PRECISION_D))
     else if (!status)
         status = TYPED(set_up_in_one_step_cuda)(call, &round);
 #endif
@@ -199,7 +207,7 @@ static shoal_status lay_out(const routine_call *call, block_jacobi *jacobi, cons
                             int64_t bytes, int64_t *peak) {
     inverse_layout *layout = &jacobi->layout;
     const size_t rows = layout->tags ? (size_t)layout->n : 0, slices = layout->tags ? slice_count(layout) : 0;
-    uint16_t *host_tags = shoal_host_array(call, rows, sizeof(uint16_t));
+    uint16_t *host_tags = shoal_host_array(call, rows, sizeof(uint16_t) + 1);
     slice *host_slices = shoal_host_array(call, slices, sizeof(slice));
     shoal_status status = host_tags && host_slices ? SHOAL_SUCCESS : SHOAL_ERROR_OUT_OF_MEMORY;
     void *storage = NULL;
@@ -215,6 +223,8 @@ static shoal_status lay_out(const routine_call *call, block_jacobi *jacobi, cons
         describe_blocks(jacobi, verdicts, host_tags, host_slices);
         status = first_failure(shoal_transfer(call, layout->tags, host_tags, rows * sizeof(uint16_t)),
                                shoal_transfer(call, layout->slices, host_slices, slices * sizeof(slice)));
+        if (!status && layout->tag_tops)
+            status = shoal_transfer(call, layout->tag_tops, host_tags + rows, rows);
     }
     free(host_tags);
     free(host_slices);

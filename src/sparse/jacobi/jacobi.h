@@ -15,6 +15,7 @@ typedef struct {
 /* Set-up takes the blocks in rounds that fit its scratch: it extracts, inverts and judges them. */
 typedef struct {
     sparse_view matrix;
+    const int *patch_rows; /* NULL, or the matrix's row for each of the layout's */
     inverse_layout layout;
     int first, count;
     int64_t first_entry;
@@ -38,7 +39,7 @@ SHOAL_INTERNAL shoal_status TYPED(extract_blocks_cuda)(const routine_call *call,
 SHOAL_INTERNAL shoal_status TYPED(judge_blocks_host)(const routine_call *call, const setup_round *round);
 SHOAL_INTERNAL shoal_status TYPED(judge_blocks_cuda)(const routine_call *call, const setup_round *round);
 
-/* On a GPU, small blocks take the three steps of a round at once, without its arrays. */
+/* On a GPU, small real blocks take the three steps of a round at once, without its arrays. */
 enum { LARGEST_IN_ONE_STEP = 8 };
 SHOAL_INTERNAL shoal_status TYPED(set_up_in_one_step_cuda)(const routine_call *call,
                                                            const setup_round *round);

@@ -37,8 +37,10 @@ shoal_status TYPED(judge_blocks_cuda)(const routine_call *call, const setup_roun
     return over_round<JudgeBlocks>(call, *round);
 }
 
+#if defined(SHOAL_PRECISION_S) || defined(SHOAL_PRECISION_D)
 shoal_status TYPED(set_up_in_one_step_cuda)(const routine_call *call, const setup_round *round) {
     return tuning::with_row(tuning::SetUpInOneStep<scalar>{}, round->layout.largest, [&](auto row) {
         return launch<SetUpInOneStep<scalar, decltype(row)>>(call, *round, all_blocks(round->count));
     });
 }
+#endif

@@ -25,7 +25,7 @@ static void apply_run(const void *context, int64_t run, void *scratch) {
     const char *inverse = place_of(layout, first_row_of(layout, first)).address;
     for (int block = first; block < end_of_run(run, BLOCKS_PER_RUN, layout->count); block++) {
         const int row = first_row_of(layout, block), size = first_row_of(layout, block + 1) - row;
-        const storage_format format = layout->tags ? unpack_tag(layout->tags[row]).format : STORED_IN_FULL;
+        const storage_format format = layout->tags ? tag_of(layout, row).format : STORED_IN_FULL;
         for (int64_t v = 0; v < vectors->count; v++)
             apply_block(inverse, size, format, vectors->trans,
                         (const scalar *)vectors->x + v * vectors->ldx + row,
@@ -50,7 +50,7 @@ static void extract_one(const void *context, int64_t index, void *scratch) {
     (void)scratch;
     const setup_round *round = context;
     const diagonal_block block = block_of(round, (int)index);
-    announce_block(round, (int)index, &block, extract_block(&round->matrix, &block, 0, 1, MOST_AT_ONCE));
+    announce_block(round, (int)index, &block, extract_for_round(round, &block, 0, 1));
 }
 
 shoal_status TYPED(extract_blocks_host)(const routine_call *call, const setup_round *round) {

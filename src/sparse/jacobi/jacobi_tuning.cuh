@@ -21,11 +21,10 @@ using Transposed = SizeClasses<ApplyRow<UpTo{12}, Terms{sizeof(T) == 16 ? 4 : 8}
                                ApplyRow<Lanes{4}, Terms{sizeof(T) == 16 ? 2 : 4}, ResidentWarps{16}>>;
 using TransposedToSeveral = ApplyRow<Lanes{4}, Terms{1}, Vectors{2}>;
 
-template <class T, int Warps> constexpr ResidentWarps unless_widest{sizeof(T) == 16 ? 0 : Warps};
 template <class T>
 using SetUpInOneStep = std::conditional_t<
     !std::is_same_v<T, double>,
-    SizeClasses<Row<UpTo{4}, unless_widest<T, 40>>, Row<UpTo{LARGEST_IN_ONE_STEP}, unless_widest<T, 32>>>,
+    SizeClasses<Row<UpTo{4}, ResidentWarps{40}>, Row<UpTo{LARGEST_IN_ONE_STEP}, ResidentWarps{32}>>,
     SizeClasses<Row<UpTo{3}, ResidentWarps{40}>, Row<UpTo{4}, ResidentWarps{40}>,
                 Row<UpTo{6}, ResidentWarps{32}>, Row<UpTo{LARGEST_IN_ONE_STEP}, ResidentWarps{32}>>>;
 using SetUpInRounds = SizeClasses<Row<UpTo{16}, Lanes{16}>, Row<Lanes{32}>>;

@@ -2,7 +2,7 @@
  *
  * Uniform blocks in full precision need no tables. Otherwise each row has a 16-bit tag, and each slice of 32
  * rows knows where the first block that starts in or after it is. That takes 2.5 bytes a row, and lets a warp
- * find its rows' blocks with one round of loads. */
+ * find its rows' blocks with one round of loads. Blocks above 128 need another byte for each tag. */
 #ifndef SHOAL_SPARSE_JACOBI_LAYOUT_H
 #define SHOAL_SPARSE_JACOBI_LAYOUT_H
 
@@ -12,7 +12,7 @@
 
 typedef enum { STORED_IN_FULL, STORED_AS_FLOAT, STORED_AS_BFLOAT16 } storage_format;
 
-enum { SLICE_ROWS = 32 };
+enum { SLICE_ROWS = 32, LARGEST_WITH_SHORT_TAGS = 128 };
 
 typedef struct {
     char *address;       /* not an offset, so that a captured graph survives a move of the storage */
@@ -23,7 +23,8 @@ typedef struct {
     int n, count, largest;
     int *starts; /* count + 1 rows; NULL if all blocks but the last have `largest` rows */
     void *storage;
-    uint16_t *tags; /* NULL with the slices */
+    uint16_t *tags;    /* NULL with the slices */
+    uint8_t *tag_tops; /* their bits above those 16, or NULL */
     slice *slices;
     int real_bytes, parts; /* of an element in full precision */
 } inverse_layout;
@@ -34,12 +35,15 @@ typedef struct {
     storage_format format;
 } row_tag;
 
-SHOAL_SHARED_CODE uint16_t pack_tag(int position, int size, storage_format format) {
-    return (uint16_t)(position | (size - 1) << 7 | (int)format << 14);
+SHOAL_SHARED_CODE int pack_tag(int position, int size, storage_format format) {
+    return (position & 127) | ((size - 1) & 127) << 7 | (int)format << 14 | position >> 7 << 16 |
+           (size - 1) >> 7 << 18;
 }
 
-SHOAL_SHARED_CODE row_tag unpack_tag(int bits) {
-    const row_tag tag = {bits & 127, (bits >> 7 & 127) + 1, (storage_format)(bits >> 14)};
+SHOAL_SHARED_CODE row_tag tag_of(const inverse_layout *layout, int row) {
+    const int bits = layout->tags[row], top = layout->tag_tops ? layout->tag_tops[row] : 0;
+    const row_tag tag = {(bits & 127) | (top & 3) << 7, ((bits >> 7 & 127) | top >> 2 << 7) + 1,
+                         (storage_format)(bits >> 14)};
     return tag;
 }
 
@@ -88,7 +92,7 @@ SHOAL_SHARED_CODE slice place_of(const inverse_layout *layout, int first_row) {
     }
     slice place = layout->slices[first_row / SLICE_ROWS];
     for (int row = first_row - first_row % SLICE_ROWS; row < first_row;) {
-        const row_tag tag = unpack_tag(layout->tags[row]);
+        const row_tag tag = tag_of(layout, row);
         if (tag.position == 0) {
             place.address += stored_bytes(layout, tag.size, tag.format);
             place.first_entry += (int64_t)tag.size * tag.size;

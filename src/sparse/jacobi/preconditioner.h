@@ -9,8 +9,9 @@
 typedef struct {
     struct shoal_operator_state base;
     shoal_operator source;
-    const sparse_view *matrix; /* the source's */
-    void *tables;              /* in the queue's memory */
+    const sparse_view *matrix;  /* the source's */
+    shoal_operator spread, sum; /* only with patches */
+    void *tables;               /* in the queue's memory */
     inverse_layout layout;
     int *host_starts; /* a copy of the layout's */
     int64_t entries, storage_bytes, table_bytes;

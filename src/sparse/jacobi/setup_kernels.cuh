@@ -55,8 +55,8 @@ template <class T, int Lanes> struct ExtractBlocks : SetupKernel<T, Lanes, 32> {
         const auto group = ExtractBlocks::group_of(cta, all_blocks(round.count));
         const int index = static_cast<int>(group.block), first = ExtractBlocks::first_row_for(group);
         const diagonal_block block = block_of(&round, index);
-        const double norm = ExtractBlocks::largest_over(
-            group, extract_block(&round.matrix, &block, first, Lanes, MOST_AT_ONCE));
+        const double norm =
+            ExtractBlocks::largest_over(group, extract_for_round(&round, &block, first, Lanes));
         if (first == 0)
             announce_block(&round, index, &block, norm);
     }

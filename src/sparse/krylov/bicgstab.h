@@ -47,27 +47,38 @@ PORTABLE void finish_omega(const sweep_problem *sweep, const double *sums) {
         sweep->state->omega = sums[2] == 0 ? wide_of(0, 0) : wide_of(sums[0] / sums[2], sums[1] / sums[2]);
 }
 
-/* x += omega z, r -= omega t; shadow^H r, |r|^2 */
-PORTABLE void step_by_omega(const sweep_problem *sweep, sweeper *own, int64_t i) {
+/* x += size z, r -= size product; shadow^H r, |r|^2 */
+PORTABLE void step_and_meet_shadow(const sweep_problem *sweep, sweeper *own, int64_t i, scalar size,
+                                   const scalar *product, bool keeps_candidate) {
     const double factor = norm_factor(own, weight_of(sweep, i));
     const scalar shadow = sweep->shadow[i],
-                 r = take_step(sweep, own->omega, sweep->t, own->unscale, false, i);
+                 r = take_step(sweep, size, product, own->unscale, keeps_candidate, i);
     add_dot(own->sums, shadow, weighted(r, factor));
     own->sums[2] += scaled_square(r, factor);
 }
 
-PORTABLE void finish_bicg_step(const sweep_problem *sweep, const double *sums) {
+PORTABLE void step_by_omega(const sweep_problem *sweep, sweeper *own, int64_t i) {
+    step_and_meet_shadow(sweep, own, i, own->omega, sweep->t, false);
+}
+
+/* Ends the iteration of such a step. Unless that halts the cycle, beta becomes the new rho over the old. */
+PORTABLE void advance_rho(const sweep_problem *sweep, const double *sums) {
     krylov_state *state = sweep->state;
     const wide rho = wide_of(sums[0], sums[1]);
     end_iteration(sweep, sqrt(sums[2]));
-    if (state->halted)
-        return;
     /* With a rho that is all rounding error the method would wander, and a fresh start is quicker. */
     const double size = modulus(rho) <= DBL_EPSILON * state->norm * sqrt(sums[2]) ? 0 : modulus(rho);
-    if (!can_divide_by(state, size) || !can_divide_by(state, modulus(state->omega)))
+    if (state->halted || !can_divide_by(state, size))
         return;
-    state->beta = product_of(ratio(rho, state->rho), ratio(state->alpha, state->omega));
+    state->beta = ratio(rho, state->rho);
     state->rho = rho;
+}
+
+PORTABLE void finish_bicg_step(const sweep_problem *sweep, const double *sums) {
+    krylov_state *state = sweep->state;
+    advance_rho(sweep, sums);
+    if (!state->halted && can_divide_by(state, modulus(state->omega)))
+        state->beta = product_of(state->beta, ratio(state->alpha, state->omega));
 }
 
 DEFINE_SWEEP(bicg_direction, turn_bicg_direction, UNLESS_HALTED)
@@ -95,15 +106,8 @@ static void iterate_bicgstab(sequence *steps, int index) {
     bicg_step(steps);
 }
 
-/* Its residual may rise on the way, so any iteration counts as progress. */
-static bool bicgstab_can_recover(const krylov_state *ended, bool has_gained) {
-    (void)has_gained;
-    return ended->cycle_iterations > 0;
-}
-
-static const krylov_method bicgstab = {.place_vectors = place_bicgstab_vectors,
-                                       .iterate = iterate_bicgstab,
-                                       .can_recover = bicgstab_can_recover};
+static const krylov_method bicgstab = {
+    .place_vectors = place_bicgstab_vectors, .iterate = iterate_bicgstab, .can_recover = has_iterated};
 #endif
 
 #endif

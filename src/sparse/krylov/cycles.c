@@ -12,17 +12,28 @@ enum { SHORTEST_BURST = 4 };
  * replace a good candidate by a bad one. */
 static const double alarming_rise = 1e3;
 
+/* The residuals of a method that drifts are believed over this range within one cycle. Below it the cycle
+ * ends, and above it the next starts from the best x. */
+static double believed_range(void) {
+    return pow(REAL_EPSILON, -0.75);
+}
+
 typedef struct {
     const krylov_method *method;
     sequence start;
     krylov_state state;  /* as of the last look */
     residual_norms best; /* of best_x */
     double last_checked; /* the estimate of the last x that was checked */
+    int last_cycle;      /* its iterations */
 } solve_run;
+
+static bool must_stop(const solve_run *run) {
+    return atomic_load(&run->start.solver->must_stop);
+}
 
 static void tell_monitor(const solve_run *run, int iteration) {
     shoal_solver solver = run->start.solver;
-    if (solver->monitor)
+    if (solver->monitor && !must_stop(run))
         solver->monitor(solver->monitor_context, iteration, run->state.history[iteration % LONGEST_BURST]);
 }
 
@@ -32,10 +43,13 @@ static shoal_status look(solve_run *run, shoal_status enqueued) {
                     : shoal_transfer(run->start.call, &run->state, run->start.sweep.state, sizeof run->state);
 }
 
-/* Bursts grow with the count, so that the launches past the end stay a small share. */
+/* Bursts grow with the count, so that the launches past the end stay a small share. At the limit of rounding,
+ * cycle after cycle ends at once, so a burst also keeps to the length of this cycle or the last. */
 static int burst_length(const solve_run *run) {
     const sweep_problem *sweep = &run->start.sweep;
-    const int wanted = run->state.iterations / 4;
+    const int so_far = run->state.cycle_iterations,
+              cycle = so_far > run->last_cycle ? so_far : run->last_cycle;
+    const int wanted = run->state.iterations / 4 < cycle ? run->state.iterations / 4 : cycle;
     int burst = !on_gpu(run->start.call)  ? 1
                 : wanted < SHORTEST_BURST ? SHORTEST_BURST
                 : wanted < LONGEST_BURST  ? wanted
@@ -51,7 +65,7 @@ static bool should_check_candidate(const solve_run *run) {
     const krylov_state *state = &run->state;
     const double estimate = state->candidate_estimate;
     return estimate < run->last_checked && estimate < 2 * larger_norm(run->best) &&
-           !(state->estimate <= estimate * (state->halted ? 1 : alarming_rise));
+           !(state->estimate <= estimate * (state->halted || must_stop(run) ? 1 : alarming_rise));
 }
 
 static shoal_status check_candidate(solve_run *run) {
@@ -77,7 +91,8 @@ static shoal_status run_cycle(solve_run *run) {
     const krylov_state *state = &run->state;
     shoal_status status = SHOAL_SUCCESS;
     run->last_checked = state->estimate;
-    while (!status && !state->halted) {
+    bool returns_to_best = false;
+    while (!status && !state->halted && !must_stop(run) && !returns_to_best) {
         const int burst = burst_length(run);
         int told = state->iterations;
         for (int i = 0; i < burst && !status; i++)
@@ -87,6 +102,12 @@ static shoal_status run_cycle(solve_run *run) {
             tell_monitor(run, ++told);
         if (!status && should_check_candidate(run))
             status = check_candidate(run);
+        returns_to_best =
+            run->method->drifts && state->estimate > believed_range() * state->candidate_estimate;
+    }
+    if (!status && returns_to_best) {
+        run->start.sweep.attempt++;
+        return enqueue_copy(run->start, run->start.sweep.x, run->start.best_x);
     }
     if (status || state->halted == CYCLE_IS_NOT_FINITE || !run->method->end_cycle || !state->cycle_iterations)
         return status;
@@ -102,6 +123,8 @@ static bool is_over(const solve_run *run, const krylov_state *ended, bool has_ga
     const sweep_problem *sweep = &run->start.sweep;
     if (larger_norm(run->best) <= sweep->tolerance)
         *reason = SHOAL_STOP_CONVERGED;
+    else if (must_stop(run))
+        *reason = SHOAL_STOP_REQUESTED;
     else if (!isfinite(larger_norm(run->state.checked)) || ended->halted == CYCLE_IS_NOT_FINITE)
         *reason = SHOAL_STOP_NOT_FINITE;
     else if (run->state.estimate == 0 ||
@@ -131,6 +154,7 @@ static shoal_status run_cycles(solve_run *run, shoal_stop_reason *reason) {
         if (is_over(run, &ended, run->state.estimate < last_start, reason))
             return is_best ? SHOAL_SUCCESS : enqueue_copy(run->start, x, run->start.best_x);
         last_start = run->state.estimate;
+        run->last_cycle = ended.cycle_iterations;
         status = is_best ? enqueue_copy(run->start, run->start.best_x, x) : SHOAL_SUCCESS;
         if (!status)
             status = run_cycle(run);
@@ -143,6 +167,8 @@ shoal_status TYPED(iterate)(const krylov_method *method, const sequence *start, 
     const routine_call *call = start->call;
     solve_run run = {.method = method, .start = *start};
     sweep_problem *sweep = &run.start.sweep;
+    /* Below this an estimate has long left the true residual behind, and would only underflow. */
+    sweep->most_gain = method->drifts ? 1 / believed_range() : REAL_EPSILON * 0x1p-8;
     shoal_status status = sweep->n ? look(&run, enqueue_measures(run.start)) : SHOAL_SUCCESS;
     if (status)
         return status;

@@ -1,4 +1,4 @@
-/* Restarted GMRES, preconditioned on the right. */
+/* Restarted GMRES, preconditioned on the right. The flexible form keeps each preconditioned vector. */
 #ifndef SHOAL_SPARSE_KRYLOV_GMRES_H
 #define SHOAL_SPARSE_KRYLOV_GMRES_H
 
@@ -115,13 +115,18 @@ DEFINE_SWEEP(gmres_combine, combine_basis, EVEN_IF_HALTED)
 DEFINE_SWEEP(gmres_correct, correct_x, EVEN_IF_HALTED)
 
 #ifndef __cplusplus
+enum { USUAL_RESTART = 50, LARGEST_RESTART = 1000 };
+
 static void place_gmres_vectors(sequence *steps, memory_parts *parts) {
     sweep_problem *sweep = &steps->sweep;
-    const size_t length = (size_t)sweep->small.length, before = parts->used;
-    steps->preconditioned = next_vector(steps, parts);
-    const size_t padded_vector = parts->used - before;
-    sweep->basis_ld = (int64_t)(padded_vector / sizeof(scalar));
-    sweep->r = sweep->q = sweep->basis = next_part(parts, padded_vector * (length + 1));
+    const int wanted = steps->solver->restart ? steps->solver->restart : USUAL_RESTART;
+    sweep->small.length = wanted < sweep->n ? wanted : sweep->n;
+    const size_t length = (size_t)sweep->small.length;
+    if (steps->solver->method == SHOAL_SOLVER_FGMRES && steps->solver->m)
+        sweep->directions = next_basis(steps, parts, sweep->small.length);
+    else
+        steps->preconditioned = next_vector(steps, parts);
+    sweep->r = sweep->q = sweep->basis = next_basis(steps, parts, sweep->small.length + 1);
     sweep->small.triangle = next_part(parts, length * length * sizeof(wide));
     sweep->small.right_side = next_part(parts, (length + 1) * sizeof(wide));
     sweep->small.projections = next_part(parts, length * sizeof(wide));
@@ -138,6 +143,8 @@ static void iterate_gmres(sequence *steps, int index) {
     sweep_problem *next = &steps->sweep;
     next->r = basis_vector(steps, index);
     gmres_normalise(steps);
+    if (next->directions)
+        steps->preconditioned = next->directions + index * next->basis_ld;
     multiply_preconditioned(steps, next->r, basis_vector(steps, index + 1));
     next->r = basis_vector(steps, index + 1);
     for (int pass = 0; pass < 2; pass++) {
@@ -159,8 +166,11 @@ static void end_gmres_cycle(sequence *steps, int iterations) {
                                         small->length, 0, (shoal_complex_double *)small->right_side, 1, 0, 1);
     steps->sweep.r = basis_vector(steps, iterations);
     steps->sweep.count = iterations;
+    if (steps->sweep.directions)
+        steps->sweep.basis = steps->sweep.directions, steps->sweep.z = steps->sweep.r;
     gmres_combine(steps);
-    precondition(steps, steps->sweep.r);
+    if (!steps->sweep.directions)
+        precondition(steps, steps->sweep.r);
     gmres_correct(steps);
 }
 
@@ -169,7 +179,7 @@ static bool gmres_can_recover(const krylov_state *ended, bool has_gained) {
     return has_gained;
 }
 
-static const krylov_method gmres = {.restarts = true,
+static const krylov_method gmres = {.largest_restart = LARGEST_RESTART,
                                     .place_vectors = place_gmres_vectors,
                                     .iterate = iterate_gmres,
                                     .end_cycle = end_gmres_cycle,

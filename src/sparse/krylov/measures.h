@@ -16,16 +16,6 @@ enum { FAR_FROM_TYPICAL = 4 * CODES_PER_DOUBLING };
 /* A probe shows a row at least as large as its largest entry half of the time. */
 enum { PROBES_FOR_WEIGHTS = 8 };
 
-/* An element of a probe: a vector of fixed pseudo-random numbers with either sign, and sizes from 1/2 to 1.
- * Terms seldom cancel in an operator's product with it, which therefore shows how large they are. */
-PORTABLE real probe_element(int probe, int64_t i) {
-    uint64_t bits = ((uint64_t)probe << 32) + (uint64_t)i + 1;
-    for (int round = 0; round < 3; round++)
-        bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15;
-    const real size = (real)(bits >> 40 | 1 << 23) * (real)0x1p-24;
-    return bits >> 63 ? -size : size;
-}
-
 PORTABLE void fill_probe(const sweep_problem *sweep, sweeper *own, int64_t i) {
     (void)own;
     sweep->z[i] = (sweep->x ? sweep->x[i] : scalar_of(1, 0)) * probe_element(sweep->first, i);
@@ -170,11 +160,10 @@ PORTABLE void reset_state(const sweep_problem *sweep, const double *sums) {
     state->b_in_methods_norm = sqrt(sums[2]);
     set_estimate(state, state->norm);
     state->candidate_estimate = state->estimate;
-    /* The target leaves room for a callback's rounding. Below the second bound the estimate has long left the
-     * true residual behind, and would only underflow. */
+    /* The target leaves room for a callback's rounding. */
     state->cycle_target =
         fmax(sweep->tolerance - fmin(2 * larger_norm(state->rounding), sweep->tolerance * 0.75),
-             state->estimate * REAL_EPSILON * 0x1p-8);
+             state->estimate * sweep->most_gain);
     state->halted = CYCLE_RUNS;
     state->cycle_iterations = 0;
     state->rho = wide_of(sweep->is_plain_cg ? sums[1] : sums[0], 0);
@@ -208,9 +197,9 @@ static void multiply_probe(sequence *steps, int probe, scalar *x) {
 static shoal_status enqueue_measures(sequence steps) {
     shoal_operator a = steps.solver->a;
     uint16_t *weights = steps.sweep.weights;
-    if (weights && a->functions->weigh_rows)
+    if (weights && arrays_of(a))
         steps.status = a->functions->weigh_rows(steps.call, a, weights);
-    for (int probe = 0; weights && !a->functions->weigh_rows && probe < PROBES_FOR_WEIGHTS; probe++) {
+    for (int probe = 0; weights && !arrays_of(a) && probe < PROBES_FOR_WEIGHTS; probe++) {
         multiply_probe(&steps, probe, NULL);
         weigh_by_probe(&steps);
     }
@@ -224,7 +213,7 @@ static shoal_status enqueue_measures(sequence steps) {
 static void check(sequence *steps, scalar *x) {
     shoal_operator a = steps->solver->a;
     const sweep_problem *on = &steps->sweep;
-    if (a->functions->find_residual) {
+    if (arrays_of(a)) {
         steps->status = a->functions->find_residual(steps->call, a, x, on->b, &on->state->scale, on->q);
     } else {
         multiply_probe(steps, 0, x);

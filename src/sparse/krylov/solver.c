@@ -19,9 +19,8 @@ shoal_status shoal_solver_create(shoal_queue queue, shoal_solver_method method, 
     *solver = NULL;
     if (!shoal_check_queue(call) ||
         !shoal_check_range(call, "method", method, SHOAL_SOLVER_JACOBI, LAST_METHOD) ||
-        !shoal_check_operator(call, "a", a, ANY_PRECISION) ||
-        (m && !shoal_check_operator(call, "m", m, a->precision)) ||
-        !(!m || m->n == a->n || REFUSE(call, "m has size %d, but a has size %d", m->n, a->n)))
+        !shoal_check_operator(call, "a", a, ANY_PRECISION) || !shoal_check_square(call, "a", a) ||
+        !shoal_check_preconditioner(call, m, a))
         return SHOAL_ERROR_INVALID_ARGUMENT;
     shoal_solver made = shoal_host_array(call, 1, sizeof *made);
     if (!made)
@@ -41,6 +40,13 @@ shoal_status shoal_solver_set_monitor(shoal_solver solver, shoal_solver_monitor 
         return SHOAL_ERROR_INVALID_ARGUMENT;
     solver->monitor = monitor;
     solver->monitor_context = context;
+    return SHOAL_SUCCESS;
+}
+
+shoal_status shoal_solver_stop(shoal_solver solver) {
+    if (!shoal_check_not_null(THIS_CALL(NULL), "solver", solver))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
+    atomic_store(&solver->must_stop, true);
     return SHOAL_SUCCESS;
 }
 

@@ -6,7 +6,7 @@
 
 #include <shoal/solver.h>
 
-enum { LAST_METHOD = SHOAL_SOLVER_GMRES };
+enum { LAST_METHOD = SHOAL_SOLVER_FGMRES };
 
 struct shoal_solver_state {
     shoal_solver_method method;
@@ -16,6 +16,7 @@ struct shoal_solver_state {
     void *workspace;
     shoal_solver_monitor monitor;
     void *monitor_context;
+    atomic_bool must_stop;
 };
 
 /* Checks `restart` if the method uses it, and allocates the workspace. */

@@ -15,6 +15,7 @@
 enum {
     LONGEST_BURST = 32, /* iterations between two looks of the host */
     PROJECTIONS_PER_SWEEP = 8,
+    MOST_SHADOWS = PROJECTIONS_PER_SWEEP,
     MAX_SUMS = 2 * PROJECTIONS_PER_SWEEP,
     MAX_SWEEP_PARTS = 4096
 };
@@ -44,6 +45,7 @@ typedef struct {
     double curvature; /* CG's last p^H A p */
     wide rho, alpha, beta, omega;
     double history[LONGEST_BURST]; /* the monitor's value for iteration i is at i % LONGEST_BURST */
+    double cg_alphas[LONGEST_BURST], cg_betas[LONGEST_BURST]; /* those of iteration i + 1, likewise */
 } krylov_state;
 
 /* GMRES's least-squares problem, kept triangular by plane rotations. */
@@ -55,11 +57,18 @@ typedef struct {
     double *cosines;
 } least_squares;
 
+/* IDR's projections on its shadow vectors: those of the basis, by columns, and those of r. */
+typedef struct {
+    wide triangle[MOST_SHADOWS][MOST_SHADOWS], of_r[MOST_SHADOWS];
+    wide right[MOST_SHADOWS], coefficients[MOST_SHADOWS];
+} idr_numbers;
+
 typedef struct {
     int n;
     krylov_state *state;
     double *partial_sums; /* MAX_SUMS for each part */
     double tolerance;
+    double most_gain; /* a cycle ends when its estimate has fallen by this factor */
     int max_iterations;
     bool is_plain_cg; /* it has no M, so its step finds rho too */
     /* Badly scaled rows need some M, and W stands in for a missing one. The sweep that makes a vector then
@@ -71,10 +80,14 @@ typedef struct {
     scalar *candidate;
 
     const scalar *b;
-    scalar *x, *r, *p, *q, *z, *t, *shadow;
+    scalar *x, *r, *p, *q, *z, *t, *u, *shadow;
+    const double *dots; /* where a product has left the parts of the sweep's sum, and n counts those */
 
     least_squares small;
-    scalar *basis;
+    idr_numbers *idr;
+    int shadows;
+    int attempt; /* counts the returns to the best x, after each of which CGS and IDR take other shadows */
+    scalar *basis, *directions; /* the second are what IDR and flexible GMRES add to x */
     int64_t basis_ld;
     int first, count; /* the columns of the basis to use; `first` also numbers a probe */
     bool is_second_pass;

@@ -72,6 +72,7 @@ template <class Steps, int When, int Sums> struct Sweep {
         sweeper own = sweeper_for(sweep.state);
         if (When == UNLESS_HALTED && sweep.state->halted)
             return;
+        SHOAL_NO_UNROLL
         for (int64_t i = cta * threads + thread_index(); i < sweep.n; i += int64_t{problem.parts} * threads)
             Steps::on_element(&sweep, &own, i);
         if constexpr (Sums > 0) {

@@ -6,12 +6,14 @@
 #ifndef SHOAL_SPARSE_KRYLOV_SWEEPS_H
 #define SHOAL_SPARSE_KRYLOV_SWEEPS_H
 
-#include "sparse/row_weights.h"
+#include "sparse/krylov/probes.h"
 
 #ifdef __cplusplus
 #include "sparse/krylov/sweep_kernel.cuh"
+#define PORTABLE_NO_UNROLL SHOAL_NO_UNROLL
 #else
 #include "sparse/krylov/sequence.h"
+#define PORTABLE_NO_UNROLL
 #endif
 
 #define DEFINE_SWEEP(name, element, when) DEFINE_SUMMING_SWEEP(name, element, when, 0, finish_nothing)

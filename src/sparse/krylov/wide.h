@@ -2,11 +2,7 @@
 #ifndef SHOAL_SPARSE_KRYLOV_WIDE_H
 #define SHOAL_SPARSE_KRYLOV_WIDE_H
 
-#include "common/portable.h"
-
-typedef struct {
-    double re, im;
-} wide;
+#include "sparse/results.h"
 
 PORTABLE wide wide_of(double re, double im) {
     const wide value = {re, im};
@@ -37,10 +33,6 @@ PORTABLE wide ratio(wide a, wide b) {
     const double size = modulus(b);
     const wide turned = product_of(a, wide_of(b.re / size, -b.im / size));
     return wide_of(turned.re / size, turned.im / size);
-}
-
-PORTABLE scalar narrow(wide value) {
-    return scalar_of((real)value.re, (real)value.im);
 }
 
 PORTABLE wide widened(scalar value, double factor) {

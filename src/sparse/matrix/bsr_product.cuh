@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cuda/launch.cuh"
-#include "sparse/matrix/matrix.h"
+#include "sparse/matrix/products.h"
+#include "sparse/results.h"
 
 namespace shoal {
 
@@ -48,9 +49,9 @@ struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_war
         const int skipped = slot * problem.per_side >> 16, j = slot - skipped * side;
         // Both of the row's ends come in one load.
         const int64_t own_start = start_of(&matrix, smaller<int64_t>(row + smaller(lane, 1), matrix.rows));
-        if (Tuning::rows_ahead > 0 && thread_index() == 0 && row + Tuning::rows_ahead < matrix.rows)
-            prefetch(static_cast<const int *>(matrix.row_start) +
-                     (row + Tuning::rows_ahead) * (matrix.has_wide_starts ? 2 : 1));
+        const int64_t ahead = row + Tuning::ahead;
+        if (Tuning::ahead > 0 && thread_index() == 0 && ahead < matrix.rows)
+            prefetch(static_cast<const int *>(matrix.row_start) + ahead * (matrix.has_wide_starts ? 2 : 1));
         if (row >= matrix.rows)
             return;
         const int64_t first = shuffle(own_start, 0) + skipped, rest = shuffle(own_start, 1) - first;
@@ -59,8 +60,12 @@ struct BsrByColumns : GroupKernel<warp_size, Tuning::warps, Tuning::resident_war
             const T other = shuffle(sum, lane + distance);
             sum = sum + (lane + distance < warp_size ? other : T(0));
         }
-        if (works && slot == 0)
-            static_cast<T *>(problem.vectors.y)[row * side + i] = sum;
+        const bool stores = works && slot == 0;
+        if (stores)
+            put_result(&problem.vectors, row * side + i, 0, sum);
+        if (problem.vectors.dots)
+            put_dot(problem.vectors, cta * Tuning::warps + warp_index(),
+                    stores ? dot_term(problem.vectors, row * side + i, sum) : 0);
     }
 
 private:
@@ -141,7 +146,7 @@ struct BsrByRows : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_wa
         }
         const T sum = sum_each_over_lanes<Lanes>(sums);
         if (works && group.lane < smaller(rows, Rows))
-            static_cast<T *>(problem.vectors.y)[group.block * side + first_row + group.lane] = sum;
+            put_result(&problem.vectors, group.block * side + first_row + group.lane, 0, sum);
     }
 };
 

@@ -30,7 +30,7 @@ struct InspectColumns : GroupKernel<16, 4> {
         const Group group = group_of(cta, all_blocks(runs(problem)));
         if (findings.bad_start_from_end || group.warp_is_idle)
             return;
-        int distance = 0;
+        int distance = 0, following = 0;
         bool is_unsorted = false;
         for (int i = 0; i < ROWS_PER_INSPECTION; i++) {
             const int64_t row = group.block * ROWS_PER_INSPECTION + i;
@@ -42,6 +42,7 @@ struct InspectColumns : GroupKernel<16, 4> {
             if (flags & ROW_HAS_BAD_COLUMN)
                 atomic_max(&findings.bad_column_from_end, static_cast<int>(matrix.rows - row));
             distance = group.any(flags & ROW_DIFFERS) ? 0 : distance + 1;
+            following += !group.any(flags & ROW_STRAYS) && exists;
             if (!exists || group.lane > 0)
                 continue;
             matrix.twin_distance[row] = static_cast<uint8_t>(distance);
@@ -49,6 +50,8 @@ struct InspectColumns : GroupKernel<16, 4> {
             if (start_of(&matrix, row + 1) - start_of(&matrix, row) > matrix.long_row)
                 matrix.long_rows[atomic_add(&findings.long_row_count, 1)] = static_cast<int>(row);
         }
+        if (group.lane == 0 && following > 0)
+            atomic_add(&findings.following_rows, following);
         if (warp_any(is_unsorted) && lane_index() == 0)
             atomic_or(&findings.is_unsorted, 1);
     }

@@ -1,7 +1,7 @@
 // A pass over a matrix's rows, for their weights or for an accurate residual.
 //
-// It runs once in a cycle, so one kernel serves every matrix. A few lanes share the entries or blocks of a
-// row. As in the CSR product, a long row gets a whole CTA at the grid's start.
+// It runs once in a cycle, so one kernel serves every matrix. A few lanes share the entries of a
+// row. A long row gets a whole CTA at the grid's start.
 #pragma once
 
 #include "cuda/launch.cuh"

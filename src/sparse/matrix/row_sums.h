@@ -1,9 +1,9 @@
-/* What a solver needs of one row of a CSR or BSR matrix besides products: its size, and its residual in twice
+/* What a solver needs of one row of a matrix besides products: its size, and its residual in twice
  * double precision. Functions take every `step`-th entry from `offset` on, so that lanes can share a row. */
 #ifndef SHOAL_SPARSE_MATRIX_ROW_SUMS_H
 #define SHOAL_SPARSE_MATRIX_ROW_SUMS_H
 
-#include "sparse/matrix/matrix.h"
+#include "sparse/matrix/products.h"
 #include "sparse/row_weights.h"
 
 /* Stands for sum + error. */
@@ -35,30 +35,58 @@ PORTABLE compensated plus_product(compensated total, double a, double b) {
     return joined(total, product);
 }
 
-/* The row's product with x, or without an x its largest magnitude, in re.sum. */
+/* Unless it multiplies, it keeps the largest magnitude, in re.sum. */
+PORTABLE row_total with_term(row_total total, scalar entry, scalar factor, bool multiplies) {
+    if (!multiplies) {
+        total.re.sum = magnitude(entry) > total.re.sum ? magnitude(entry) : total.re.sum;
+        return total;
+    }
+    total.re = plus_product(total.re, real_part(entry), real_part(factor));
+    if (IS_COMPLEX) {
+        total.re = plus_product(total.re, -imaginary_part(entry), imaginary_part(factor));
+        total.im = plus_product(total.im, real_part(entry), imaginary_part(factor));
+        total.im = plus_product(total.im, imaginary_part(entry), real_part(factor));
+    }
+    return total;
+}
+
+/* A kernel has this many loads in flight. */
+#ifdef __cplusplus
+enum { TERMS_AT_ONCE = IS_COMPLEX ? 3 : 6 };
+#else
+enum { TERMS_AT_ONCE = 1 };
+#endif
+
+/* The row's product with x, or without an x its largest magnitude. */
 PORTABLE row_total total_of_row(const sparse_view *matrix, int row, const scalar *x, int offset, int step) {
-    const int side = matrix->block_size, block_row = row / side,
-              across = matrix->blocks_are_row_major ? 1 : side;
-    const scalar *values =
-        (const scalar *)matrix->values + (int64_t)(row % side) * (matrix->blocks_are_row_major ? side : 1);
+    const bool is_dense = matrix->dense_ld > 0;
+    const int side = matrix->block_size, across = matrix->blocks_are_row_major ? 1 : side;
+    const int blocks_per_step = step / side, columns_per_step = step % side,
+              area = is_dense ? matrix->dense_ld : side * side;
+    const scalar *values = (const scalar *)matrix->values +
+                           (is_dense ? row : row % side * (matrix->blocks_are_row_major ? side : 1));
+    const int64_t end = is_dense ? matrix->columns : start_of(matrix, row / side + 1);
+    int64_t k = (is_dense ? 0 : start_of(matrix, row / side)) + offset / side;
     row_total total = {{0, 0}, {0, 0}};
-    for (int64_t k = start_of(matrix, block_row) + offset, end = start_of(matrix, block_row + 1); k < end;
-         k += step) {
-        const scalar *entry = values + k * side * side;
-        if (!x) {
-            for (int j = 0; j < side; j++, entry += across)
-                total.re.sum = magnitude(*entry) > total.re.sum ? magnitude(*entry) : total.re.sum;
-            continue;
+    for (int j = offset % side; k < end;) {
+        scalar entries[TERMS_AT_ONCE], factors[TERMS_AT_ONCE];
+        int columns[TERMS_AT_ONCE];
+        PORTABLE_UNROLL
+        for (int t = 0; t < TERMS_AT_ONCE; t++) {
+            entries[t] = k < end ? values[k * area + (int64_t)j * across] : scalar_of(0, 0);
+            columns[t] = k >= end || !x ? -1
+                         : is_dense     ? (int)k
+                                        : (matrix->column[k] - matrix->base) * side + j;
+            j += columns_per_step;
+            k += blocks_per_step + (j >= side);
+            j -= j >= side ? side : 0;
         }
-        const scalar *factor = x + (int64_t)(matrix->column[k] - matrix->base) * side;
-        for (int j = 0; j < side; j++, entry += across, factor++) {
-            total.re = plus_product(total.re, real_part(*entry), real_part(*factor));
-            if (!IS_COMPLEX)
-                continue;
-            total.re = plus_product(total.re, -imaginary_part(*entry), imaginary_part(*factor));
-            total.im = plus_product(total.im, real_part(*entry), imaginary_part(*factor));
-            total.im = plus_product(total.im, imaginary_part(*entry), real_part(*factor));
-        }
+        PORTABLE_UNROLL
+        for (int t = 0; t < TERMS_AT_ONCE; t++)
+            factors[t] = x && columns[t] >= 0 ? x[columns[t]] : scalar_of(0, 0);
+        PORTABLE_UNROLL
+        for (int t = 0; t < TERMS_AT_ONCE; t++)
+            total = with_term(total, entries[t], factors[t], x != NULL);
     }
     return total;
 }

@@ -7,7 +7,7 @@
 #include <lapacke.h>
 #include <math.h>
 
-enum { SAMPLED_ROWS = 1021, SAMPLED_BLOCKS = 257, LONGEST_ROW = LONGEST_STENCIL * SHOAL_MAX_JACOBI_BLOCK };
+enum { SAMPLED_ROWS = 1021, SAMPLED_BLOCKS = 257 };
 
 static bool fetch(const sparse_workload *work, const batch_array *vector, scalar *to) {
     return !shoal_copy(work->bench->queue, to, vector->data, (size_t)work->n * sizeof *to);
@@ -17,34 +17,74 @@ static int spread_index(int sample, int samples, int count) {
     return samples == 1 ? 0 : (int)((int64_t)sample * (count - 1) / (samples - 1));
 }
 
-/* Writes a row's values and the elements of x that they meet, and returns their number. */
-static int gather_row(const sparse_workload *work, int row, scalar *values, scalar *x) {
+/* An element of the product in a wider precision, and the sum of its terms' sizes. */
+typedef struct {
+    double complex sum;
+    double size;
+} expected_element;
+
+/* Adds a row's terms to `expected`, or for a transpose each to the element of its own column. */
+static void add_row(const sparse_workload *work, int row, int vector, expected_element *expected) {
     const queue_matrix *matrix = work->matrix;
     const sparse_matrix *host = matrix->source ? matrix->source : matrix->pattern;
     const int size = matrix->source ? 1 : matrix->block_size;
-    int count = 0;
+    const bool is_transposed = work->routine->is_transposed;
     for (int64_t entry = host->row_start[row / size]; entry < host->row_start[row / size + 1]; entry++) {
-        for (int column = 0; column < size; column++, count++) {
-            values[count] = matrix->source ? make_scalar(host->value[entry], 0)
-                                           : element_given(&matrix->values,
-                                                           entry * values_in_block(matrix) +
-                                                               place_in_block(matrix, row % size, column));
-            x[count] = element_given(&work->input, (int64_t)host->column[entry] * size + column);
+        for (int within = 0; within < size; within++) {
+            const int64_t column = (int64_t)host->column[entry] * size + within;
+            const double complex value =
+                matrix->source
+                    ? make_scalar(host->value[entry], 0)
+                    : element_given(&matrix->values, entry * values_in_block(matrix) +
+                                                         place_in_block(matrix, row % size, within));
+            const double complex term =
+                value * element_given(&work->input,
+                                      (int64_t)vector * work->input_length + (is_transposed ? row : column));
+            expected_element *own = is_transposed ? expected + column : expected;
+            own->sum += term, own->size += fabs(creal(term)) + fabs(cimag(term));
         }
     }
-    return count;
 }
 
-double product_error(const sparse_workload *work) {
-    if (!fetch(work, &work->output, work->fetched))
-        return INFINITY;
+static int longest_row(const sparse_workload *work) {
+    const int64_t *start = work->matrix->pattern->row_start;
+    int longest = 0;
+    for (int row = 0; row < work->matrix->pattern->rows; row++)
+        longest = start[row + 1] - start[row] > start[longest + 1] - start[longest] ? row : longest;
+    return shorter_side(longest * work->matrix->block_size, work->n - 1);
+}
+
+static double vector_error(const sparse_workload *work, int vector, double roundoff) {
+    const bool is_transposed = work->routine->is_transposed;
+    expected_element *all = is_transposed ? zeros_or_exit((size_t)work->n, sizeof *all) : NULL;
+    for (int row = 0; all && row < work->input_length; row++)
+        add_row(work, row, vector, all);
     const int samples = shorter_side(SAMPLED_ROWS, work->n);
-    scalar values[LONGEST_ROW], x[LONGEST_ROW];
+    double worst = 0;
+    for (int sample = 0; sample <= samples; sample++) {
+        const int row = sample < samples ? spread_index(sample, samples, work->n) : longest_row(work);
+        expected_element expected = all ? all[row] : (expected_element){.size = 0};
+        if (!all)
+            add_row(work, row, vector, &expected);
+        const double error = cabs(work->fetched[row] - expected.sum);
+        worst = isfinite(error) ? fmax(worst, error > 0 ? error / (roundoff * expected.size) : 0) : INFINITY;
+    }
+    free(all);
+    return worst;
+}
+
+double product_error(const sparse_workload *work, bool is_shoal) {
+    /* Half's rounding is a strict bound, so it is scaled to pass only twice itself. */
+    const double roundoff = is_shoal && work->routine->storage ? 0x1p-11 * 2 / BLAS_THRESHOLD : 2 * ROUNDOFF;
+    const int samples = shorter_side(3, work->vectors);
     double worst = 0;
     for (int sample = 0; sample < samples; sample++) {
-        const int row = spread_index(sample, samples, work->n), count = gather_row(work, row, values, x);
-        const scalar *y = &work->fetched[row];
-        worst = fmax(worst, gemm_ratio(SHOAL_NO_TRANS, SHOAL_NO_TRANS, 1, 1, count, 1, values, x, 0, y, y));
+        const int vector = spread_index(sample, samples, work->vectors);
+        if (shoal_copy(work->bench->queue, work->fetched,
+                       (const scalar *)work->output.data + (int64_t)vector * work->n,
+                       (size_t)work->n * sizeof(scalar)))
+            return INFINITY;
+        worst = fmax(worst, vector_error(work, vector, roundoff));
     }
     return worst;
 }

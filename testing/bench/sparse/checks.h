@@ -9,10 +9,12 @@
 #define preconditioner_error PER_PRECISION(preconditioner_error)
 #define true_residual PER_PRECISION(true_residual)
 
-/* The worst ratio of output = A input, over rows spread from the first to the last. */
-double product_error(const sparse_workload *work);
+/* The worst ratio of output = op(A) input, over the longest row and others spread from the first to the last.
+ * Of several vectors it takes the first, the middle and the last. Only Shoal's matrix may be stored in fewer
+ * bits. */
+double product_error(const sparse_workload *work, bool is_shoal);
 
-/* The same for the inverses of the workload's blocks. Only Shoal's may be stored in fewer bits. */
+/* The same for the inverses of the workload's blocks. */
 double preconditioner_error(const sparse_workload *work, bool is_shoal);
 
 /* Both are relative to |b|, and NaN if the vectors cannot be fetched. */

@@ -127,7 +127,7 @@ static bool choose_preconditioner(vendor_cg *cg) {
         if (!describe_diagonal(cg, i ? CSR : BSR_BY_COLUMNS, &cg->diagonal_patterns[i], &cg->diagonals[i]))
             return false;
         keep_fastest((vendor_product){cg->work->bench, &cg->diagonals[i], .x = cg->r.data, .y = cg->z.data},
-                     PRODUCT_FORMS, &cg->m, &best_time);
+                     SPMM_CSR_ALG1, &cg->m, &best_time);
     }
     return cg->m.matrix;
 }

@@ -1,3 +1,5 @@
+/* bsrmm is deprecated, but its successor does not take column-major blocks. */
+#define DISABLE_CUSPARSE_DEPRECATED
 #include "gpu_product.h"
 
 #include "checks.h"
@@ -13,8 +15,9 @@
 #define HAS_SPMV_ON_BSR (CUSPARSE_VERSION >= 12603)
 
 const char *product_name(product_form form) {
-    static const char *const names[PRODUCT_FORMS] = {"SpMV CSR_ALG1", "SpMV CSR_ALG2", "bsrmv",
-                                                     "SpMV BSR_ALG1", "gemvStridedBatched"};
+    static const char *const names[PRODUCT_FORMS] = {"SpMV CSR_ALG1", "SpMV CSR_ALG2",      "bsrmv",
+                                                     "SpMV BSR_ALG1", "gemvStridedBatched", "SpMM CSR_ALG1",
+                                                     "SpMM CSR_ALG2", "SpMM CSR_ALG3",      "bsrmm"};
     return names[form];
 }
 
@@ -36,9 +39,42 @@ static bool describe_matrix(const vendor_product *product, product_slab *slab) {
                                   slab->values, index, index, CUSPARSE_INDEX_BASE_ZERO, VENDOR_TYPE,
                                   matrix->format == BSR_BY_ROWS ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL);
 #endif
-    return !cusparseCreateCsr(&slab->matrix, slab->rows, matrix->pattern->rows, slab->entries,
+    return !cusparseCreateCsr(&slab->matrix, slab->rows, matrix->pattern->columns, slab->entries,
                               slab->row_start, slab->column, slab->values, index, index,
                               CUSPARSE_INDEX_BASE_ZERO, VENDOR_TYPE);
+}
+
+static cusparseOperation_t operation_of(const vendor_product *product) {
+    return product->is_transposed ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE;
+}
+
+static int x_length(const vendor_product *product) {
+    return product->is_transposed ? rows_of(product->matrix) : columns_of(product->matrix);
+}
+
+static int y_length(const vendor_product *product, int rows) {
+    return product->is_transposed ? columns_of(product->matrix) : rows * product->matrix->block_size;
+}
+
+/* The arguments that cuSPARSE's three calls for SpMM share. */
+#define SPMM_ARGUMENTS                                                                                       \
+    product->bench->cusparse, operation_of(product), CUSPARSE_OPERATION_NON_TRANSPOSE, one, slab->matrix,    \
+        slab->x_matrix, zero, slab->y_matrix, VENDOR_TYPE,                                                   \
+        product->form == SPMM_CSR_ALG1   ? CUSPARSE_SPMM_CSR_ALG1                                            \
+        : product->form == SPMM_CSR_ALG2 ? CUSPARSE_SPMM_CSR_ALG2                                            \
+                                         : CUSPARSE_SPMM_CSR_ALG3
+
+static bool prepare_spmm(const vendor_product *product, product_slab *slab) {
+    size_t bytes = 0;
+    return describe_matrix(product, slab) &&
+           !cusparseCreateDnMat(&slab->x_matrix, x_length(product), product->vectors, x_length(product),
+                                product->x, VENDOR_TYPE, CUSPARSE_ORDER_COL) &&
+           !cusparseCreateDnMat(&slab->y_matrix, y_length(product, slab->rows), product->vectors,
+                                y_length(product, product->matrix->pattern->rows), slab->y, VENDOR_TYPE,
+                                CUSPARSE_ORDER_COL) &&
+           !cusparseSpMM_bufferSize(SPMM_ARGUMENTS, &bytes) &&
+           !shoal_malloc(product->bench->queue, &slab->buffer, bytes + 1) &&
+           !cusparseSpMM_preprocess(SPMM_ARGUMENTS, slab->buffer);
 }
 
 static bool prepare_spmv(const vendor_product *product, product_slab *slab) {
@@ -46,17 +82,16 @@ static bool prepare_spmv(const vendor_product *product, product_slab *slab) {
     const cusparseSpMVAlg_t algorithm = algorithm_of(product->form);
     size_t bytes = 0;
     if (!describe_matrix(product, slab) ||
-        cusparseCreateDnVec(&slab->x_vector, rows_of(product->matrix), product->x, VENDOR_TYPE) ||
-        cusparseCreateDnVec(&slab->y_vector, (int64_t)slab->rows * product->matrix->block_size, slab->y,
-                            VENDOR_TYPE) ||
-        cusparseSpMV_bufferSize(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, one, slab->matrix, slab->x_vector,
-                                zero, slab->y_vector, VENDOR_TYPE, algorithm, &bytes) ||
+        cusparseCreateDnVec(&slab->x_vector, x_length(product), product->x, VENDOR_TYPE) ||
+        cusparseCreateDnVec(&slab->y_vector, y_length(product, slab->rows), slab->y, VENDOR_TYPE) ||
+        cusparseSpMV_bufferSize(handle, operation_of(product), one, slab->matrix, slab->x_vector, zero,
+                                slab->y_vector, VENDOR_TYPE, algorithm, &bytes) ||
         shoal_malloc(product->bench->queue, &slab->buffer, bytes + 1))
         return false;
 #if HAS_PREPROCESS
     /* It is optional, so a format that refuses it may still multiply. */
-    if (cusparseSpMV_preprocess(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, one, slab->matrix, slab->x_vector,
-                                zero, slab->y_vector, VENDOR_TYPE, algorithm, slab->buffer))
+    if (cusparseSpMV_preprocess(handle, operation_of(product), one, slab->matrix, slab->x_vector, zero,
+                                slab->y_vector, VENDOR_TYPE, algorithm, slab->buffer))
         return product->form == SPMV_BSR;
 #endif
     return true;
@@ -87,7 +122,8 @@ static bool make_slabs(vendor_product *product) {
                            .values = (scalar *)matrix->values.data + start[first] * values_in_block(matrix),
                            .y = (scalar *)product->y + (int64_t)first * matrix->block_size};
         if (!upload_starts(product->bench->queue, matrix->pattern, first, end, &slab->row_start) ||
-            (product->form != BSRMV && !prepare_spmv(product, slab)))
+            (!product->legacy &&
+             !(product->form > GEMV_ON_DIAGONAL ? prepare_spmm : prepare_spmv)(product, slab)))
             return false;
     }
     return true;
@@ -99,6 +135,7 @@ bool product_open(vendor_product *product) {
     case GEMV_ON_DIAGONAL:
         return !is_csr;
     case BSRMV:
+    case BSRMM:
         return product->matrix->block_size > 1 && !cusparseCreateMatDescr(&product->legacy) &&
                make_slabs(product);
     case SPMV_BSR:
@@ -117,6 +154,10 @@ void product_close(vendor_product *product) {
             cusparseDestroyDnVec(slab->x_vector);
         if (slab->y_vector)
             cusparseDestroyDnVec(slab->y_vector);
+        if (slab->x_matrix)
+            cusparseDestroyDnMat(slab->x_matrix);
+        if (slab->y_matrix)
+            cusparseDestroyDnMat(slab->y_matrix);
         shoal_free(product->bench->queue, slab->buffer);
         shoal_free(product->bench->queue, slab->row_start);
     }
@@ -129,8 +170,16 @@ void product_close(vendor_product *product) {
 
 static bool multiply_slab(const vendor_product *product, const product_slab *slab) {
     const queue_matrix *matrix = product->matrix;
+    if (product->form == BSRMM)
+        return !VENDOR(cusparse, bsrmm)(
+            product->bench->cusparse, CUSPARSE_DIRECTION_COLUMN, CUSPARSE_OPERATION_NON_TRANSPOSE,
+            CUSPARSE_OPERATION_NON_TRANSPOSE, slab->rows, product->vectors, matrix->pattern->columns,
+            slab->entries, one, product->legacy, slab->values, slab->row_start, slab->column,
+            matrix->block_size, product->x, columns_of(matrix), zero, slab->y, rows_of(matrix));
+    if (product->form > GEMV_ON_DIAGONAL)
+        return !cusparseSpMM(SPMM_ARGUMENTS, slab->buffer);
     if (product->form != BSRMV)
-        return !cusparseSpMV(product->bench->cusparse, CUSPARSE_OPERATION_NON_TRANSPOSE, one, slab->matrix,
+        return !cusparseSpMV(product->bench->cusparse, operation_of(product), one, slab->matrix,
                              slab->x_vector, zero, slab->y_vector, VENDOR_TYPE, algorithm_of(product->form),
                              slab->buffer);
     return !VENDOR(cusparse,
@@ -168,14 +217,23 @@ void offer_peer(measurement *result, const char *name, double time_us, bool is_r
 
 void time_product_peer(sparse_workload *work, measurement *result) {
     const bool is_csr = work->matrix->format == CSR;
-    const product_form last = is_csr ? SPMV_CSR_ALG2 : HAS_SPMV_ON_BSR ? SPMV_BSR : BSRMV;
-    for (product_form form = is_csr ? SPMV_CSR_ALG1 : BSRMV; form <= last; form++) {
-        vendor_product product = {work->bench, work->matrix, form, .x = work->input.data,
-                                  .y = work->output.data};
+    product_form form = is_csr ? SPMV_CSR_ALG1 : BSRMV, last = is_csr            ? SPMV_CSR_ALG2
+                                                               : HAS_SPMV_ON_BSR ? SPMV_BSR
+                                                                                 : BSRMV;
+    if (work->vectors > 1)
+        form = is_csr ? SPMM_CSR_ALG1 : BSRMM, last = is_csr ? SPMM_CSR_ALG3 : BSRMM;
+    for (; form <= last && (is_csr || !work->routine->is_transposed); form++) {
+        vendor_product product = {work->bench,
+                                  work->matrix,
+                                  form,
+                                  .x = work->input.data,
+                                  .y = work->output.data,
+                                  .is_transposed = work->routine->is_transposed,
+                                  .vectors = work->vectors};
         const double time = product_open(&product) && clear_output(work)
                                 ? median_time(work->bench, NULL, product_run, &product)
                                 : NAN;
-        offer_peer(result, product_name(form), time, product_error(work) < BLAS_THRESHOLD);
+        offer_peer(result, product_name(form), time, product_error(work, false) < BLAS_THRESHOLD);
         product_close(&product);
     }
 }

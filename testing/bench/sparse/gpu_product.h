@@ -1,4 +1,4 @@
-/* The vendor's ways to form y = A x, each prepared for one pair of vectors. */
+/* The vendor's ways to form Y = A X, each prepared for one X and one Y. */
 #ifndef BENCH_SPARSE_GPU_PRODUCT_H
 #define BENCH_SPARSE_GPU_PRODUCT_H
 
@@ -11,7 +11,18 @@
 #define product_name PER_PRECISION(product_name)
 #define offer_peer PER_PRECISION(offer_peer)
 
-typedef enum { SPMV_CSR_ALG1, SPMV_CSR_ALG2, BSRMV, SPMV_BSR, GEMV_ON_DIAGONAL, PRODUCT_FORMS } product_form;
+typedef enum {
+    SPMV_CSR_ALG1,
+    SPMV_CSR_ALG2,
+    BSRMV,
+    SPMV_BSR,
+    GEMV_ON_DIAGONAL,
+    SPMM_CSR_ALG1,
+    SPMM_CSR_ALG2,
+    SPMM_CSR_ALG3,
+    BSRMM,
+    PRODUCT_FORMS
+} product_form;
 
 /* Some of the matrix's rows. cuSPARSE does not promise to index more than 2^31 values with 32-bit starts, so
  * a larger matrix takes a call for each slab of that many. */
@@ -21,6 +32,7 @@ typedef struct {
     void *values, *y, *buffer;
     cusparseSpMatDescr_t matrix;
     cusparseDnVecDescr_t x_vector, y_vector;
+    cusparseDnMatDescr_t x_matrix, y_matrix;
 } product_slab;
 
 enum { MAX_SLABS = 8 };
@@ -30,7 +42,8 @@ typedef struct {
     const queue_matrix *matrix; /* GEMV_ON_DIAGONAL takes it to be block diagonal, and reads no pattern */
     product_form form;
     void *x, *y;
-    bool is_transposed; /* only for GEMV_ON_DIAGONAL */
+    bool is_transposed; /* only for GEMV_ON_DIAGONAL, and for CSR in one slab */
+    int vectors;        /* for the forms after that */
     cusparseMatDescr_t legacy;
     int slab_count;
     product_slab slabs[MAX_SLABS];

@@ -24,7 +24,7 @@ static bool fill_at_random(const batch_array *array) {
     return array_restore(array);
 }
 
-bool vector_create(shoal_queue queue, int length, bool is_random, batch_array *vector) {
+bool vector_create(shoal_queue queue, int64_t length, bool is_random, batch_array *vector) {
     *vector = array_of(queue, length + SHOAL_MAX_JACOBI_BLOCK, VECTOR_POOL);
     return array_allocate(vector, false) && (is_random ? fill_at_random(vector) : array_restore(vector));
 }
@@ -63,8 +63,8 @@ static bool upload_source(shoal_queue queue, const queue_matrix *matrix, double 
 bool matrix_make_operator(shoal_queue queue, const queue_matrix *matrix, shoal_operator *a) {
     const int rows = matrix->pattern->rows;
     if (matrix->format == CSR)
-        return !SHOAL(csr_create)(queue, rows, matrix->row_start, matrix->column, matrix->values.data,
-                                  SHOAL_ZERO_BASED, a);
+        return !SHOAL(csr_create_rectangular)(queue, rows, matrix->pattern->columns, matrix->row_start,
+                                              matrix->column, matrix->values.data, SHOAL_ZERO_BASED, a);
     return !SHOAL(bsr_create)(queue, rows, matrix->block_size, matrix->row_start, matrix->column,
                               matrix->values.data,
                               matrix->format == BSR_BY_ROWS ? SHOAL_ROW_MAJOR_BLOCKS : SHOAL_ZERO_BASED, a);

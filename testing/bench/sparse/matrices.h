@@ -21,7 +21,7 @@ queue_matrix *uploaded_elasticity(sparse_problem *problem, matrix_format format)
 
 /* Random elements or zeros, with room after them for a peer to fill its last block. array_free must follow.
  */
-bool vector_create(shoal_queue queue, int length, bool is_random, batch_array *vector);
+bool vector_create(shoal_queue queue, int64_t length, bool is_random, batch_array *vector);
 
 /* What array_restore puts at an index. */
 static inline scalar element_given(const batch_array *array, int64_t index) {

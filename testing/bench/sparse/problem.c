@@ -1,7 +1,10 @@
 #include "problem.h"
 
 #include "matrix/elasticity.h"
+#include "matrix/matrix_market.h"
 #include "reference/workspace.h"
+
+#include <string.h>
 
 enum { GPU_UNKNOWNS = 3000000, HOST_UNKNOWNS = 30000 };
 
@@ -15,7 +18,30 @@ sparse_problem problem_of(const machine *bench, int unknowns) {
     return problem;
 }
 
+static void leave_pattern(sparse_problem *problem) {
+    shoal_operator_destroy(problem->bench->queue, problem->converted);
+    matrix_free(problem->bench->queue, &problem->on_pattern);
+    sparse_matrix_free(&problem->pattern);
+    problem->named = NULL, problem->converted_for = NULL, problem->converted = NULL;
+    memset(problem->peers, 0, sizeof problem->peers);
+}
+
+const char *problem_turn_to(sparse_problem *problem, const named_pattern *named) {
+    if (named != problem->named) {
+        leave_pattern(problem);
+        problem->named = named;
+        if (named->make)
+            named->make((int)(named->share * problem->unknowns) + 2, &problem->pattern);
+        else
+            matrix_market_read(named->name, &problem->pattern, problem->message, sizeof problem->message);
+    }
+    if (!problem->pattern.row_start)
+        return named->make ? "it does not fit in memory" : problem->message;
+    return problem->pattern.row_start[problem->pattern.rows] > 0 ? NULL : "the matrix has no entries";
+}
+
 void problem_end_precision(sparse_problem *problem) {
+    leave_pattern(problem);
     for (int format = 0; format < FORMAT_COUNT; format++)
         matrix_free(problem->bench->queue, &problem->uploaded[format]);
 }

@@ -8,7 +8,7 @@
 #include "cases.h"
 #include "matrix/sparse_matrix.h"
 
-enum { UNKNOWNS_PER_NODE = 3, LONGEST_STENCIL = 27 };
+enum { UNKNOWNS_PER_NODE = 3, LONGEST_STENCIL = 27, MOST_VECTORS = 256 };
 
 /* A matrix in the queue's memory, with 32-bit starts. CSR counts as having blocks of 1. */
 typedef struct {
@@ -28,6 +28,18 @@ typedef struct {
     int elements_per_side;
     sparse_matrix elasticity, nodes;
     queue_matrix uploaded[FORMAT_COUNT]; /* the elasticity matrix in the current precision */
+
+    /* The pattern that the formats are on, and what its last cases have made that the next can use. */
+    const named_pattern *named;
+    sparse_matrix pattern;
+    queue_matrix on_pattern;
+    const sparse_routine *converted_for;
+    shoal_operator converted;
+    struct {
+        double time_us;
+        const char *name;
+    } peers[MOST_VECTORS + 1];
+    char message[512];
 } sparse_problem;
 
 /* It allocates nothing. 0 unknowns are the standard number for the machine. */
@@ -38,6 +50,9 @@ void problem_free(sparse_problem *problem);
 /* The elasticity matrix, and the pattern of its 3 x 3 blocks. NULL if memory runs out. */
 const sparse_matrix *problem_elasticity(sparse_problem *problem);
 const sparse_matrix *problem_nodes(sparse_problem *problem);
+
+/* Makes it the current pattern. On failure it returns the cause. */
+const char *problem_turn_to(sparse_problem *problem, const named_pattern *named);
 
 /* The 7-point or 27-point Laplacian on the smallest cube of at least `rows` points. False if memory runs out.
  */
@@ -56,6 +71,10 @@ static inline int entries_of(const sparse_matrix *pattern) {
 
 static inline int rows_of(const queue_matrix *matrix) {
     return matrix->pattern->rows * matrix->block_size;
+}
+
+static inline int columns_of(const queue_matrix *matrix) {
+    return matrix->pattern->columns * matrix->block_size;
 }
 
 static inline int64_t values_in_block(const queue_matrix *matrix) {

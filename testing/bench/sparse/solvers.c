@@ -37,13 +37,15 @@ static bool make_right_hand_side(const sparse_workload *work) {
            !shoal_copy(queue, work->input.data, work->output.data, (size_t)work->n * sizeof(scalar));
 }
 
-/* An iteration's applications of A and M, each at its own floor. Beside them CG and BiCGSTAB read and write x
+/* An iteration's applications of A and M, each at its own floor. Beside them most methods read and write x
  * and r, and GMRES reads its basis twice, at its mean length. */
 static void count_work(const solve_job *job, measurement *result) {
     const sparse_workload *work = job->work;
     const shoal_solver_method method = work->routine->method;
-    const int applications = method == SHOAL_SOLVER_BICGSTAB ? 2 : 1;
-    const int passes = method == SHOAL_SOLVER_GMRES ? shorter_side(RESTART, job->iterations) + 1 : 4;
+    const int applications = method == SHOAL_SOLVER_BICGSTAB || method == SHOAL_SOLVER_CGS ? 2 : 1;
+    const int passes = method == SHOAL_SOLVER_GMRES || method == SHOAL_SOLVER_FGMRES
+                           ? shorter_side(RESTART, job->iterations) + 1
+                           : 4;
     result->bytes = applications * (product_bytes(work) + (work->made ? preconditioner_bytes(work) : 0)) +
                     passes * vector_bytes(work);
     result->flops = 2 * (applications * ((double)value_count(work->matrix) + work->inverse_values) +
@@ -76,8 +78,7 @@ void measure_solve(sparse_workload *work, measurement *result) {
     const shoal_stopping stopping =
         work->routine->blocks == NO_BLOCKS ? SHOAL_STOPPING_PLAIN : SHOAL_STOPPING_EQUILIBRATED;
     if (make_right_hand_side(work) && (work->routine->blocks == NO_BLOCKS || make_preconditioner(work)) &&
-        !shoal_solver_create(queue, work->routine->method, work->matrix->a, work->made, RESTART,
-                             &job.solver) &&
+        !shoal_solver_create(queue, work->routine->method, work->matrix->a, work->made, 0, &job.solver) &&
         !shoal_solver_set_stopping(job.solver, stopping))
         time_solve(&job, result);
     shoal_solver_destroy(queue, job.solver);

@@ -42,6 +42,19 @@ static bool make_own_matrix(sparse_workload *work, measurement *result) {
     return !result->failure && matrix_upload(work->bench->queue, work->matrix);
 }
 
+static bool find_pattern(sparse_workload *work, const named_pattern *named, measurement *result) {
+    sparse_problem *problem = work->problem;
+    result->failure = problem_turn_to(problem, named);
+    work->matrix = &problem->on_pattern;
+    work->vectors = work->size;
+    if (result->failure || work->matrix->a)
+        return !result->failure;
+    matrix_free(work->bench->queue, work->matrix);
+    *work->matrix = (queue_matrix){named->block_size > 1 ? BSR_BY_COLUMNS : CSR, named->block_size,
+                                   .pattern = &problem->pattern};
+    return matrix_upload(work->bench->queue, work->matrix);
+}
+
 static bool find_matrix(sparse_workload *work, measurement *result) {
     const sparse_routine *routine = work->routine;
     if (routine->is_laplacian ||
@@ -56,10 +69,13 @@ static bool find_matrix(sparse_workload *work, measurement *result) {
 }
 
 static bool make_vectors(sparse_workload *work) {
-    work->n = rows_of(work->matrix);
+    const int rows = rows_of(work->matrix), columns = columns_of(work->matrix);
+    work->n = work->routine->is_transposed ? columns : rows;
+    work->input_length = work->routine->is_transposed ? rows : columns;
     work->fetched = zeros_or_exit((size_t)work->n, sizeof *work->fetched);
-    return vector_create(work->bench->queue, work->n, true, &work->input) &&
-           vector_create(work->bench->queue, work->n, false, &work->output);
+    return vector_create(work->bench->queue, (int64_t)work->input_length * work->vectors, true,
+                         &work->input) &&
+           vector_create(work->bench->queue, (int64_t)work->n * work->vectors, false, &work->output);
 }
 
 static void free_workload(sparse_workload *work) {
@@ -76,16 +92,21 @@ static void free_workload(sparse_workload *work) {
 measurement measure_sparse(sparse_problem *problem, const sparse_case *which) {
     static void (*const measures[])(sparse_workload *,
                                     measurement *) = {[PRODUCT] = measure_product,
+                                                      [FORMAT_PRODUCT] = measure_format,
                                                       [OPERATOR_CREATE] = measure_operator_create,
                                                       [JACOBI_APPLY] = measure_jacobi_apply,
                                                       [JACOBI_SETUP] = measure_jacobi_setup,
                                                       [JACOBI_REFRESH] = measure_jacobi_refresh,
                                                       [SOLVE] = measure_solve};
     const sparse_family family = which->routine->family;
-    sparse_workload work = {
-        .problem = problem, .bench = problem->bench, .routine = which->routine, .size = which->size};
+    sparse_workload work = {.problem = problem,
+                            .bench = problem->bench,
+                            .routine = which->routine,
+                            .size = which->size,
+                            .vectors = 1};
     measurement result = {.time_us = NAN, .peer_us = NAN};
-    if (find_matrix(&work, &result) && make_vectors(&work)) {
+    if ((which->pattern ? find_pattern(&work, which->pattern, &result) : find_matrix(&work, &result)) &&
+        make_vectors(&work)) {
         measures[family](&work, &result);
         result.blocks = work.blocks ? work.report.blocks : work.matrix->pattern->rows;
     }
@@ -98,7 +119,7 @@ measurement measure_sparse(sparse_problem *problem, const sparse_case *which) {
     if (result.peer)
         add_note(&result, "vendor: %s", result.peer);
     result.flops *= REAL_FLOPS_PER_FLOP;
-    result.is_right = !result.failure &&
+    result.is_right = (!result.failure || result.is_refused) &&
                       result.error_ratio < (family <= OPERATOR_CREATE ? BLAS_THRESHOLD : LAPACK_THRESHOLD);
     return result;
 }

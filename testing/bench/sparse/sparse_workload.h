@@ -8,6 +8,7 @@
 #define measure_sparse PER_PRECISION(measure_sparse)
 #define clear_output PER_PRECISION(clear_output)
 #define measure_product PER_PRECISION(measure_product)
+#define measure_format PER_PRECISION(measure_format)
 #define measure_operator_create PER_PRECISION(measure_operator_create)
 #define measure_jacobi_apply PER_PRECISION(measure_jacobi_apply)
 #define measure_jacobi_setup PER_PRECISION(measure_jacobi_setup)
@@ -21,8 +22,9 @@ typedef struct {
     sparse_problem *problem;
     const machine *bench;
     const sparse_routine *routine;
-    int size, n;
-    queue_matrix *matrix; /* the problem's, or own_matrix */
+    int size;
+    int n, input_length, vectors; /* n is the length of each vector of the output */
+    queue_matrix *matrix;         /* the problem's, or own_matrix */
     queue_matrix own_matrix;
     sparse_matrix own_pattern;
     batch_array input, output; /* x and y in a product, b and x in a solve */
@@ -39,6 +41,7 @@ measurement measure_sparse(sparse_problem *problem, const sparse_case *which);
 
 /* These leave the time NaN if a call fails. They count a complex flop as one. */
 void measure_product(sparse_workload *work, measurement *result);
+void measure_format(sparse_workload *work, measurement *result);
 void measure_operator_create(sparse_workload *work, measurement *result);
 void measure_jacobi_apply(sparse_workload *work, measurement *result);
 void measure_jacobi_setup(sparse_workload *work, measurement *result);
@@ -60,7 +63,7 @@ static inline double vector_bytes(const sparse_workload *work) {
 /* The least that applying the matrix moves: its three arrays, x and y. */
 static inline double product_bytes(const sparse_workload *work) {
     return (double)value_count(work->matrix) * sizeof(scalar) + pattern_bytes(work->matrix) +
-           2 * vector_bytes(work);
+           ((double)work->n + work->input_length) * work->vectors * sizeof(scalar);
 }
 
 /* The same for the preconditioner: its inverses, x and y. */

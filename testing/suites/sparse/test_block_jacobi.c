@@ -6,6 +6,9 @@
 #include <string.h>
 #include <tgmath.h>
 
+/* Those above it have a test beside the smoothers'. */
+enum { LARGE = 128 };
+
 static const shoal_trans N = SHOAL_NO_TRANS, transposes[] = {SHOAL_NO_TRANS, SHOAL_TRANS, SHOAL_CONJ_TRANS};
 
 /* A preconditioner whose matrix's operator is already destroyed. */
@@ -62,8 +65,8 @@ static void check_uniform(int size) {
 }
 
 TEST(uniform_blocks_of_every_size) {
-    const int some[] = {1, 2, 3, 4, 5, 8, 11, 16, 17, 32, 33, 65, SHOAL_MAX_JACOBI_BLOCK};
-    const int every_size_to = !runs_all_cases() ? 0 : queue_is_cuda() ? SHOAL_MAX_JACOBI_BLOCK : 40;
+    const int some[] = {1, 2, 3, 4, 5, 8, 11, 16, 17, 32, 33, 65, LARGE};
+    const int every_size_to = !runs_all_cases() ? 0 : queue_is_cuda() ? LARGE : 40;
     for (int size = 1; size <= every_size_to; size++)
         check_uniform(size);
     for (int i = 0; i < COUNT_OF(some); i++)
@@ -72,7 +75,7 @@ TEST(uniform_blocks_of_every_size) {
 }
 
 TEST(given_blocks_of_mixed_sizes) {
-    const int largest[] = {4, 33, 9, 17, 70, SHOAL_MAX_JACOBI_BLOCK};
+    const int largest[] = {4, 33, 9, 17, 70, LARGE};
     for (int i = 0; i < (runs_all_cases() ? COUNT_OF(largest) : 2); i++) {
         begin_case("given blocks up to %d", largest[i]);
         int sizes[150] = {1, largest[i], 1};
@@ -90,7 +93,7 @@ TEST(default_sizes_and_tiny_matrices) {
                   none = {0};
     check(&points, some_storage(CSR, 1), uniform(0));
     check(&threes, some_storage(3, 1), uniform(0));
-    check(&one, some_storage(CSR, 2), uniform(SHOAL_MAX_JACOBI_BLOCK));
+    check(&one, some_storage(CSR, 2), uniform(LARGE));
     const shoal_block_jacobi_options options[] = {{0}, uniform(4), given_blocks(&none)};
     for (int i = 0; i < COUNT_OF(options); i++) {
         const preconditioner made = set_up(&none, (storage){0}, &options[i]);
@@ -167,7 +170,7 @@ TEST(runs_are_detected_merged_and_cut) {
         {4, {6, 3}, {3, 3, 3}, 3, false},
         {2, {3, 3}, {2, 1, 2, 1}, 3, false},
         {0, {40, 40}, {40, 40}, 40, false},
-        {SHOAL_MAX_JACOBI_BLOCK, {100, 28, 150, 110}, {128, 128, 22, 110}, CSR, false},
+        {LARGE, {100, 28, 150, 110}, {128, 128, 22, 110}, CSR, false},
     };
     for (int i = 0; i < COUNT_OF(cases) - !runs_all_cases(); i++)
         for (int is_scrambled = !runs_all_cases(); is_scrambled <= 1; is_scrambled++) {
@@ -289,7 +292,7 @@ static void check_error_and_fallback(const blocked *matrix, storage is) {
 }
 
 TEST(bad_blocks_are_counted_and_affect_only_themselves) {
-    const int sizes[] = {1, 3, 20, 2, 8, 13, 32, 33, 70, SHOAL_MAX_JACOBI_BLOCK};
+    const int sizes[] = {1, 3, 20, 2, 8, 13, 32, 33, 70, LARGE};
     for (int i = 0; i < (runs_all_cases() ? COUNT_OF(sizes) : 3); i++) {
         begin_case("bad blocks of %d", sizes[i]);
         blocked matrix = uniform_blocks((2 * FLAW_COUNT + 1) * sizes[i], sizes[i]);
@@ -336,7 +339,7 @@ TEST(blocks_that_only_rounding_keeps_from_singular) {
     blocked matrix = {0};
     append_block(&matrix, 3, sound_block(3));
     append_block(&matrix, 3, by_rows(3, tenths));
-    for (int size = 3; size <= (runs_all_cases() ? SHOAL_MAX_JACOBI_BLOCK : 20); size += 1 + size / 4)
+    for (int size = 3; size <= (runs_all_cases() ? LARGE : 20); size += 1 + size / 4)
         append_block(&matrix, size, neumann_laplacian(size));
     append_block(&matrix, 3, by_rows(3, (const scalar[]){7, 1, 3, 1, 0, 0, 3, 0, 0}));
     for (int size = 3; size <= 17; size += 2)
@@ -683,7 +686,7 @@ TEST(bad_arguments) {
     const blocked matrix = uniform_blocks(130, 2);
     const options pairs = uniform(2), defaults = {0};
     const preconditioner made = set_up(&matrix, (storage){0}, &pairs);
-    const stored_matrix one_block = store(&matrix.a, (storage){.block_size = 130});
+    const stored_matrix one_block = store(&(const sparse){.n = 520}, (storage){.block_size = 520});
     shoal_operator a = operator_of(&made.stored), bsr = operator_of(&one_block), m = made.m;
     forwarding to = {.inner = a, .n = 130};
     shoal_operator callback = callback_to(&to);
@@ -695,14 +698,14 @@ TEST(bad_arguments) {
     expect_not_made(q, m, defaults, "CSR or BSR");
     expect_not_made(q, a, (options){.blocking = (shoal_blocking)3}, "blocking is 3");
     expect_not_made(q, a, (options){.size = -1}, "size is -1");
-    expect_not_made(q, a, (options){.size = 129}, "size is 129");
-    expect_not_made(q, a, uniform(129), "size is 129");
-    expect_not_made(q, bsr, uniform(0), "130");
+    expect_not_made(q, a, (options){.size = 513}, "size is 513");
+    expect_not_made(q, a, uniform(513), "size is 513");
+    expect_not_made(q, bsr, uniform(0), "520");
     expect_not_made(q, a, (options){.sizes = odd_sizes, .count = 2}, "SHOAL_BLOCKS_GIVEN");
     expect_not_made(q, a, given(2, NULL), "sizes");
     expect_not_made(q, a, given(-1, odd_sizes), "count is -1");
     expect_not_made(q, a, given(3, (const int[]){65, 0, 65}), "sizes[1] is 0");
-    expect_not_made(q, a, given(2, (const int[]){1, 129}), "sizes[1] is 129");
+    expect_not_made(q, a, given(2, (const int[]){1, 513}), "sizes[1] is 513");
     expect_not_made(q, a, given(2, (const int[]){64, 65}), "129");
     expect_not_made(q, a, given(2, (const int[]){66, 65}), "131");
     expect_not_made(q, a, (options){.on_singular = (shoal_on_singular)2}, "on_singular is 2");

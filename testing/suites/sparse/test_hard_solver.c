@@ -148,14 +148,15 @@ TEST(penalties_that_hold_x_at_zero) {
 static void check_scaled_rows(recipe is) {
     problem *p = open_problem(chain(runs_all_cases() ? 40 : 6, 8, 8), is);
     const int n = p->a.n, span = IS_SINGLE ? 30 : 100;
+    const bool needs_symmetry = is.method == CG || is.method == SHOAL_SOLVER_FCG;
     scalar *x = random_vector(n);
     /* Rows that are all alike leave the Jacobi iteration without any M, and it diverges. */
     if (runs_all_cases() && (is.method != JACOBI || p->m))
         expect_solved(p, product(&p->a, x), x, CHAIN_TOLERANCE, 20 * CHAIN_TOLERANCE);
     for (int k = 0; k < p->a.count; k++) {
         entry *e = &p->a.entries[k];
-        if (is.method != CG || e->row == e->column)
-            e->value *= ldexp((real)1, e->row * 37 % (2 * span) - (is.method == CG ? 0 : span));
+        if (!needs_symmetry || e->row == e->column)
+            e->value *= ldexp((real)1, e->row * 37 % (2 * span) - (needs_symmetry ? 0 : span));
     }
     overwrite_values(&p->stored, &p->a);
     if (p->m)

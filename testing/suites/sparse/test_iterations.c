@@ -1,10 +1,12 @@
 /* Solves with the SuiteSparse matrices in $SHOAL_MATRICES. In double they must reproduce that folder's
  * iterations.tsv, which SciPy computed with the plain test. In double complex they take its two complex
- * matrices. */
+ * matrices. Every format must also give their products. */
 #include "matrix/matrix_market.h"
 #include "support/jacobi_checks.h"
+#include "support/product_checks.h"
 #include "support/solver_checks.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,18 +19,49 @@ enum { LIMIT = 20000, PATH_SIZE = 4096, LINE_SIZE = 512, NO_PRECONDITIONER = 0 }
 
 static const char *folder;
 
-static sparse read_matrix(const char *name) {
-    char path[PATH_SIZE], message[LINE_SIZE];
-    snprintf(path, sizeof path, "%s/%s.mtx", folder, name);
+static sparse read_file(const char *path) {
+    char message[LINE_SIZE];
     sparse_matrix file;
     EXPECT(matrix_market_read(path, &file, message, sizeof message), "%s", message);
-    sparse a = {.n = file.rows};
+    sparse a = {.n = file.rows, .extra_columns = file.columns - file.rows};
     for (int row = 0; row < file.rows; row++)
         for (int64_t k = file.row_start[row]; k < file.row_start[row + 1]; k++)
             add_entry(&a, row, file.column[k],
                       make_scalar(file.value[k], file.imaginary ? file.imaginary[k] : 0));
     sparse_matrix_free(&file);
     return a;
+}
+
+static sparse read_matrix(const char *name) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/%s.mtx", folder, name);
+    return read_file(path);
+}
+
+static void check_formats(const char *path) {
+    begin_case("%s", path);
+    const sparse a = read_file(path);
+    const stored_matrix stored = store(&a, (storage){0});
+    shoal_operator csr = operator_of(&stored);
+    for (shoal_format format = SHOAL_FORMAT_AUTO; format <= SHOAL_FORMAT_DENSE; format++) {
+        describe_case(", format %d", format);
+        shoal_operator op = converted(csr, (shoal_convert_options){.format = format});
+        check_product(&a, op, (product_case){.vectors = 1});
+        check_product(&a, op, (product_case){.vectors = 5, .is_scaled = true});
+        check_product(&a, op, (product_case){SHOAL_CONJ_TRANS, .vectors = 1});
+        destroy_operator(op);
+    }
+    destroy_operator(csr);
+}
+
+TEST(every_format_gives_every_product) {
+    char pattern[PATH_SIZE];
+    snprintf(pattern, sizeof pattern, "%s/*.mtx", folder);
+    glob_t files;
+    EXPECT(glob(pattern, 0, NULL, &files) == 0, "there is no %s", pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        check_formats(files.gl_pathv[i]);
+    globfree(&files);
 }
 
 typedef struct {

@@ -419,12 +419,11 @@ TEST(bad_arguments_to_apply) {
         EXPECT_REFUSED(IS_COMPLEX ? shoal_doperator_apply(q, op, N, 1, (void *)x, 4, (void *)y, 4)
                                   : shoal_coperator_apply(q, op, N, 1, (void *)x, 4, (void *)y, 4),
                        "precision");
-        EXPECT_FAILURE(SHOAL(operator_apply)(q, op, SHOAL_TRANS, 1, x, 4, y, 4), SHOAL_ERROR_NOT_SUPPORTED,
-                       "transpose");
-        EXPECT_FAILURE(SHOAL(operator_apply)(q, op, SHOAL_CONJ_TRANS, 1, x, 4, y, 4),
-                       SHOAL_ERROR_NOT_SUPPORTED, "transpose");
         EXPECT_REFUSED(shoal_operator_destroy(NULL, op), "queue");
     }
+    for (shoal_trans trans = SHOAL_TRANS; trans <= SHOAL_CONJ_TRANS; trans++)
+        EXPECT_FAILURE(SHOAL(operator_apply)(q, ops[COUNT_OF(ops) - 1], trans, 1, x, 4, y, 4),
+                       SHOAL_ERROR_NOT_SUPPORTED, "transpose");
     expect_unchanged(&both);
     EXPECT(to.calls == 0, "a refused call reached the callback");
     EXPECT_SUCCESS(SHOAL(operator_apply)(q, ops[0], N, 2, x, 4, y, 4));

@@ -28,7 +28,7 @@ static sparse model_matrix(int n, bool is_hermitian, double coupling) {
 }
 
 static problem *open_model(int n, double coupling, recipe is) {
-    return open_problem(model_matrix(n, is.method == CG, coupling), is);
+    return open_problem(model_matrix(n, is.method == CG || is.method == SHOAL_SOLVER_FCG, coupling), is);
 }
 
 /* It takes only a few iterations, which spares the SIMT runner. */
@@ -156,6 +156,64 @@ TEST(gmres_restarts) {
     }
 }
 
+TEST(idr_takes_any_number_of_shadows) {
+    for (int shadows = 1; shadows <= MOST_SHADOWS; shadows++) {
+        if (!takes_costly_case(shadows))
+            continue;
+        begin_case("IDR(%d)", shadows);
+        const recipe is = {
+            .method = SHOAL_SOLVER_IDR, .kind = shadows % 2 ? POINT : NONE, .restart = shadows};
+        const problem *p = open_model(90, runs_all_cases() ? 0.7 : 0.3, is);
+        check_against_textbook(p, NULL);
+        close_problem(p);
+    }
+}
+
+/* Plain CG has other iterates with such an M. */
+TEST(flexible_cg_takes_an_m_that_is_not_hermitian) {
+    begin_case("flexible CG");
+    const sparse a = model_matrix(SMALL, true, 0.5), m = model_matrix(SMALL, false, 1.2);
+    const stored_matrix stored_a = store(&a, (storage){0}), stored_m = store(&m, (storage){0});
+    shoal_operator op = operator_of(&stored_a), inverse = operator_of(&stored_m);
+    shoal_solver solver = solver_of(SHOAL_SOLVER_FCG, op, inverse, 0);
+    const scalar *b = random_vector(SMALL);
+    const double found = checked_solve(solver, &a, b, NULL, 0, 6).report.residual;
+    const double flexible = solve_plainly(SHOAL_SOLVER_FCG, &a, &m, 0, b, NULL, 0, 6).residuals[6];
+    EXPECT(fabs(found / flexible - 1) < 0.01, "the residual is %g instead of %g", found, flexible);
+    EXPECT(fabs(solve_plainly(CG, &a, &m, 0, b, NULL, 0, 6).residuals[6] / flexible - 1) > 0.05,
+           "the test cannot tell the two apart");
+    destroy_solver(solver), destroy_operator(op), destroy_operator(inverse);
+}
+
+typedef struct {
+    shoal_operator turns[2];
+    int calls;
+} alternation;
+
+static int alternate(void *context, shoal_queue queue, const void *x, void *y) {
+    alternation *m = context;
+    return (int)SHOAL(operator_apply)(queue, m->turns[m->calls++ % 2], SHOAL_NO_TRANS, 1, x, SMALL, y, SMALL);
+}
+
+TEST(flexible_gmres_takes_an_m_that_varies) {
+    begin_case("flexible GMRES");
+    const problem *first = open_easy(GMRES, BLOCKS),
+                  *other = open_model(SMALL, 0.9, (recipe){.method = GMRES, .kind = POINT});
+    alternation turns = {{first->m, other->m}, 0};
+    shoal_operator m = NULL;
+    EXPECT_SUCCESS(SHOAL(callback_create)(test_queue, SMALL, alternate, &turns, &m));
+    problem p = *first;
+    p.solver = solver_of(SHOAL_SOLVER_FGMRES, first->to_a.inner, m, 0);
+    EXPECT_SUCCESS(shoal_solver_set_stopping(p.solver, SHOAL_STOPPING_PLAIN));
+    const history *seen = watch(&p);
+    const double residual = checked_solve(p.solver, &p.a, random_vector(SMALL), NULL, 0, 3).report.residual;
+    /* The estimate of plain GMRES would say nothing of its x. */
+    EXPECT(residual < 0.05 && fabs(residual / seen->residuals[3] - 1) < 0.01,
+           "the residual is %g, and its estimate %g", residual, seen->residuals[3]);
+    destroy_solver(p.solver), destroy_operator(m);
+    close_problem(first), close_problem(other);
+}
+
 /* On a cyclic shift GMRES gains nothing until iteration n, and then everything. */
 static void check_shift(int n, int restart, bool converges) {
     begin_case("shift of %d, restart %d", n, restart);
@@ -195,6 +253,41 @@ static void for_every_method(const char *name, void (*check)(shoal_solver_method
     }
 }
 
+typedef struct {
+    shoal_solver solver;
+    int last_wanted, last_heard;
+} impatience;
+
+static void stop_in_time(void *context, int iteration, double residual) {
+    (void)residual;
+    impatience *own = context;
+    own->last_heard = iteration;
+    if (iteration == own->last_wanted)
+        EXPECT_SUCCESS(shoal_solver_stop(own->solver));
+}
+
+static void check_stop(shoal_solver_method method) {
+    const problem *p = open_model(SMALL, 0.9, (recipe){.method = method});
+    const scalar *b = random_vector(SMALL);
+    for (int wanted = 2; wanted >= 0; wanted -= 2) {
+        impatience monitor = {p->solver, wanted, -1};
+        EXPECT_SUCCESS(shoal_solver_set_monitor(p->solver, stop_in_time, &monitor));
+        const solution result = checked_solve(p->solver, &p->a, b, NULL, 0, PLENTY);
+        expect_reason(result, SHOAL_STOP_REQUESTED);
+        expect_iterations(result, wanted, queue_is_cuda() ? wanted : 0);
+        EXPECT(monitor.last_heard == wanted && result.report.residual <= 1,
+               "the monitor heard of iteration %d, and the residual is %g", monitor.last_heard,
+               result.report.residual);
+    }
+    EXPECT_SUCCESS(shoal_solver_set_monitor(p->solver, NULL, NULL));
+    expect_reason(checked_solve(p->solver, &p->a, b, NULL, 0.3, PLENTY), SHOAL_STOP_CONVERGED);
+    close_problem(p);
+}
+
+TEST(a_monitor_stops_the_solve) {
+    for_every_method("stop", check_stop);
+}
+
 /* The next step would divide zero by zero. */
 static void check_exact_first_step(shoal_solver_method method) {
     for (int n = 1; n <= 5; n += 4) {
@@ -227,8 +320,14 @@ static void check_limit(shoal_solver_method method) {
         expect_each_iteration_once(seen, result);
         if (limit == 0)
             expect_same_bits(SMALL, result.x, guess);
-        EXPECT_RATIO(relative_difference(SMALL, result.x, textbook(p, b, guess, 0, limit).x) / ROUNDOFF,
-                     LAPACK_THRESHOLD, limit);
+        const plain_solution plain = textbook(p, b, guess, 0, limit);
+        bool last_is_best = true;
+        for (int i = 0; i < limit; i++)
+            last_is_best = last_is_best && plain.residuals[limit] < plain.residuals[i];
+        EXPECT(last_is_best || method == SHOAL_SOLVER_CGS || method == SHOAL_SOLVER_IDR,
+               "the residual has risen");
+        if (last_is_best)
+            EXPECT_RATIO(relative_difference(SMALL, result.x, plain.x) / ROUNDOFF, LAPACK_THRESHOLD, limit);
     }
     close_problem(p);
 }
@@ -443,12 +542,13 @@ TEST(bad_arguments) {
     EXPECT_SUCCESS(
         (IS_COMPLEX ? shoal_dcallback_create : shoal_ccallback_create)(q, SMALL, forward, NULL, &foreign));
     expect_not_made(NULL, CG, a, NULL, 0, "queue");
-    expect_not_made(q, (shoal_solver_method)4, a, NULL, 0, "method is 4");
+    expect_not_made(q, (shoal_solver_method)METHOD_COUNT, a, NULL, 0, "method is 8");
     expect_not_made(q, CG, NULL, NULL, 0, "a must not be NULL");
     expect_not_made(q, CG, a, shorter, 0, "26");
     expect_not_made(q, CG, a, foreign, 0, "precision");
     expect_not_made(q, GMRES, a, NULL, -1, "restart is -1");
     expect_not_made(q, GMRES, a, NULL, 1001, "restart is 1001");
+    expect_not_made(q, SHOAL_SOLVER_IDR, a, NULL, MOST_SHADOWS + 1, "restart is 9");
     EXPECT_REFUSED(shoal_solver_create(q, CG, a, NULL, 0, NULL), "solver must not be NULL");
     destroy_solver(solver_of(CG, a, NULL, -1));
     EXPECT_REFUSED(shoal_solver_set_monitor(NULL, record, NULL), "solver must not be NULL");

@@ -1,5 +1,6 @@
 /* The sparse interface and CUDA graphs: which calls can be captured, and which refuse. */
 #include "support/jacobi_checks.h"
+#include "support/product_checks.h"
 #include "support/solver_checks.h"
 #include "support/streams.h"
 
@@ -86,7 +87,7 @@ static void check_graph_of_block_jacobi(int size, shoal_trans trans, double tole
     begin_case("block-Jacobi in a graph, size %d, trans %d, tolerance %g", size, trans, tolerance);
     int sizes[41];
     for (int i = 0; i < COUNT_OF(sizes); i++)
-        sizes[i] = size ? size : i == 7 ? SHOAL_MAX_JACOBI_BLOCK : 1 + random_below(&test_random, 40);
+        sizes[i] = size ? size : i == 7 ? 130 : 1 + random_below(&test_random, 40);
     blocked matrix = sound_blocks(COUNT_OF(sizes), sizes);
     shoal_block_jacobi_options options = given_blocks(&matrix);
     options.storage_tolerance = tolerance;
@@ -123,6 +124,53 @@ TEST(block_jacobi_is_one_launch_that_outlasts_a_refresh) {
                                         turn / 2 ? USUAL_TOLERANCE : 0);
 }
 
+/* A refresh, a smoother on patches and a restriction, as a multigrid cycle has them. */
+static void enqueue_cycle(shoal_queue q, shoal_operator a, shoal_operator smoother, int n, scalar *b) {
+    EXPECT_SUCCESS(shoal_matrix_refresh(q, a));
+    EXPECT_SUCCESS(shoal_doperator_apply(q, smoother, SHOAL_NO_TRANS, 1, b, n, b + n, n));
+    EXPECT_SUCCESS(shoal_dsmooth(q, smoother, b, b + n));
+    EXPECT_SUCCESS(shoal_doperator_apply(q, a, SHOAL_TRANS, 1, b + n, n, b + n + n, n));
+}
+
+TEST(a_graph_refreshes_smooths_and_transposes) {
+    enum { N = 300, LENGTH = 3 * N };
+    begin_case("a cycle in a graph");
+    sparse a = random_rows(N, N, 5);
+    int *start = case_memory(N, sizeof *start), *rows = case_memory(LENGTH, sizeof *rows);
+    for (int i = 0; i < N; i++)
+        add_entry(&a, i, i, 9), start[i] = 2 * i, rows[i + i] = i, rows[i + i + 1] = i + 1;
+    stored_matrix stored = store(&a, (storage){0});
+    shoal_operator csr = operator_of(&stored),
+                   op = converted(csr, (shoal_convert_options){.format = SHOAL_FORMAT_HYBRID}), m = NULL,
+                   smoother = NULL;
+    EXPECT_SUCCESS(shoal_schwarz_create(test_queue, op, &(const shoal_patches){N - 1, start, .rows = rows},
+                                        NULL, &m, NULL));
+    EXPECT_SUCCESS(shoal_smoother_create(test_queue, op, m, &(const shoal_smoother_options){.highest = 2},
+                                         &smoother, NULL));
+    const scalar *given = random_vector(LENGTH);
+    scalar *replayed = case_upload(given, LENGTH * sizeof *given),
+           *direct = case_upload(given, LENGTH * sizeof *given);
+    const own_stream own = open_stream();
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    EXPECT_FAILURE(shoal_doperator_apply(own.queue, op, SHOAL_TRANS, 0, NULL, N, NULL, N),
+                   SHOAL_ERROR_CAPTURING, "first transposed product");
+    EXPECT_SUCCESS(shoal_matrix_refresh(own.queue, op));
+    run_captured(own);
+    EXPECT_SUCCESS(shoal_doperator_apply(own.queue, op, SHOAL_TRANS, 0, NULL, N, NULL, N));
+    for (int k = 0; k < a.count; k++)
+        a.entries[k].value *= 1.25;
+    overwrite_values(&stored, &a);
+    EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+    enqueue_cycle(own.queue, op, smoother, N, replayed);
+    run_captured(own);
+    check_product(&a, op, (product_case){.vectors = 1});
+    enqueue_cycle(test_queue, op, smoother, N, direct);
+    expect_same_bits(LENGTH, case_download(replayed, LENGTH * sizeof *given),
+                     case_download(direct, LENGTH * sizeof *given));
+    close_stream(own);
+    destroy_operator(smoother), destroy_operator(m), destroy_operator(op), destroy_operator(csr);
+}
+
 #define EXPECT_CAPTURING(call) EXPECT_FAILURE(call, SHOAL_ERROR_CAPTURING, "captured")
 
 TEST(blocking_calls_refuse_a_capture_and_leave_it_whole) {
@@ -142,6 +190,9 @@ TEST(blocking_calls_refuse_a_capture_and_leave_it_whole) {
     EXPECT_SUCCESS(shoal_doperator_apply(q, m, SHOAL_NO_TRANS, 1, x, 1, x + 1, 1));
     EXPECT_CAPTURING(shoal_dcsr_create(q, 1, stored.row_start, stored.column, values, 0, &made));
     EXPECT_CAPTURING(shoal_dbsr_create(q, 1, 1, stored.row_start, stored.column, values, 0, &made));
+    EXPECT_CAPTURING(shoal_dcoo_create(q, 1, 1, 1, stored.column, stored.column, values, 0, &made));
+    EXPECT_CAPTURING(shoal_matrix_convert(q, a, NULL, &made));
+    EXPECT_CAPTURING(shoal_smoother_create(q, a, m, NULL, &made, NULL));
     EXPECT_CAPTURING(shoal_dcallback_create(q, 1, forward, NULL, &made));
     EXPECT_CAPTURING(shoal_block_jacobi_create(q, a, NULL, &made, NULL));
     EXPECT_CAPTURING(shoal_dblock_jacobi_refresh(q, m, x, NULL));

@@ -70,6 +70,18 @@ class PlotTest(unittest.TestCase):
         expected = {"Shoal": [[2, 90], [4, 75], [8, 50]], "cuBLAS": [[4, 50], [8, 25]]}
         self.assertEqual(drawn_points(SIZES), [expected])
 
+    def test_a_profile_counts_the_matrices_within_each_factor(self) -> None:
+        rows = (
+            "format-csr:a,d,1,9,20,1,30,SpMV,Card\nformat-dia:a,d,1,9,10,1,30,SpMV,Card\n"
+            "format-csr:b,d,1,9,10,1,50,SpMV,Card\nformat-csr-t:b,d,1,9,1,1,1,SpMV,Card\n"
+        )
+        expected = {
+            "csr": [[1, 50], [2, 100], [4, 100]],
+            "cuSPARSE": [[1, 0], [3, 50], [4, 50]],
+            "dia": [[1, 50], [4, 50]],
+        }
+        self.assertEqual(drawn_points(HEADER + rows), [expected])
+
     def test_a_sweep_gives_rates_against_batch_and_time(self) -> None:
         by_batch, by_time = drawn_points(SWEEP)
         self.assertEqual(by_batch["Shoal"], [[1, 2.5e5], [100, 2e7], [10000, 1e8]])

@@ -429,6 +429,27 @@ SHOAL_DEVICE void mma_16x8x8(double &c0, double &c1, double &c2, double &c3, con
 #endif
 }
 
+// The same shape in floats, of whose factors only the leading 11 bits count.
+SHOAL_DEVICE void mma_16x8x8_in_11_bits(float &c0, float &c1, float &c2, float &c3, const float (&a)[4],
+                                        const float (&b)[2]) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+f"(c0), "+f"(c1), "+f"(c2), "+f"(c3)
+        : "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
+          "r"(__float_as_uint(a[3])), "r"(__float_as_uint(b[0])), "r"(__float_as_uint(b[1])));
+#else
+    const auto leading = [](float value) {
+        return double{__uint_as_float(__float_as_uint(value) & ~0x1fffu)};
+    };
+    double sums[4] = {c0, c1, c2, c3};
+    mma_16x8x8(sums[0], sums[1], sums[2], sums[3],
+               {leading(a[0]), leading(a[1]), leading(a[2]), leading(a[3])}, {leading(b[0]), leading(b[1])});
+    c0 = static_cast<float>(sums[0]), c1 = static_cast<float>(sums[1]);
+    c2 = static_cast<float>(sums[2]), c3 = static_cast<float>(sums[3]);
+#endif
+}
+
 // Seeds for Newton's iteration, good to 20 bits or more. Subnormal arguments and results count as zero.
 SHOAL_DEVICE float estimate_reciprocal(float x) {
     float estimate;

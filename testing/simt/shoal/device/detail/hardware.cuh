@@ -243,6 +243,24 @@ inline void mma_16x8x8(double &c0, double &c1, double &c2, double &c3, const dou
     mma_16x8x4(c0, c1, c2, c3, a[2], a[3], b[1]);
 }
 
+inline double leading_11_bits(float value) {
+    uint32_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    bits &= ~0x1fffU;
+    std::memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+inline void mma_16x8x8_in_11_bits(float &c0, float &c1, float &c2, float &c3, const float (&a)[4],
+                                  const float (&b)[2]) {
+    double sums[4] = {c0, c1, c2, c3};
+    mma_16x8x8(sums[0], sums[1], sums[2], sums[3],
+               {leading_11_bits(a[0]), leading_11_bits(a[1]), leading_11_bits(a[2]), leading_11_bits(a[3])},
+               {leading_11_bits(b[0]), leading_11_bits(b[1])});
+    c0 = static_cast<float>(sums[0]), c1 = static_cast<float>(sums[1]);
+    c2 = static_cast<float>(sums[2]), c3 = static_cast<float>(sums[3]);
+}
+
 template <class T> T flushed(T value) {
     return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(T(0), value) : value;
 }
