@@ -182,7 +182,7 @@ private:
                 best &= run.ballot(rest == top_of(rest));
             }
         }
-        return count_bits((best & (0 - best)) - 1);
+        return lowest_of(best);
     }
 
     // Returns how far below the diagonal the pivot was. Rows below the matrix are zeros.

@@ -53,7 +53,7 @@ private:
             memcpy(words, &own, sizeof own);
             SHOAL_UNROLL
             for (int &word : words)
-                word = shuffle(word, count_bits((asking & (0 - asking)) - 1));
+                word = shuffle(word, lowest_of(asking));
             solve_out_of_line<System, Solve, warp_size>(bits_as<System>(words), room);
             sync_warp();
         }

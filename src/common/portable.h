@@ -10,6 +10,7 @@
 
 #define PORTABLE static SHOAL_DEVICE
 #define PORTABLE_UNROLL SHOAL_UNROLL
+#define ROLLED SHOAL_NO_UNROLL
 
 using shoal::conjugate_if;
 using shoal::imaginary_part;
@@ -24,6 +25,7 @@ constexpr bool IS_COMPLEX = shoal::is_complex<scalar>;
 
 #define PORTABLE static inline
 #define PORTABLE_UNROLL
+#define ROLLED
 #endif
 
 #define REAL_EPSILON (sizeof(real) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON)

@@ -38,7 +38,6 @@ using matrix_view = shoal::Matrix<scalar>;
 using shoal::larger;
 using shoal::smaller;
 
-#define ROLLED SHOAL_NO_UNROLL
 #define PORTABLE_SIZE static SHOAL_HOST_DEVICE constexpr size_t
 
 PORTABLE scalar *entry(const matrix_view &matrix, int row, int column) {
@@ -109,7 +108,6 @@ PORTABLE bool team_any(block_team team, bool own) {
 
 #else
 
-#define ROLLED
 #define PORTABLE_SIZE static inline size_t
 
 static const block_team alone = {0, 1};

@@ -89,7 +89,7 @@ private:
     static SHOAL_DEVICE int take_place(int *places, int bin) {
         const unsigned peers = warp_match(bin), earlier = peers & ((1U << lane_index()) - 1);
         const int start = earlier == 0 && bin >= 0 ? atomic_add(&places[bin], count_bits(peers)) : 0;
-        return shuffle(start, count_bits((peers & (0 - peers)) - 1)) + count_bits(earlier);
+        return shuffle(start, lowest_of(peers)) + count_bits(earlier);
     }
 };
 

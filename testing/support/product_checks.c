@@ -23,11 +23,6 @@ sparse transposed(const sparse *a, shoal_trans trans) {
     return turned;
 }
 
-void renew_values(sparse *a) {
-    for (int k = 0; k < a->count; k++)
-        a->entries[k].value = random_scalar();
-}
-
 shoal_operator triplets_of(const sparse *a, int base, scalar **values) {
     const size_t count = (size_t)a->count;
     int *rows = case_memory(count, sizeof *rows), *columns = case_memory(count, sizeof *columns);

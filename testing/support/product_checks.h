@@ -9,8 +9,6 @@ sparse random_rows(int rows, int columns, int longest);
 
 sparse transposed(const sparse *a, shoal_trans trans);
 
-void renew_values(sparse *a);
-
 /* The caller destroys these three. The first two leave the array that a refresh reads in `values`. */
 shoal_operator triplets_of(const sparse *a, int base, scalar **values);
 shoal_operator dense_of(const sparse *a, int ld, scalar **values);

@@ -15,6 +15,11 @@ void add_entry(sparse *a, int row, int column, scalar value) {
     a->entries[a->count++] = (entry){row, column, value};
 }
 
+void renew_values(sparse *a) {
+    for (int k = 0; k < a->count; k++)
+        a->entries[k].value = random_scalar();
+}
+
 void add_block(sparse *a, int first_row, int first_column, int size, const scalar *block) {
     for (int row = 0; row < size; row++)
         for (int column = 0; column < size; column++)

@@ -30,6 +30,8 @@ static inline int columns_in(const sparse *a) {
 
 void add_entry(sparse *a, int row, int column, scalar value);
 
+void renew_values(sparse *a);
+
 /* Adds every entry of a packed size x size block, zeros too. */
 void add_block(sparse *a, int first_row, int first_column, int size, const scalar *block);
 

@@ -26,10 +26,10 @@ PORTABLE void project_on_shadows(const sweep_problem *sweep, sweeper *own, int64
  * later rows in `right`. */
 PORTABLE void solve_for_coefficients(const sweep_problem *sweep, int first, int end, wide *right) {
     idr_numbers *small = sweep->idr;
-    PORTABLE_NO_UNROLL
+    ROLLED
     for (int k = first; k < end; k++) {
         const wide coefficient = small->coefficients[k] = ratio(right[k], small->triangle[k][k]);
-        PORTABLE_NO_UNROLL
+        ROLLED
         for (int i = k + 1; i < sweep->shadows; i++)
             right[i] = plus(right[i], scaled(product_of(coefficient, small->triangle[k][i]), -1));
     }
@@ -51,7 +51,7 @@ PORTABLE void take_in_projections(const sweep_problem *sweep, const double *sums
             return;
         set_alpha(sweep->state, column[k]);
     }
-    PORTABLE_NO_UNROLL
+    ROLLED
     for (int i = k + 1; i < sweep->shadows; i++) {
         if (k >= 0)
             small->of_r[i] = plus(small->of_r[i], scaled(product_of(sweep->state->alpha, column[i]), -1));
@@ -63,7 +63,7 @@ PORTABLE void take_in_projections(const sweep_problem *sweep, const double *sums
 PORTABLE scalar idr_combination(const sweep_problem *sweep, const scalar *columns, int first, int end,
                                 int64_t i) {
     scalar sum = scalar_of(0, 0);
-    PORTABLE_NO_UNROLL
+    ROLLED
     for (int k = first; k < end; k++)
         sum = sum + narrow(sweep->idr->coefficients[k]) * columns[k * sweep->basis_ld + i];
     return sum;

@@ -10,10 +10,8 @@
 
 #ifdef __cplusplus
 #include "sparse/krylov/sweep_kernel.cuh"
-#define PORTABLE_NO_UNROLL SHOAL_NO_UNROLL
 #else
 #include "sparse/krylov/sequence.h"
-#define PORTABLE_NO_UNROLL
 #endif
 
 #define DEFINE_SWEEP(name, element, when) DEFINE_SUMMING_SWEEP(name, element, when, 0, finish_nothing)

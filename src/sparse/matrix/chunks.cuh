@@ -11,10 +11,6 @@ template <class T> struct chunk_product : sparse_product {
     T *piece_sums; // those of each vector in turn
 };
 
-SHOAL_DEVICE int lowest_of(unsigned lanes) {
-    return count_bits((lanes - 1) & ~lanes);
-}
-
 // A warp loads a chunk's arrays in the order of memory, whatever their rows. One past the last is empty.
 struct Chunk {
     static constexpr int Terms = CHUNK_ENTRIES / warp_size, Starts = (CHUNK_ROWS + 1) / warp_size;

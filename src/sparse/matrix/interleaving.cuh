@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/launch.cuh"
+#include "cuda/scratch.cuh"
 #include "sparse/vectors.h"
 
 namespace shoal {
@@ -83,22 +84,20 @@ template <class T, class Copied> struct Interleave : GroupKernel<1, 8> {
 template <class T, class Copied, class Width, class Multiply>
 shoal_status in_passes(const routine_call *call, const product_vectors &all, int rows, Width width_for,
                        Multiply multiply) {
-    void *copy = nullptr;
-    shoal_status status = shoal_gpu_take_scratch(
-        call, &copy, sizeof(Copied) * larger(rows, 1) * width_for(smaller(all.count, most_vectors)));
-    if (status)
+    const size_t bytes = sizeof(Copied) * larger(rows, 1) * width_for(smaller(all.count, most_vectors));
+    return with_scratch(call, bytes, [&](void *copy) {
+        shoal_status status = SHOAL_SUCCESS;
+        for (int64_t first = 0; first < all.count && !status; first += most_vectors) {
+            product_vectors pass = all;
+            pass.count = static_cast<int>(smaller<int64_t>(all.count - first, most_vectors));
+            pass.x = static_cast<const T *>(all.x) + first * all.ldx;
+            pass.y = static_cast<T *>(all.y) + first * all.ldy;
+            const int width = width_for(pass.count);
+            status = Interleave<T, Copied>::enqueue(call, pass, rows, width, static_cast<Copied *>(copy));
+            status = status ? status : multiply(pass, static_cast<const Copied *>(copy), width);
+        }
         return status;
-    for (int64_t first = 0; first < all.count && !status; first += most_vectors) {
-        product_vectors pass = all;
-        pass.count = static_cast<int>(smaller<int64_t>(all.count - first, most_vectors));
-        pass.x = static_cast<const T *>(all.x) + first * all.ldx;
-        pass.y = static_cast<T *>(all.y) + first * all.ldy;
-        const int width = width_for(pass.count);
-        status = Interleave<T, Copied>::enqueue(call, pass, rows, width, static_cast<Copied *>(copy));
-        status = status ? status : multiply(pass, static_cast<const Copied *>(copy), width);
-    }
-    const shoal_status returned = shoal_gpu_return_scratch(call, copy);
-    return status ? status : returned;
+    });
 }
 
 } // namespace shoal

@@ -81,15 +81,13 @@ static shoal_status multiply_csr(const routine_call *call, const sparse_product 
         return with_csr_row(matrix, [&](auto row) {
             return launch<CsrByRows<scalar, decltype(row)>>(call, product, all_blocks(matrix.rows));
         });
-    void *piece_sums = nullptr;
+    const auto enqueue = [&](void *piece_sums) {
+        const chunk_product<scalar> chunked = {product, static_cast<scalar *>(piece_sums)};
+        return count > 1 ? multiply_chunks_with_vectors(call, chunked)
+                         : joining_pieces(call, chunked, multiply_chunks(call, chunked));
+    };
     const size_t bytes = sizeof(scalar) * matrix.piece_count * smaller(count, most_vectors);
-    if (const shoal_status status = bytes ? shoal_gpu_take_scratch(call, &piece_sums, bytes) : SHOAL_SUCCESS)
-        return status;
-    const chunk_product<scalar> chunked = {product, static_cast<scalar *>(piece_sums)};
-    const shoal_status status = count > 1 ? multiply_chunks_with_vectors(call, chunked)
-                                          : joining_pieces(call, chunked, multiply_chunks(call, chunked));
-    const shoal_status returned = piece_sums ? shoal_gpu_return_scratch(call, piece_sums) : SHOAL_SUCCESS;
-    return status ? status : returned;
+    return bytes ? with_scratch(call, bytes, enqueue) : enqueue(nullptr);
 }
 
 template <class Kernel>

@@ -5,6 +5,7 @@
 // rows 2t and 2t + 1 for two vectors: the two whose rows of X it gave.
 #pragma once
 
+#include "cuda/fragments.cuh"
 #include "cuda/launch.cuh"
 
 #include <shoal/device/detail/complex_mma.cuh>
@@ -12,16 +13,7 @@
 namespace shoal {
 
 // The type of the sums. The FP64 tensor cores serve single precision too, where they are fast.
-template <class T>
-using TileSum =
-    std::conditional_t<compiles_for_fast_mma, std::conditional_t<is_complex<T>, Complex<double>, double>, T>;
-
-template <class To, class From> SHOAL_DEVICE To converted(From value) {
-    if constexpr (is_complex<To>)
-        return {static_cast<Real<To>>(value.re), static_cast<Real<To>>(value.im)};
-    else
-        return static_cast<To>(value);
-}
+template <class T> using TileSum = Multiplied<T, compiles_for_fast_mma>;
 
 // Four terms of each sum.
 template <class S> SHOAL_DEVICE void add_tile_product(S (&sums)[4], S x0, S x1, S entry) {

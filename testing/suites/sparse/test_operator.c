@@ -203,15 +203,14 @@ TEST(empty_matrices_and_no_vectors) {
 TEST(values_change_in_place_and_calls_repeat_their_bits) {
     for (int size = CSR; size <= 5; size += 5) {
         begin_case("new values, blocks of %d", size);
-        const sparse a = size == CSR ? random_rows(90, 20) : random_block_rows(18, size, 4);
+        sparse a = size == CSR ? random_rows(90, 20) : random_block_rows(18, size, 4);
         stored_matrix stored = store(&a, some_storage(size, 1));
         shoal_operator op = operator_of(&stored);
         operand x = matrices(STRIDED_PADDED, a.n, 1, 1);
         fill_random(&x);
         const scalar *first = applied(op, N, &x);
         expect_same_bits((size_t)a.n, applied(op, N, &x), first);
-        for (int k = 0; k < a.count; k++)
-            a.entries[k].value = random_scalar();
+        renew_values(&a);
         overwrite_values(&stored, &a);
         check_apply(&a, op, 1, STRIDED_TIGHT);
         destroy_operator(op);

@@ -71,8 +71,7 @@ TEST(a_graph_multiplies_by_new_values) {
         recording r = record_apply(op, a.n, SHOAL_NO_TRANS);
         expect_only_kernels(r.graph);
         for (int run = 0; run < 2; run++) {
-            for (int k = 0; k < a.count; k++)
-                a.entries[k].value = random_scalar();
+            renew_values(&a);
             overwrite_values(&stored, &a);
             replay_with_new_vectors(&r);
             expect_product(&a, VECTORS, r.x.given, r.y.result);

@@ -20,6 +20,11 @@ SHOAL_DEVICE int warp_index() {
     return thread_index() / warp_size;
 }
 
+// The first of the lanes whose bits are set.
+SHOAL_DEVICE int lowest_of(unsigned lanes) {
+    return count_bits((lanes & (0 - lanes)) - 1);
+}
+
 // The sum over each aligned run of `Lanes` lanes, with the same bits in all of them.
 template <int Lanes, class T> SHOAL_DEVICE T sum_over_lanes(T value) {
     static_assert(is_power_of_two<Lanes>);
