@@ -56,8 +56,8 @@ PORTABLE int factor_band(block_team team, band_view band, int *pivots) {
         const int below = count_below(band, k);
         team_bid best = bid_of(-1, 0);
         FOR_OWN (team, i, 0, below + 1) {
-            const double size = magnitude(column[i]);
-            best = better_bid(best, bid_of(size >= 0 ? size : (double)INFINITY, i));
+            const real size = magnitude(column[i]);
+            best = better_bid(best, bid_of(is_nan(size) ? (real)INFINITY : size, i));
         }
         best = team_best(team, best);
         const scalar pivot = column[best.index];

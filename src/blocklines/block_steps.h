@@ -233,7 +233,7 @@ PORTABLE residual_grade take_residuals(block_team team, const block_line *line, 
             }
         }
         const scalar residual = side + -product;
-        const real size = mean >= 0 ? mean : near / (real)(3 * b);
+        const real size = mean < 0 ? near / (real)(3 * b) : mean;
         line->step[unknown] = residual, line->from_after[unknown] = scalar_of(0, 0);
         grade = smaller(grade, (int)is_small_residual(residual, terms, largest, size) +
                                    (int)is_small_residual(residual * (real)3, terms, largest, size));

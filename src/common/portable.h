@@ -15,6 +15,7 @@
 using shoal::conjugate_if;
 using shoal::imaginary_part;
 using shoal::is_finite;
+using shoal::is_nan;
 using shoal::magnitude;
 using shoal::real_part;
 using std::fabs, std::hypot, std::ilogb, std::isfinite, std::ldexp, std::sqrt;

@@ -31,6 +31,10 @@ static inline real squared_modulus(scalar value) {
     return real_part(conjugate_if(true, value) * value);
 }
 
+static inline bool is_nan(real value) {
+    return isnan(value);
+}
+
 static inline bool is_finite(scalar value) {
     return isfinite(real_part(value)) && isfinite(imaginary_part(value));
 }

@@ -207,7 +207,7 @@ PORTABLE int factor_line(const line_matrix *matrix, int sides, bool is_periodic,
         const real change = eliminate_column(&window, width, is_periodic, factors, position);
         /* No scale can bring a subnormal row to 1, so its changes would pass for small. */
         const bool is_stable =
-            form == WITH_INTERCHANGES ? change >= 0 : change <= MOST_CHANGE && bits >= OCTAVE;
+            form == WITH_INTERCHANGES ? !is_nan(change) : change <= MOST_CHANGE && bits >= OCTAVE;
         if (bits >= BITS_OF_INFINITY || is_noise || !is_stable)
             return row_at(larger(smaller(position, n - 1), 0), n, is_periodic) + 1;
     }

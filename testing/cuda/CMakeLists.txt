@@ -30,5 +30,12 @@ shoal_add_test(waits tools COMMAND ${check_waits} $<TARGET_FILE:shoal>)
 shoal_add_test(load_before_the_wait faults COMMAND ${check_waits} $<TARGET_OBJECTS:early_load>)
 set_tests_properties(faults/load_before_the_wait PROPERTIES
   PASS_REGULAR_EXPRESSION "loads_early: LDG comes before the wait.*2 kernels, 2 faults")
-set_tests_properties(tools/waits faults/load_before_the_wait PROPERTIES
+
+add_library(folded_nan_tests OBJECT folded_nan_tests.cu)
+set_target_properties(folded_nan_tests PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+set(check_nan_tests ${CMAKE_CURRENT_SOURCE_DIR}/check_nan_tests)
+shoal_add_test(nan_tests tools COMMAND ${check_nan_tests} $<TARGET_FILE:shoal>)
+shoal_add_test(folded_nan_tests faults COMMAND ${check_nan_tests} $<TARGET_OBJECTS:folded_nan_tests>)
+set_tests_properties(faults/folded_nan_tests PROPERTIES PASS_REGULAR_EXPRESSION "4 functions, 3 faults")
+set_tests_properties(tools/waits faults/load_before_the_wait tools/nan_tests faults/folded_nan_tests PROPERTIES
   ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CUDAToolkit_BIN_DIR})

@@ -30,8 +30,8 @@ template <class AnyTeam, int M, int N> struct RankWork {
         const int inverse_info =
             geinvdet(team, view<N, N>(task.square), view<N, N>(task.inverse), det, room.lu);
         geqp3(team, view<M, N>(task.qr), task.jpvt, task.tau, room.pivoting);
-        const int rank =
-            gelsy(team, view<M, N>(task.a), view<shoal::larger(M, N), RANK_SIDES>(task.b), -1, room.pivoting);
+        const int rank = gelsy(team, view<M, N>(task.a), view<shoal::larger(M, N), RANK_SIDES>(task.b),
+                               task.tolerance, room.pivoting);
         by_last_member(team, [&] {
             task.det = determinant.value(), task.sign = determinant.sign(),
             task.logabs = determinant.logabs();

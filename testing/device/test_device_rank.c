@@ -60,12 +60,13 @@ static void check_determinants(block_kind kind, int n, const rank_task *task) {
 }
 
 static void check_pivoting(block_kind kind, int m, int n, const rank_task *given, const rank_task *task) {
-    if (kind == NOT_FINITE) {
+    if (kind != NOT_FINITE)
+        expect_small(geqp3_ratio(m, n, given->qr, task->qr, task->jpvt, task->tau));
+    if (kind == NOT_FINITE || isnan(given->tolerance)) {
         assert_int_equal(task->rank, -1);
         assert_true(isnan(creal(task->b[0])));
         return;
     }
-    expect_small(geqp3_ratio(m, n, given->qr, task->qr, task->jpvt, task->tau));
     assert_int_equal(task->rank, kind == RANK_TWO ? 2 : shorter_side(m, n));
     expect_small(gelsy_ratio(m, n, RANK_SIDES, given->a, given->b, task->a, task->b, task->rank));
 }
@@ -81,6 +82,7 @@ static void every_routine_by_every_team(void **state) {
             fill_block(kind, team->m, team->n, given[i].qr);
             fill_block(kind == SCALED_ROWS ? SOUND : kind, team->m, team->n, given[i].a);
             fill_block(SOUND, longer_side(team->m, team->n), RANK_SIDES, given[i].b);
+            given[i].tolerance = i == KIND_COUNT + SOUND ? NAN : -1;
         }
         assert_true(team->run(memcpy(tasks, given, sizeof tasks)));
         for (int i = 0; i < TEAM_COUNT; i++) {

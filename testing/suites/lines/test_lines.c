@@ -119,6 +119,20 @@ TEST(subnormal_pivots) {
     }
 }
 
+/* No scale of the rows helps it, and the inverse of its pivot overflows. */
+TEST(a_subnormal_column) {
+    enum { N = 9, COLUMN = 4 };
+    for (int kind = 0; kind < KINDS_OF_CALL; kind++) {
+        trial t = begin_lines(kind, N, 0, 1);
+        set_stencil(&t, 0, (const real[]){0, 0, 1, 1, 0});
+        const line_system line = line_in(&t, 0);
+        line.diagonals[line.sides][COLUMN] = (real)ldexp(1, IS_SINGLE ? -140 : -1060);
+        line.diagonals[line.sides + 1][COLUMN - 1] = 0;
+        run_trial(&t);
+        EXPECT(t.info.values[0] > 0, "x cannot be finite, but info is %d", t.info.values[0]);
+    }
+}
+
 static void expect_failure_of(const trial *t, int block) {
     const line_system line = line_in(t, block);
     expect_line_solved(&line, LINE_ZERO_COLUMN, given_block(&t->x, block), result_block(&t->x, block),

@@ -13,8 +13,4 @@ template <class R> SHOAL_DEVICE R inverse_root_of_pivot(R pivot) {
     return SquareRoot<R>(pivot * scale * scale).inverse * scale;
 }
 
-template <class R> SHOAL_DEVICE bool is_nan(R value) {
-    return value != value; // NOLINT(misc-redundant-expression)
-}
-
 } // namespace shoal

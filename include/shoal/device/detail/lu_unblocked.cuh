@@ -10,7 +10,7 @@ namespace shoal {
 
 template <class T, class Room> SHOAL_DEVICE int find_pivot_row(const Matrix<T> &a, int k, Room room) {
     using Candidate = PivotCandidate<Real<T>>;
-    Candidate best = {-1, k};
+    Candidate best = {0, k};
     for (int64_t row = k + thread_index(); row < a.rows; row += cta_threads())
         best = better_pivot(best, {magnitude(a(row, k)), static_cast<int>(row)});
     return combine_over_cta(

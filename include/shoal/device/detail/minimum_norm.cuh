@@ -29,7 +29,7 @@ public:
         SHOAL_NO_UNROLL
         for (int j = 0; j < n; j++)
             bits = larger(bits, room.swaps[j]);
-        const bool is_usable = is_finite_size<T>(bits) && std::fabs(tolerance) >= 0; // NaN is not
+        const bool is_usable = is_finite_size<T>(bits) && !is_nan(tolerance);
         const int exponent = exponent_in<T>(bits);
         a.rows = is_usable ? a.rows : 0;
         crew.for_own(0, n, [&](int j) { rescale(column_of(a, j), -exponent); });

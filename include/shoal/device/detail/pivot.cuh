@@ -20,7 +20,7 @@ template <class R> struct PivotCandidate {
 // The larger, or the first of equals. NaN counts as the largest, which keeps the order total, so that all
 // lanes agree on a block that is not finite.
 template <class R> SHOAL_DEVICE PivotCandidate<R> better_pivot(PivotCandidate<R> a, PivotCandidate<R> b) {
-    const bool a_is_nan = a.size != a.size, b_is_nan = b.size != b.size;
+    const bool a_is_nan = is_nan(a.size), b_is_nan = is_nan(b.size);
     if (a_is_nan != b_is_nan)
         return a_is_nan ? a : b;
     return a.size > b.size || (!(b.size > a.size) && a.row < b.row) ? a : b;

@@ -63,6 +63,11 @@ template <class T> SHOAL_DEVICE T reciprocal(T value) {
     return 1 / value;
 }
 
+// `size >= 0` is no such test: the ptxas of CUDA 13.0 takes it to hold for the magnitude of any float.
+template <class R> SHOAL_DEVICE bool is_nan(R value) {
+    return value != value; // NOLINT(misc-redundant-expression)
+}
+
 template <class T> SHOAL_DEVICE bool is_finite(T value) {
     return magnitude(value) <= largest_finite<T>;
 }
