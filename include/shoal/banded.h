@@ -8,7 +8,7 @@
 #include <shoal/queue.h>
 
 /* gbsv: solves A X = B for the n x n band matrix A, and leaves gbtrf's factors in AB and ipiv. B is
- * n x nrhs, and X overwrites it. Where the scales of A's rows differ by more than 64, X comes from a copy
+ * n x nrhs, and X overwrites it. Where the scales of A's rows differ by more than 16, X comes from a copy
  * with equilibrated rows, which takes longer.
  *
  * info  0 for a block that was solved. From 1 to n for an exact zero pivot at that step; B is then kept.

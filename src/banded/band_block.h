@@ -6,8 +6,9 @@
 #include "banded/banded.h"
 #include "common/careful.h"
 
-/* Partial pivoting serves rows whose scales are within this of each other. */
-enum { EVEN_ROWS_BITS = 6 * OCTAVE, UNEVEN = -1 };
+/* Partial pivoting serves rows whose scales are within this of each other. A light row can take on the
+ * rounding errors of a heavy one, so its residual ratio can be about as large as that factor. */
+enum { EVEN_ROWS_BITS = 4 * OCTAVE, UNEVEN = -1 };
 
 PORTABLE band_view band_of(const band_problem *problem, int64_t block) {
     return band_in((scalar *)block_start(problem->ab.starts, block, sizeof(scalar)),

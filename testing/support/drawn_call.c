@@ -79,8 +79,9 @@ static int draw_width(void) {
  * square. */
 enum { WIDEST_BLOCK = 64 };
 
+/* Factors take room by the bound on the rows, which may be loose. */
 static int widest_block(const case_plan *plan) {
-    const double rows = plan->size + 1;
+    const double rows = plan->size + (plan->form == VBATCHED ? 9 : 1);
     return (int)fmin(WIDEST_BLOCK, fmin(cbrt(3e5 / rows), sqrt(6e4 / (rows * (plan->batch + 1)))));
 }
 

@@ -141,6 +141,40 @@ TEST(a_penalty_row) {
     expect_info(t.pivots.values[0], 2, 0);
 }
 
+/* In each pair the heavy row's small entry narrowly wins the pivot, and its large one swamps the light row.
+ */
+TEST(rows_that_are_a_few_dozen_times_lighter_than_their_neighbours) {
+    enum { BATCH = 40 };
+    for (int turn = 0; turn < 4; turn++) {
+        const int n = turn % 2 ? 70 : 2;
+        const real heavy = turn < 2 ? 60 : 15;
+        begin_case("n %d, with every other row %g times as heavy", n, (double)heavy);
+        trial t = make_trial(&ROUTINE(gbsv), (routine_call){.m = n, .n = n, .kl = 1, .ku = 1, .nrhs = 1},
+                             STRIDED_PADDED, BATCH);
+        for (int block = 0; block < BATCH; block++) {
+            const band_system band = band_of(&t.is, given_block(&t.a, block));
+            generate_band(&band, LINE_DOMINANT);
+            FOR_BAND_ENTRIES (&band, i, j) {
+                const real size = i / 2 != j / 2 ? 0 : i % 2 ? (real)0.97 : j % 2 ? heavy : 1;
+                const double angle = IS_COMPLEX ? random_real(&test_random) / 100 : 0;
+                *entry_of_band(&band, i, j) = size * make_scalar(1 + random_real(&test_random) / 100, angle);
+            }
+            for (int i = 0; i < n; i++)
+                given_block(&t.x, block)[i] =
+                    (i % 2 ? 1 : heavy) * (real)(1 + random_real(&test_random) / 100);
+        }
+        run_trial(&t);
+        for (int block = 0; block < BATCH; block++) {
+            const band_system band = band_of(&t.is, given_block(&t.a, block));
+            expect_info(t.info.values[block], 0, block);
+            EXPECT_RATIO(
+                ratios_of_band(SHOAL_NO_TRANS, &band, 1, given_block(&t.x, block), result_block(&t.x, block))
+                    .equilibrated,
+                LAPACK_THRESHOLD, block);
+        }
+    }
+}
+
 TEST(blocks_that_fail) {
     const scalar b[] = {5, 7, 1};
     for (int turn = 0; turn < 4; turn++) {
@@ -161,6 +195,24 @@ TEST(blocks_that_fail) {
         EXPECT(isnan((real)spoilt.x.result[1]) &&
                    (has_info || (isnan((real)exact.x.result[1]) && isnan((real)rounded.x.result[1]))),
                "a failure left a number");
+    }
+}
+
+/* Threads that disagreed on a pivot would wait for each other for ever. The zeros beside the NaN would send
+ * some of them past the step. */
+TEST(a_nan_among_the_candidates_for_a_pivot) {
+    enum { N = 36 };
+    const int lower_widths[] = {1, 5, N - 1};
+    for (int turn = 0; turn < 4 * COUNT_OF(lower_widths); turn++) {
+        const int kl = lower_widths[turn / 4], row = shorter_side(turn % 4, kl);
+        begin_case("kl %d, with the NaN in row %d", kl, row);
+        scalar rows[N][N] = {{0}}, b[N] = {1};
+        for (int i = 1; i < N; i++)
+            rows[i][i] = rows[i - 1][i] = 1;
+        rows[row][0] = NAN;
+        const trial t = solved_by_hand(N, kl, 2, *rows, b, true);
+        expect_info(t.info.values[0], N + 1, 0);
+        expect_info(t.pivots.values[0], row + 1, 0);
     }
 }
 
