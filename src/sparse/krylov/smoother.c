@@ -7,7 +7,10 @@
 
 #include <math.h>
 
-enum { USUAL_STEPS = 2, MOST_STEPS = 1000 };
+enum { USUAL_STEPS = 2, MOST_STEPS = 1000, TRIAL_STEPS = 40, FEWEST_TRIAL_SWEEPS = 4 };
+
+/* In one sweep. A short run of the power method cannot tell less from 1. */
+static const double most_amplification = 1.02;
 
 typedef struct {
     struct shoal_operator_state base;
@@ -94,25 +97,59 @@ shoal_status shoal_smooth_guess(const routine_call *call, sparse_precision preci
     return smoother->rows ? smooth(call, smoother, &vectors, true) : SHOAL_SUCCESS;
 }
 
+static shoal_status refuse_spectrum(const routine_call *call) {
+    return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
+                      "the smoother would amplify errors, since M A is not finite, not definite, or has "
+                      "eigenvalues far from the real axis; give options->highest to make it all the same");
+}
+
+static shoal_status try_smoother(const routine_call *call, smoother_state *smoother, bool *amplifies) {
+    const int sweeps = TRIAL_STEPS / smoother->options.steps;
+    double growth = 0;
+    const shoal_status status = TYPED_AS(smoother->a, estimate_amplification)(
+        call, smoother->a, &smoother->base, sweeps > FEWEST_TRIAL_SWEEPS ? sweeps : FEWEST_TRIAL_SWEEPS,
+        &growth);
+    *amplifies = !(growth <= most_amplification);
+    return status;
+}
+
+/* The usual polynomials suit eigenvalues near the real axis, and convection moves them away from it. Plain
+ * steps of 1 / highest damp the whole disc around `highest` that touches 0. */
+static shoal_status make_stable(const routine_call *call, smoother_state *smoother, bool may_change) {
+    shoal_smoother_options *options = &smoother->options;
+    bool amplifies = false;
+    shoal_status status = try_smoother(call, smoother, &amplifies);
+    if (!status && amplifies && may_change) {
+        if (options->method == SHOAL_SMOOTHER_JACOBI)
+            options->damping = 1 / options->highest;
+        else
+            options->lowest = options->highest;
+        status = try_smoother(call, smoother, &amplifies);
+    }
+    return status || !amplifies ? status : refuse_spectrum(call);
+}
+
 static shoal_status fill_in_defaults(const routine_call *call, smoother_state *smoother) {
     shoal_smoother_options *options = &smoother->options;
     options->steps = options->steps ? options->steps : USUAL_STEPS;
     if (smoother->base.rows == 0 || options->damping > 0)
         return SHOAL_SUCCESS;
+    const bool estimates = options->highest == 0, chooses_lowest = options->lowest == 0;
     const shoal_status status =
-        options->highest > 0
-            ? SHOAL_SUCCESS
-            : TYPED_AS(smoother->a, estimate_highest)(call, smoother->a, smoother->m, &options->highest);
+        estimates ? TYPED_AS(smoother->a, estimate_highest)(call, smoother->a, smoother->m, &options->highest)
+                  : SHOAL_SUCCESS;
     if (status)
         return status;
+    if (!(options->highest > 0 && isfinite(options->highest)))
+        return refuse_spectrum(call);
     if (options->method == SHOAL_SMOOTHER_JACOBI)
         options->damping = 4 / (3 * options->highest);
-    else if (options->lowest == 0)
+    else if (chooses_lowest)
         options->lowest = options->highest / 10;
-    return options->lowest <= options->highest ? SHOAL_SUCCESS
-                                               : shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
-                                                            "options->lowest is %g, but the highest is %g",
-                                                            options->lowest, options->highest);
+    if (options->lowest > options->highest)
+        return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT, "options->lowest is %g, but the highest is %g",
+                          options->lowest, options->highest);
+    return estimates ? make_stable(call, smoother, chooses_lowest) : SHOAL_SUCCESS;
 }
 
 static bool check_number(const routine_call *call, const char *name, double value, bool is_used) {

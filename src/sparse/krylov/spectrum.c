@@ -1,4 +1,4 @@
-/* Estimating the largest eigenvalue of M A.
+/* Estimating the largest eigenvalue of M A, and what a smoother does to errors.
  *
  * Lanczos's method is sharp, but means nothing unless A and M are Hermitian. Boundary rows that were replaced
  * by the identity are enough to spoil it. So the power method, which is blunt but general, checks it. */
@@ -8,16 +8,13 @@
 
 #include <stdlib.h>
 
-enum { LANCZOS_STEPS = 20 };
+enum { LANCZOS_STEPS = 20, POWER_STEPS = 20 };
 
 /* Both estimates lie below the truth, and Chebyshev's polynomial soars just above `highest`. */
 static const double lanczos_margin = 1.1, power_margin = 1.2;
 
 /* Lanczos's estimate over the other. Its 20 steps would show the power method an eigenvalue further out. */
 static const double least_agreement = 0.95, most_agreement = 1.6;
-
-/* In one step. A short run of the power method cannot tell less from 1. */
-static const double most_amplification = 1.02;
 
 typedef struct {
     const routine_call *call;
@@ -101,14 +98,15 @@ static shoal_status precondition_first(const estimation *job, double factor, dou
 
 /* The spectral radius of M A - shift I. The host looks after each burst of steps, and the next divides by the
  * growth that it saw. */
-static shoal_status by_powers(const estimation *job, double shift, double *growth) {
+static shoal_status by_powers(const estimation *job, double shift, int steps, double *growth) {
     static const int bursts[] = {1, 1, 2, 6, 6, 4};
     const product_vectors by_a = one_vector(job->second, job->first);
     double length = 0;
     shoal_status status = make_right_side(job);
     status = status ? status : precondition_first(job, 1, 0, &length);
     *growth = 1;
-    for (size_t i = 0; i < sizeof bursts / sizeof *bursts && !status && *growth > 0; i++) {
+    for (size_t i = 0; i < sizeof bursts / sizeof *bursts && steps > 0 && !status && *growth > 0;
+         steps -= bursts[i++]) {
         const double last = length;
         for (int rest = bursts[i] - 1; rest >= 0 && !status; rest--) {
             status = job->a->functions->apply(job->call, job->a, &by_a);
@@ -119,45 +117,44 @@ static shoal_status by_powers(const estimation *job, double shift, double *growt
     return status;
 }
 
-static shoal_status estimate(const estimation *job, double *highest) {
-    double sharp = 0, blunt = 0;
-    shoal_status status = SHOAL_SUCCESS;
-    if (arrays_of(job->a)) {
-        status = job->a->functions->weigh_rows(job->call, job->a, (uint16_t *)job->first);
-        status = status ? status
-                        : shoal_transfer(job->call, job->weights, job->first,
-                                         (size_t)job->a->rows * sizeof *job->weights);
-    }
-    status = status ? status : make_right_side(job);
-    status = status ? status : by_lanczos(job, &sharp);
-    status = status ? status : by_powers(job, 0, &blunt);
-    const bool agree = sharp >= least_agreement * blunt && sharp <= most_agreement * blunt;
-    *highest = agree ? lanczos_margin * sharp : power_margin * blunt;
-    /* An eigenvalue that is further from `highest` than 0 is would be amplified. */
-    double furthest = 0;
-    if (!status && !agree && isfinite(*highest))
-        status = by_powers(job, *highest, &furthest);
+static shoal_status begin_estimation(estimation *job) {
+    const size_t n = (size_t)job->a->rows;
+    job->on_host = shoal_host_array(job->call, n, sizeof(scalar) + sizeof(uint16_t));
+    if (!job->on_host)
+        return SHOAL_ERROR_OUT_OF_MEMORY;
+    job->weights = (uint16_t *)(job->on_host + n);
+    void *vectors = NULL;
+    shoal_status status = shoal_allocate(job->call, &vectors, 2 * n * sizeof(scalar));
     if (status)
         return status;
-    return *highest > 0 && isfinite(*highest) && furthest <= most_amplification * *highest
-               ? SHOAL_SUCCESS
-               : shoal_fail(job->call, SHOAL_ERROR_INVALID_ARGUMENT,
-                            "the eigenvalues of M A cannot be estimated, since a or m is not definite or not "
-                            "finite; give options->highest");
+    job->first = vectors, job->second = job->first + n;
+    if (!arrays_of(job->a))
+        return SHOAL_SUCCESS;
+    status = job->a->functions->weigh_rows(job->call, job->a, vectors);
+    return status ? status : shoal_transfer(job->call, job->weights, vectors, n * sizeof *job->weights);
+}
+
+static shoal_status end_estimation(const estimation *job, shoal_status status) {
+    free(job->on_host);
+    return first_failure(status, shoal_release(job->call, job->first));
 }
 
 shoal_status TYPED(estimate_highest)(const routine_call *call, shoal_operator a, shoal_operator m,
                                      double *highest) {
-    const size_t n = (size_t)a->rows;
-    scalar *on_host = shoal_host_array(call, n, sizeof(scalar) + sizeof(uint16_t));
-    if (!on_host)
-        return SHOAL_ERROR_OUT_OF_MEMORY;
-    void *vectors = NULL;
-    shoal_status status = shoal_allocate(call, &vectors, 2 * n * sizeof(scalar));
-    if (!status)
-        status = estimate(&(const estimation){call, a, m, vectors, (scalar *)vectors + n, on_host,
-                                              (uint16_t *)(on_host + n)},
-                          highest);
-    free(on_host);
-    return first_failure(status, shoal_release(call, vectors));
+    estimation job = {.call = call, .a = a, .m = m};
+    double sharp = 0, blunt = 0;
+    shoal_status status = begin_estimation(&job);
+    status = status ? status : make_right_side(&job);
+    status = status ? status : by_lanczos(&job, &sharp);
+    status = status ? status : by_powers(&job, 0, POWER_STEPS, &blunt);
+    const bool agree = sharp >= least_agreement * blunt && sharp <= most_agreement * blunt;
+    *highest = agree ? lanczos_margin * sharp : power_margin * blunt;
+    return end_estimation(&job, status);
+}
+
+shoal_status TYPED(estimate_amplification)(const routine_call *call, shoal_operator a,
+                                           shoal_operator smoother, int sweeps, double *growth) {
+    estimation job = {.call = call, .a = a, .m = smoother};
+    const shoal_status status = begin_estimation(&job);
+    return end_estimation(&job, status ? status : by_powers(&job, 1, sweeps, growth));
 }

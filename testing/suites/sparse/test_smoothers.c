@@ -274,6 +274,52 @@ TEST(the_estimate_bears_boundary_rows_of_the_identity) {
     }
 }
 
+/* Flow around a ring, by upwind differences or by central ones at that cell Peclet number. */
+static sparse convection(int n, bool is_upwind, real peclet) {
+    sparse a = {.n = n};
+    for (int i = 0; i < n; i++) {
+        add_entry(&a, i, i, is_upwind ? 2 + 2 * peclet : 2);
+        add_entry(&a, i, (i + n - 1) % n, is_upwind ? -1 - 2 * peclet : -1 - peclet);
+        add_entry(&a, i, (i + 1) % n, is_upwind ? -1 : -1 + peclet);
+    }
+    return a;
+}
+
+/* A circulant's eigenvectors are orthogonal, so its worst mode is what a long run leaves. */
+static double growth_in_many_sweeps(shoal_operator smoother, int n) {
+    enum { SWEEPS = 60 };
+    const scalar *first = random_vector(n),
+                 *zero = case_upload(case_memory((size_t)n, sizeof *zero), (size_t)n * sizeof *zero);
+    scalar *x = case_upload(first, (size_t)n * sizeof *x);
+    for (int sweep = 0; sweep < SWEEPS; sweep++)
+        EXPECT_SUCCESS(SHOAL(smooth)(test_queue, smoother, zero, x));
+    const scalar *last = case_download(x, (size_t)n * sizeof *x);
+    double before = 0, after = 0;
+    for (int i = 0; i < n; i++)
+        before = hypot(before, fabs(first[i])), after = hypot(after, fabs(last[i]));
+    return pow(after / before, 1.0 / SWEEPS);
+}
+
+TEST(the_defaults_do_not_amplify_under_convection) {
+    enum { N = 96 };
+    const struct {
+        bool is_upwind;
+        real peclet;
+    } flows[] = {{true, 1}, {true, 5}, {true, 1000}, {false, 0.5F}, {false, 1}};
+    for (int turn = 0; turn < 3 * COUNT_OF(flows); turn++) {
+        begin_case("flow %d, options %d", turn / 3, turn % 3);
+        const shoal_smoother_options options[] = {
+            {.steps = 0}, {.steps = 5}, {.method = SHOAL_SMOOTHER_JACOBI}};
+        const sparse a = convection(N, flows[turn / 3].is_upwind, flows[turn / 3].peclet);
+        const stored_matrix stored = store(&a, (storage){0});
+        shoal_operator op = operator_of(&stored), smoother = NULL;
+        EXPECT_SUCCESS(shoal_smoother_create(test_queue, op, NULL, &options[turn % 3], &smoother, NULL));
+        const double growth = growth_in_many_sweeps(smoother, N);
+        EXPECT(growth < 1, "a sweep multiplies the error by %g", growth);
+        destroy_operator(smoother), destroy_operator(op);
+    }
+}
+
 TEST(a_smoother_preconditions_cg) {
     begin_case("polynomial preconditioner");
     sparse a;
@@ -306,5 +352,9 @@ TEST(bad_smoothers) {
     expect_no_smoother(a, (shoal_smoother_options){.damping = 1}, "does not use it");
     scalar *x = case_upload((const scalar[4]){0}, 4 * sizeof *x);
     EXPECT_REFUSED(SHOAL(smooth)(test_queue, a, x, x + 2), "shoal_smoother_create");
-    destroy_operator(callback), destroy_operator(a);
+    const sparse flow = convection(50, false, 20);
+    const stored_matrix stored_flow = store(&flow, (storage){0});
+    shoal_operator by_flow = operator_of(&stored_flow);
+    expect_no_smoother(by_flow, (shoal_smoother_options){.steps = 0}, "far from the real axis");
+    destroy_operator(by_flow), destroy_operator(callback), destroy_operator(a);
 }
