@@ -14,6 +14,7 @@ template <auto... Fields> struct Row {
                          rows = field_or<Fields...>(Rows{1}), ahead = field_or<Fields...>(Ahead{0}),
                          warps = field_or<Fields...>(Warps{4}),
                          resident_warps = field_or<Fields...>(ResidentWarps{0});
+    static constexpr bool is_staged = field_or<Fields...>(Staged{true});
 };
 
 // Calls use(row) for the first row that serves `size`, or for the last.

@@ -15,6 +15,7 @@ struct BsrWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident_w
     static constexpr int Rows = Tuning::rows, Vectors = Tuning::vectors, Terms = Tuning::terms;
     static constexpr int Down = Rows / 8, Across = Vectors / 8;
     using Sum = TileSum<T>;
+    using Sums = Sum[Across / 2][Down][4];
 
     struct Problem : sparse_product {
         int bands, panels;
@@ -39,11 +40,11 @@ struct BsrWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident_w
 
     using Exchange = SumExchange<T, Tuning::warps, Rows>;
     static constexpr int units_per_cta = 1;
-    static constexpr size_t shared_bytes = Exchange::shared_bytes;
+    static constexpr size_t shared_bytes = Tuning::is_staged ? Exchange::shared_bytes : 0;
 
     // The lane's first row within the blocks, and its first vector.
     static SHOAL_DEVICE void add_blocks(const Problem &problem, int64_t block_row, int row, int vector,
-                                        Sum (&sums)[Across / 2][Down][4]) {
+                                        Sums &sums) {
         const sparse_view &matrix = problem.matrix;
         const int side = matrix.block_size, area = side * side, t = lane_index() % 4;
         const int across = matrix.blocks_are_row_major ? 1 : side,
@@ -96,15 +97,22 @@ struct BsrWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident_w
         }
     }
 
-    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
-        int64_t panel = 0, band = 0;
-        const int64_t first_band = divide(cta, problem.panels, panel) * Tuning::warps;
-        const int64_t block_row = divide(first_band + warp_index(), problem.bands, band);
-        const int g = lane_index() / 4, first_vector = static_cast<int>(panel) * Vectors,
-                  top = static_cast<int>(band) * Rows;
-        Sum sums[Across / 2][Down][4] = {};
-        if (block_row < problem.matrix.rows)
-            add_blocks(problem, block_row, top + g, first_vector + g, sums);
+    static SHOAL_DEVICE void put_directly(const Problem &problem, int64_t block_row, int top,
+                                          int first_vector, const Sums &sums) {
+        const int side = problem.matrix.block_size;
+        SHOAL_UNROLL
+        for (int f = 0; f < Across / 2 * Down * 4; f++) {
+            const int pair = f / 4 / Down, i = f / 4 % Down, row = top + 8 * i + lane_index() % 4 * 2 + f % 2,
+                      vector = first_vector + 16 * pair + f % 4 / 2 * 8 + lane_index() / 4;
+            if (row < side && vector < problem.vectors.count)
+                put_result(&problem.vectors, block_row * side + row, vector,
+                           converted<T>(sums[pair][i][f % 4]));
+        }
+    }
+
+    // The whole CTA calls it.
+    static SHOAL_DEVICE void put_staged(const Problem &problem, int64_t first_band, int64_t block_row,
+                                        int top, int first_vector, const Sums &sums) {
         const int side = problem.matrix.block_size, first_row = problem.top_of(first_band),
                   rows = problem.top_of(first_band + Tuning::warps) - first_row;
         SHOAL_UNROLL
@@ -122,6 +130,21 @@ struct BsrWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident_w
                     put_result(&problem.vectors, first_row + row, first + v, Exchange::sum_at(row, v));
             }
         }
+    }
+
+    static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
+        int64_t panel = 0, band = 0;
+        const int64_t first_band = divide(cta, problem.panels, panel) * Tuning::warps;
+        const int64_t block_row = divide(first_band + warp_index(), problem.bands, band);
+        const int g = lane_index() / 4, first_vector = static_cast<int>(panel) * Vectors,
+                  top = static_cast<int>(band) * Rows;
+        Sums sums = {};
+        if (block_row < problem.matrix.rows)
+            add_blocks(problem, block_row, top + g, first_vector + g, sums);
+        if constexpr (Tuning::is_staged)
+            put_staged(problem, first_band, block_row, top, first_vector, sums);
+        else if (block_row < problem.matrix.rows)
+            put_directly(problem, block_row, top, first_vector, sums);
     }
 };
 

@@ -13,7 +13,7 @@ enum {
     FEWEST_ROWS_PER_RUN = 16
 };
 
-static const double following_share_if_regular = 0.6;
+static const double following_share_if_regular = 0.6, following_share_if_structured = 0.9;
 
 /* As the caller wrote it. */
 static shoal_status fetch_start(const routine_call *call, const sparse_view *matrix, int64_t row,
@@ -92,6 +92,8 @@ static shoal_status judge(const routine_call *call, sparse_view *matrix, const p
     matrix->long_row_count = found.long_row_count;
     matrix->is_regular =
         !found.long_row_count && found.following_rows >= following_share_if_regular * matrix->rows;
+    matrix->is_structured =
+        matrix->is_regular && found.following_rows >= following_share_if_structured * matrix->rows;
     if (found.bad_start_from_end)
         return refuse_start(call, matrix, matrix->rows - found.bad_start_from_end);
     return found.bad_column_from_end ? refuse_column(call, matrix, matrix->rows - found.bad_column_from_end)

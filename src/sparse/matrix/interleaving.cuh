@@ -32,6 +32,18 @@ template <class To, class From> SHOAL_DEVICE To shortened(From value) {
         return value != 0 && std::fabs(value) < 0x1p-100 ? not_a_number<float>() : static_cast<float>(value);
 }
 
+constexpr size_t cache_line_bytes = 128;
+
+// The lanes of a tensor core read the same sector of four rows at once, which in a block are two apart. In
+// plain order those would meet in the same banks of L1. So a staggered copy swaps the sectors within each
+// line, and this is where the element at `plain` goes. Such a copy's rows fill half a line or more.
+template <class Copied> SHOAL_DEVICE Copied *staggered(Copied *plain, int row) {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(plain) ^ static_cast<unsigned>(row & 6) << 4;
+    return in_global_memory(reinterpret_cast<Copied *>(address)); // NOLINT(performance-no-int-to-ptr)
+}
+
+enum class CopyOrder { plain, staggered };
+
 template <class T, class Copied> struct Interleave : GroupKernel<1, 8> {
     static constexpr int Terms = 8, elements = Terms * threads, units_per_cta = 1;
     static constexpr size_t shared_bytes = sizeof(Copied) * (elements + most_vectors);
@@ -41,11 +53,12 @@ template <class T, class Copied> struct Interleave : GroupKernel<1, 8> {
         Copied *to;
         int rows;
         int width_bits; // the vectors past the last, up to 2^width_bits, are zero
+        CopyOrder order;
     };
 
     static shoal_status enqueue(const routine_call *call, const product_vectors &vectors, int rows, int width,
-                                Copied *to) {
-        return launch<Interleave>(call, {vectors, to, rows, bits_for(width)},
+                                CopyOrder order, Copied *to) {
+        return launch<Interleave>(call, {vectors, to, rows, bits_for(width), order},
                                   all_blocks(divide_rounding_up(rows, elements / width)));
     }
 
@@ -74,7 +87,8 @@ template <class T, class Copied> struct Interleave : GroupKernel<1, 8> {
         SHOAL_UNROLL_TWICE
         for (int index = thread_index(); index < rows * width; index += threads) {
             const int row = index >> problem.width_bits;
-            to[index] = tile[row + (index - row * width) * (height + 1)];
+            *staggered(to + index, problem.order == CopyOrder::staggered ? row : 0) =
+                tile[row + (index - row * width) * (height + 1)];
         }
     }
 };
@@ -82,10 +96,12 @@ template <class T, class Copied> struct Interleave : GroupKernel<1, 8> {
 // Calls multiply(vectors, x, width) for each pass of at most most_vectors, with x interleaved to
 // width_for(its count).
 template <class T, class Copied, class Width, class Multiply>
-shoal_status in_passes(const routine_call *call, const product_vectors &all, int rows, Width width_for,
-                       Multiply multiply) {
-    const size_t bytes = sizeof(Copied) * larger(rows, 1) * width_for(smaller(all.count, most_vectors));
-    return with_scratch(call, bytes, [&](void *copy) {
+shoal_status in_passes(const routine_call *call, const product_vectors &all, int rows, CopyOrder order,
+                       Width width_for, Multiply multiply) {
+    const size_t bytes = sizeof(Copied) * rows * width_for(smaller(all.count, most_vectors));
+    // The copy starts at a line, and may reach the end of its last.
+    return with_scratch(call, bytes + 2 * cache_line_bytes, [&](void *scratch) {
+        void *copy = static_cast<char *>(scratch) + -reinterpret_cast<uintptr_t>(scratch) % cache_line_bytes;
         shoal_status status = SHOAL_SUCCESS;
         for (int64_t first = 0; first < all.count && !status; first += most_vectors) {
             product_vectors pass = all;
@@ -93,7 +109,8 @@ shoal_status in_passes(const routine_call *call, const product_vectors &all, int
             pass.x = static_cast<const T *>(all.x) + first * all.ldx;
             pass.y = static_cast<T *>(all.y) + first * all.ldy;
             const int width = width_for(pass.count);
-            status = Interleave<T, Copied>::enqueue(call, pass, rows, width, static_cast<Copied *>(copy));
+            status =
+                Interleave<T, Copied>::enqueue(call, pass, rows, width, order, static_cast<Copied *>(copy));
             status = status ? status : multiply(pass, static_cast<const Copied *>(copy), width);
         }
         return status;

@@ -2,6 +2,7 @@
 #include "sparse/matrix/bsr_product.cuh"
 #include "sparse/matrix/bsr_vectors.cuh"
 #include "sparse/matrix/csr_product.cuh"
+#include "sparse/matrix/csr_structured.cuh"
 #include "sparse/matrix/csr_vectors.cuh"
 #include "sparse/matrix/matrix_tuning.cuh"
 #include "sparse/matrix/row_pass_kernel.cuh"
@@ -62,7 +63,7 @@ static shoal_status multiply_chunks_with_vectors(const routine_call *call,
     return tuning::with_row(tuning::CsrVectors<scalar>{}, product.vectors.count, [&](auto row) {
         using Kernel = CsrWithVectors<scalar, decltype(row)>;
         return in_passes<scalar, scalar>(
-            call, product.vectors, product.matrix.columns,
+            call, product.vectors, product.matrix.columns, CopyOrder::plain,
             [](int count) { return 1 << bits_for(larger(count, Kernel::Vectors)); },
             [&](const product_vectors &vectors, const scalar *x, int width) {
                 typename Kernel::Problem pass = {product, x, bits_for(width / Kernel::Vectors)};
@@ -74,6 +75,15 @@ static shoal_status multiply_chunks_with_vectors(const routine_call *call,
     });
 }
 
+static shoal_status multiply_structured(const routine_call *call, const sparse_product &product) {
+    return tuning::with_row(tuning::CsrStructured<scalar>{}, product.vectors.count, [&](auto row) {
+        using Kernel = StructuredCsr<scalar, decltype(row)>;
+        return launch<Kernel>(call, product,
+                              all_blocks(divide_rounding_up(product.matrix.rows, Kernel::rows_per_warp)),
+                              Kernel::panels(product));
+    });
+}
+
 static shoal_status multiply_csr(const routine_call *call, const sparse_product &product) {
     const sparse_view &matrix = product.matrix;
     const int count = product.vectors.count;
@@ -81,6 +91,9 @@ static shoal_status multiply_csr(const routine_call *call, const sparse_product 
         return with_csr_row(matrix, [&](auto row) {
             return launch<CsrByRows<scalar, decltype(row)>>(call, product, all_blocks(matrix.rows));
         });
+    if (goes_by_rows(matrix) && matrix.is_structured &&
+        matrix.entries <= int64_t{matrix.rows} * tuning::longest_mean_structured_row(count))
+        return multiply_structured(call, product);
     const auto enqueue = [&](void *piece_sums) {
         const chunk_product<scalar> chunked = {product, static_cast<scalar *>(piece_sums)};
         return count > 1 ? multiply_chunks_with_vectors(call, chunked)
@@ -140,7 +153,7 @@ static shoal_status multiply_tiles(const routine_call *call, const tiled_product
         using Kernel = TilesWithVectors<scalar, Bytes, decltype(row)>;
         using Copied = typename Kernel::Copied;
         return in_passes<scalar, Copied>(
-            call, product.vectors, product.matrix.columns,
+            call, product.vectors, product.matrix.columns, CopyOrder::staggered,
             [](int count) { return divide_rounding_up(count, Kernel::Vectors) * Kernel::Vectors; },
             [&](const product_vectors &vectors, const Copied *x, int width) {
                 const typename Kernel::Problem problem = {{product.matrix, vectors}, x, width};

@@ -40,7 +40,8 @@ typedef struct sparse_view {
     /* On a GPU, the rows with more than `long_row` entries, in any order. */
     int long_row, long_row_count;
     int *long_rows;
-    bool is_regular; /* most rows follow the one before, as on a structured mesh, and none is long */
+    bool is_regular;    /* most rows follow the one before, as on a structured mesh, and none is long */
+    bool is_structured; /* nearly all do, as in a stencil */
     int chunk_count, piece_count, cut_row_count;
     row_chunk *chunks;
     cut_row *cut_rows; /* in any order */

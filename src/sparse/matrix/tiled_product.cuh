@@ -16,12 +16,14 @@ namespace shoal {
 // Elements that one or two instructions load.
 template <class Element, int Count> struct alignas(smaller<size_t>(sizeof(Element) * Count, 16)) Together {
     Element at[Count];
-
-    static SHOAL_DEVICE Together from(const void *array, int64_t index) {
-        return *in_global_memory(
-            reinterpret_cast<const Together *>(static_cast<const Element *>(array) + index));
-    }
 };
+
+// With the step in bytes this is one instruction, and with one in elements three.
+template <class Element>
+SHOAL_DEVICE const Element *after_steps(const Element *start, int steps, int step_bytes) {
+    return reinterpret_cast<const Element *>(reinterpret_cast<const char *>(start) +
+                                             int64_t{steps} * step_bytes);
+}
 
 // A lane's share of a band, whose reals are stored in Bytes each. Rows past the band's height repeat its
 // last, and tiles past its end do too, but count as zero.
@@ -81,8 +83,8 @@ public:
     }
 
     SHOAL_DEVICE Tile values_of(int tile) const {
-        const int64_t index = int64_t{smaller(tile, tiles - 1)} * step;
-        return {{rows[0][index], rows[1][index]},
+        const int own = smaller(tile, tiles - 1), step_bytes = step * int{sizeof(Words)};
+        return {{*after_steps(rows[0], own, step_bytes), *after_steps(rows[1], own, step_bytes)},
                 {decoder.shift, decoder.mask, tile < tiles ? decoder.factor : 0}};
     }
 
@@ -146,7 +148,8 @@ struct TilesWithOneVector : GroupKernel<warp_size, Tuning::warps, Tuning::reside
     }
 };
 
-// X is interleaved, and a lane reads a run of vectors at once. Values of 16 bits meet X in floats.
+// X is interleaved and staggered, and a lane reads a run of vectors at once. Values of 16 bits meet X in
+// floats.
 template <class T, int Bytes, class Tuning>
 struct TilesWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident_warps> {
     static constexpr int Terms = Tuning::terms, Vectors = Tuning::vectors, Run = Vectors / 8;
@@ -186,7 +189,7 @@ struct TilesWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident
     }
 
     // Columns come a turn early, so that the rows of X can be asked for with the values.
-    static SHOAL_DEVICE void add_band(const Problem &problem, const Share &share, const Copied *x,
+    static SHOAL_DEVICE void add_band(const Problem &problem, const Share &share, const Factors *x,
                                       Sum (&sums)[Run / 2][2][4]) {
         typename Share::Columns columns[Terms];
         SHOAL_UNROLL
@@ -202,8 +205,11 @@ struct TilesWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident
             for (int t = 0; t < Terms; t++)
                 tiles[t] = share.values_of(first + t);
             SHOAL_UNROLL
-            for (int f = 0; f < 2 * Terms; f++)
-                factors[f / 2][f % 2] = Factors::from(x, int64_t{columns[f / 2].at[f % 2]} * problem.width);
+            for (int f = 0; f < 2 * Terms; f++) {
+                const int row = columns[f / 2].at[f % 2];
+                factors[f / 2][f % 2] =
+                    *staggered(after_steps(x, row, problem.width * int{sizeof(Copied)}), row);
+            }
             SHOAL_UNROLL
             for (int t = 0; t < Terms; t++)
                 columns[t] = share.columns_of(first + Terms + t);
@@ -222,7 +228,9 @@ struct TilesWithVectors : GroupKernel<warp_size, Tuning::warps, Tuning::resident
         Sum sums[Run / 2][2][4] = {};
         const int own_vector = lane_index() / 4 * Run;
         if (share.tiles > 0)
-            add_band(problem, share, settled(problem.x + (panel * Vectors + own_vector)), sums);
+            add_band(problem, share,
+                     settled(reinterpret_cast<const Factors *>(problem.x + (panel * Vectors + own_vector))),
+                     sums);
         put_sums(problem, first_band, static_cast<int>(panel) * Vectors, sums);
     }
 

@@ -35,12 +35,12 @@ template <class S> SHOAL_DEVICE void add_tile_product(S (&sums)[4], S x0, S x1, 
 // Eight terms of each, for entries with at most 11 bits. X goes in two parts, and so keeps 21.
 SHOAL_DEVICE void add_short_product(float &s0, float &s1, float &s2, float &s3, const float (&x)[4],
                                     const float (&entries)[2]) {
-    float rest[4];
+    float leading[4], rest[4];
     SHOAL_UNROLL
     for (int i = 0; i < 4; i++)
-        rest[i] = x[i] - bits_as<float>(bits_as<unsigned>(x[i]) & ~0x1fffU);
+        leading[i] = bits_as<float>(bits_as<unsigned>(x[i]) & ~0x1fffU), rest[i] = x[i] - leading[i];
     mma_16x8x8_in_11_bits(s0, s1, s2, s3, rest, entries);
-    mma_16x8x8_in_11_bits(s0, s1, s2, s3, x, entries);
+    mma_16x8x8_in_11_bits(s0, s1, s2, s3, leading, entries);
 }
 
 SHOAL_DEVICE void add_short_product(Complex<float> &s0, Complex<float> &s1, Complex<float> &s2,

@@ -121,6 +121,25 @@ TEST(regular_rows_of_every_length) {
     }
 }
 
+/* A GPU reads their vectors in place. The rows at the ends are shorter, and one is empty. */
+TEST(stencils_with_any_number_of_vectors) {
+    const int widths[] = {3, 7, 27, 81}, vectors[] = {2, 3, 4, 5, 8, 9, 16, 17, 35};
+    for (int i = 0; i < COUNT_OF(widths) * COUNT_OF(vectors); i++) {
+        const int width = widths[i / COUNT_OF(vectors)];
+        if (width > 3 && !takes_costly_case(i))
+            continue;
+        begin_case("a stencil of %d, %d vectors", width, vectors[i % COUNT_OF(vectors)]);
+        sparse a = {.n = 101 + i, .extra_columns = 2 * width};
+        for (int row = 0; row < a.n; row++)
+            for (int k = row == 0; k < (row == 40 ? 0 : width - (row == a.n - 1)); k++)
+                add_entry(&a, row, row + 2 * k, random_scalar());
+        const stored_matrix stored = store(&a, (storage){.flags = i % 4, .is_padded = true});
+        shoal_operator op = operator_of(&stored);
+        check_product(&a, op, (product_case){.vectors = vectors[i % COUNT_OF(vectors)], .is_scaled = i % 2});
+        destroy_operator(op);
+    }
+}
+
 /* From blocks of 8 on, a GPU's product leaves the parts of CG's dot product. */
 TEST(cg_on_blocks_of_any_size) {
     enum { BLOCK_ROWS = 13 };
