@@ -12,7 +12,7 @@ typedef struct {
     scalar det, sign, logabs, det_with_inverse, rcond;
     scalar qr[RANK_ENTRIES], tau[RANK_COLUMNS]; /* m x n */
     scalar a[RANK_ENTRIES], b[RANK_ENTRIES];    /* m x n, and max(m, n) x RANK_SIDES */
-    real tolerance;
+    float tolerance;
     int jpvt[RANK_COLUMNS], rank;
     int det_info, inverse_info, condition_info;
 } rank_task;
