@@ -8,7 +8,14 @@
 
 /* Partial pivoting serves rows whose scales are within this of each other. A light row can take on the
  * rounding errors of a heavy one, so its residual ratio can be about as large as that factor. */
-enum { EVEN_ROWS_BITS = 4 * OCTAVE, UNEVEN = -1 };
+enum { EVEN_ROWS_BITS = 4 * OCTAVE };
+
+/* A narrow band with even rows is judged by the growth of its largest entry alone. In a wider one, growth
+ * that spoils the residual cannot be told from a random matrix's. */
+enum { LONGEST_NARROW_REACH = 32, MOST_GROWTH_BITS = 6 * OCTAVE };
+
+/* In place of a block's scale, for those whose residuals are tested. */
+enum { UNEVEN = -1, WIDE = -2 };
 
 PORTABLE band_view band_of(const band_problem *problem, int64_t block) {
     return band_in((scalar *)block_start(problem->ab.starts, block, sizeof(scalar)),
@@ -44,14 +51,11 @@ PORTABLE int row_size_bits(band_view band, int i) {
     return largest;
 }
 
-/* From the leading bits of the heaviest and the lightest row: the first, or UNEVEN. */
-PORTABLE int scale_of_rows(int heaviest, int lightest) {
-    return is_extreme(heaviest) || is_extreme(lightest) || heaviest - lightest > EVEN_ROWS_BITS ? (int)UNEVEN
-                                                                                                : heaviest;
-}
-
-PORTABLE int most_growth_bits(band_view band) {
-    return SHOAL_GROWTH_OCTAVES(band.reach + 1) * OCTAVE;
+/* From the leading bits of the heaviest and the lightest row: the first, UNEVEN or WIDE. */
+PORTABLE int scale_of_rows(band_view band, int heaviest, int lightest) {
+    if (is_extreme(heaviest) || is_extreme(lightest) || heaviest - lightest > EVEN_ROWS_BITS)
+        return UNEVEN;
+    return band.reach > LONGEST_NARROW_REACH ? (int)WIDE : heaviest;
 }
 
 PORTABLE bool has_grown(block_team team, band_view factors, int scale) {
@@ -59,7 +63,7 @@ PORTABLE bool has_grown(block_team team, band_view factors, int scale) {
     FOR_OWN (team, j, 0, factors.a.columns)
         FOR_ALL (i, j - count_above(factors, j), j + 1)
             largest = larger(largest, size_bits(*entry(factors.a, i, j)));
-    return team_any(team, largest - scale > most_growth_bits(factors));
+    return team_any(team, largest - scale > MOST_GROWTH_BITS);
 }
 
 PORTABLE int first_zero_pivot(block_team team, band_view factors) {
@@ -80,7 +84,7 @@ PORTABLE void doubt_unless_finite(block_team team, const band_problem *problem, 
             problem->info[block] = n + 1;
 }
 
-/* Ends gbsv for a block with even rows that has been factored. */
+/* Ends gbsv for a narrow block with even rows that has been factored. */
 PORTABLE void finish_even_block(block_team team, const band_problem *problem, int64_t block, int scale) {
     const band_view factors = band_of(problem, block);
     const matrix_view b = right_sides_of(problem, block);
@@ -118,39 +122,47 @@ PORTABLE bool test_band_solution(block_team team, band_view band, const real *sc
     return !team_any(team, fails);
 }
 
-/* gbsv's X and info, from a copy of the matrix with equilibrated rows, and refined. `room` has
+/* gbsv's X and info, tested and refined. An uneven block is left as it is, and solved by a copy with
+ * equilibrated rows. A wide one is factored, and the copy serves for its residuals. `room` has
  * careful_band_bytes. */
-PORTABLE void solve_uneven_block(block_team team, const band_problem *problem, int64_t block, void *room) {
+PORTABLE void solve_and_test_block(block_team team, const band_problem *problem, int64_t block,
+                                   bool is_uneven, void *room) {
     const band_view band = band_of(problem, block);
     const matrix_view b = right_sides_of(problem, block);
     const int n = b.rows, ld = band_rows(band.kl, band.ku);
     scalar *const x = (scalar *)room, *const step = x + n, *const storage = step + n;
     real *const scales = (real *)(storage + (size_t)ld * (size_t)n);
-    int *const pivots = (int *)(scales + n);
-    const band_view copy = band_in(storage, ld, n, n, band.kl, band.ku);
-    bool is_spoilt = false;
+    int *const pivots = is_uneven ? (int *)(scales + n) : pivots_at(problem->pivots, block);
+    const band_view copy = band_in(storage, ld, n, n, band.kl, band.ku), factors = is_uneven ? copy : band,
+                    given = is_uneven ? band : copy;
+    int heaviest = 0;
     FOR_OWN (team, i, 0, n) {
         const int bits = row_size_bits(band, i);
-        is_spoilt = is_spoilt || bits >= BITS_OF_INFINITY;
+        heaviest = larger(heaviest, bits);
         scales[i] = row_scale(bits);
         FOR_ALL (j, first_column_of(band, i), end_column_of(band, i))
-            *entry(copy.a, i, j) = *entry(band.a, i, j) * scales[i];
+            *entry(copy.a, i, j) = *entry(band.a, i, j) * (is_uneven ? scales[i] : 1);
     }
-    is_spoilt = team_any(team, is_spoilt);
-    const int first_zero = is_spoilt ? 0 : factor_band(team, copy, pivots);
+    heaviest = team_max(team, heaviest);
+    team_sync(team);
+    const bool is_spoilt = heaviest >= BITS_OF_INFINITY;
+    const int first_zero = is_spoilt ? 0 : factor_band(team, factors, pivots);
     const bool solves = !is_spoilt && !first_zero;
-    bool is_regular = solves && !has_noise_pivot(team, copy, pivots, BITS_OF_ONE);
+    bool is_regular =
+        solves && !has_noise_pivot(team, factors, pivots, is_uneven ? (int)BITS_OF_ONE : heaviest);
     FOR_ALL (j, 0, solves ? b.columns : 0) {
         scalar *const column = entry(b, 0, j);
         FOR_OWN (team, i, 0, n)
-            step[i] = column[i] * scales[i];
+            step[i] = column[i] * (is_uneven ? scales[i] : 1);
         bool is_solved = false;
         real mean = 0;
         FOR_ALL (attempt, 0, is_solved ? 0 : MOST_REFINEMENTS + 1) {
-            solve_band(team, copy, pivots, step);
+            FOR_OWN (team, i, 0, is_uneven || attempt == 0 ? 0 : n)
+                step[i] = step[i] * (1 / scales[i]);
+            solve_band(team, factors, pivots, step);
             if (!take_step(team, n, step, attempt == 0, x, &mean))
                 break;
-            is_solved = test_band_solution(team, band, scales, column, x, mean, step);
+            is_solved = test_band_solution(team, given, scales, column, x, mean, step);
         }
         is_regular = is_regular && is_solved;
         FOR_OWN (team, i, 0, n)

@@ -43,11 +43,11 @@ template <class T> struct SurveyBands : TakesLists {
             }
             heaviest = larger(heaviest, bits), lightest = smaller(lightest, bits);
         }
-        const int scale = scale_of_rows(warp_max(heaviest), -warp_max(-lightest));
+        const int scale = scale_of_rows(band, warp_max(heaviest), -warp_max(-lightest));
         if (run.lane > 0)
             return;
         problem.state_of(block) = {scale, 0};
-        if (scale == UNEVEN || problem.lanes == 0)
+        if (scale < 0 || problem.lanes == 0)
             problem.doubt(block);
     }
 
@@ -91,14 +91,14 @@ private:
         const block_team team = whole_cta();
         const bool solves = problem.job == Job::gbsv;
         const int scale = solves ? problem.blocks.state_of(block).scale : 0;
-        if (scale == UNEVEN)
-            solve_uneven_block(team, all, block, room);
-        if (scale == UNEVEN || problem.blocks.lanes == 0) {
+        if (scale < 0)
+            solve_and_test_block(team, all, block, scale == UNEVEN, room);
+        if (scale == UNEVEN || (scale != WIDE && problem.blocks.lanes == 0)) {
             const int info = factor_band(team, band_of(all, block), pivots_at(all->pivots, block));
             if (!solves && all->info && team.rank == 0)
                 all->info[block] = info;
         }
-        if (solves && scale != UNEVEN)
+        if (solves && scale >= 0)
             finish_even_block(team, all, block, scale);
     }
 

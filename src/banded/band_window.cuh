@@ -72,7 +72,7 @@ template <class T, int Lanes = 0> struct BandWindow : ShapedAtLaunch {
         if (!problem.states)
             return;
         const int scale = problem.state_of(block).scale;
-        if (found.largest - scale > most_growth_bits(band) || found.least_pivot < scale - TINY_PIVOT_BITS)
+        if (found.largest - scale > MOST_GROWTH_BITS || found.least_pivot < scale - TINY_PIVOT_BITS)
             problem.doubt(block);
     }
 

@@ -33,11 +33,12 @@ static void solve_block(const void *context, int64_t block, void *scratch) {
         const int bits = row_size_bits(band, i);
         heaviest = larger(heaviest, bits), lightest = smaller(lightest, bits);
     }
-    const int scale = scale_of_rows(heaviest, lightest);
-    if (scale == UNEVEN)
-        solve_uneven_block(alone, problem, block, scratch);
-    factor_band(alone, band, pivots_at(problem->pivots, block));
-    if (scale != UNEVEN)
+    const int scale = scale_of_rows(band, heaviest, lightest);
+    if (scale < 0)
+        solve_and_test_block(alone, problem, block, scale == UNEVEN, scratch);
+    if (scale != WIDE)
+        factor_band(alone, band, pivots_at(problem->pivots, block));
+    if (scale >= 0)
         finish_even_block(alone, problem, block, scale);
 }
 

@@ -245,6 +245,24 @@ TEST(growth_is_never_silent) {
     }
 }
 
+/* The last column grows slowly, so that no entry of U stands out, but their sum does. */
+TEST(slow_growth_in_a_wide_band_is_refined_away) {
+    for (int n = 56; n <= 160; n += 52) {
+        begin_case("n %d", n);
+        const double multiplier = pow(2000, 1.0 / (n - 1)) - 1;
+        scalar *rows = case_memory(packed_count(n, n), sizeof *rows), *b = case_memory((size_t)n, sizeof *b);
+        for (int i = 0; i < n; i++) {
+            for (int j = 0; j <= i; j++)
+                rows[i * n + j] = (real)(j == i ? 1 : -multiplier * (1 + random_real(&test_random) / 50));
+            b[i] = random_scalar() / 1000 + (i == 0 || i == n - 1 ? (real)1.3 : 0);
+        }
+        rows[n - 1] = 1;
+        const trial t = solved_by_hand(n, n - 1, n - 1, rows, b, true);
+        expect_info(t.info.values[0], 0, 0);
+        expect_right(&t, 0);
+    }
+}
+
 TEST(pivots_that_gbtrf_cannot_make) {
     for (int turn = 0; turn < 4; turn++) {
         const routine_call is = {
