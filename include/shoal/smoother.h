@@ -20,8 +20,8 @@ typedef struct shoal_smoother_options {
     /* No eigenvalue of M A may be above `highest`. 0 takes an estimate, for which A and M must be definite.
      */
     double highest;
-    /* With an estimate the smoother is also tried. If it amplifies errors, as it can under strong convection,
-     * the values in brackets are taken. If it still does, it is refused. */
+    /* With an estimate the smoother is also tried. If it is seen to amplify errors, as it can under strong
+     * convection, the values in brackets are taken. If it still does, it is refused. */
     double lowest;       /* 0 is a tenth of `highest` (or `highest`) */
     double damping;      /* 0 is 4 / (3 highest) (or 1 / highest) */
     int64_t reserved[4]; /* must be 0 */

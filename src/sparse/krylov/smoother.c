@@ -7,10 +7,11 @@
 
 #include <math.h>
 
-enum { USUAL_STEPS = 2, MOST_STEPS = 1000, TRIAL_STEPS = 40, FEWEST_TRIAL_SWEEPS = 4 };
+enum { USUAL_STEPS = 2, MOST_STEPS = 1000, TRIAL_STEPS = 40, FEWEST_TRIAL_SWEEPS = 4, LONGER_TRIAL = 6 };
 
-/* In one sweep. A short run of the power method cannot tell less from 1. */
-static const double most_amplification = 1.02;
+/* What a sweep multiplies the error by. A short trial misses slow growth and mistakes a transient for it, so
+ * one that ends near 1 is repeated at length. Even then it cannot tell a little more than 1 from 1. */
+static const double clearly_stable = 0.98, most_growth_kept = 1.005, most_growth_allowed = 1.02;
 
 typedef struct {
     struct shoal_operator_state base;
@@ -103,30 +104,30 @@ static shoal_status refuse_spectrum(const routine_call *call) {
                       "eigenvalues far from the real axis; give options->highest to make it all the same");
 }
 
-static shoal_status try_smoother(const routine_call *call, smoother_state *smoother, bool *amplifies) {
-    const int sweeps = TRIAL_STEPS / smoother->options.steps;
-    double growth = 0;
-    const shoal_status status = TYPED_AS(smoother->a, estimate_amplification)(
-        call, smoother->a, &smoother->base, sweeps > FEWEST_TRIAL_SWEEPS ? sweeps : FEWEST_TRIAL_SWEEPS,
-        &growth);
-    *amplifies = !(growth <= most_amplification);
-    return status;
+static shoal_status try_smoother(const routine_call *call, smoother_state *smoother, double *growth) {
+    amplification_estimator *estimate = TYPED_AS(smoother->a, estimate_amplification);
+    const int wanted = TRIAL_STEPS / smoother->options.steps,
+              sweeps = wanted > FEWEST_TRIAL_SWEEPS ? wanted : FEWEST_TRIAL_SWEEPS;
+    const shoal_status status = estimate(call, smoother->a, &smoother->base, sweeps, growth);
+    return status || *growth <= clearly_stable
+               ? status
+               : estimate(call, smoother->a, &smoother->base, LONGER_TRIAL * sweeps, growth);
 }
 
 /* The usual polynomials suit eigenvalues near the real axis, and convection moves them away from it. Plain
  * steps of 1 / highest damp the whole disc around `highest` that touches 0. */
 static shoal_status make_stable(const routine_call *call, smoother_state *smoother, bool may_change) {
     shoal_smoother_options *options = &smoother->options;
-    bool amplifies = false;
-    shoal_status status = try_smoother(call, smoother, &amplifies);
-    if (!status && amplifies && may_change) {
+    double growth = 0;
+    shoal_status status = try_smoother(call, smoother, &growth);
+    if (!status && !(growth <= most_growth_kept) && may_change) {
         if (options->method == SHOAL_SMOOTHER_JACOBI)
             options->damping = 1 / options->highest;
         else
             options->lowest = options->highest;
-        status = try_smoother(call, smoother, &amplifies);
+        status = try_smoother(call, smoother, &growth);
     }
-    return status || !amplifies ? status : refuse_spectrum(call);
+    return status || growth <= most_growth_allowed ? status : refuse_spectrum(call);
 }
 
 static shoal_status fill_in_defaults(const routine_call *call, smoother_state *smoother) {

@@ -10,7 +10,7 @@ typedef shoal_status spectrum_estimator(const routine_call *call, shoal_operator
 spectrum_estimator shoal_sestimate_highest, shoal_destimate_highest, shoal_cestimate_highest,
     shoal_zestimate_highest;
 
-/* The spectral radius of I - S A, by about that many sweeps of the smoother S, and at most 20. */
+/* The spectral radius of I - S A, by about that many sweeps of the smoother S. */
 typedef shoal_status amplification_estimator(const routine_call *call, shoal_operator a,
                                              shoal_operator smoother, int sweeps, double *growth);
 amplification_estimator shoal_sestimate_amplification, shoal_destimate_amplification,

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LANCZOS_STEPS = 20, POWER_STEPS = 20 };
+enum { LANCZOS_STEPS = 20, POWER_STEPS = 20, LATER_BURSTS = 10 };
 
 /* Both estimates lie below the truth, and Chebyshev's polynomial soars just above `highest`. */
 static const double lanczos_margin = 1.1, power_margin = 1.2;
@@ -105,14 +105,14 @@ static shoal_status by_powers(const estimation *job, double shift, int steps, do
     shoal_status status = make_right_side(job);
     status = status ? status : precondition_first(job, 1, 0, &length);
     *growth = 1;
-    for (size_t i = 0; i < sizeof bursts / sizeof *bursts && steps > 0 && !status && *growth > 0;
-         steps -= bursts[i++]) {
+    for (int i = 0, burst = 0; steps > 0 && !status && *growth > 0; i++, steps -= burst) {
+        burst = i < (int)(sizeof bursts / sizeof *bursts) ? bursts[i] : LATER_BURSTS;
         const double last = length;
-        for (int rest = bursts[i] - 1; rest >= 0 && !status; rest--) {
+        for (int rest = burst - 1; rest >= 0 && !status; rest--) {
             status = job->a->functions->apply(job->call, job->a, &by_a);
             status = status ? status : precondition_first(job, 1 / *growth, shift, rest ? NULL : &length);
         }
-        *growth *= pow(length / last, 1.0 / bursts[i]);
+        *growth *= pow(length / last, 1.0 / burst);
     }
     return status;
 }
