@@ -6,8 +6,8 @@ string(REPLACE "-O3" "-Xcompiler=-Os,-fno-exceptions,-fno-asynchronous-unwind-ta
   "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
-  common/grid.c common/pointers.c common/tight.c cuda/packed.cu cuda/size_bins.cu host/fork.c host/groups.c host/level.c host/loop.c
-  host/packed.c lines/factor_lengths.c)
+  common/arrays.c common/grid.c common/pointers.c common/tight.c cuda/arrays.cu cuda/packed.cu cuda/size_bins.cu host/arrays.c host/fork.c
+  host/groups.c host/level.c host/loop.c host/packed.c lines/factor_lengths.c)
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 include(sparse/sources.cmake)
 

@@ -70,6 +70,7 @@ foreach(suite common/test_arguments common/test_careful common/test_huge_blocks 
   list(APPEND typed_suites suites/${suite}.c)
 endforeach()
 
+shoal_add_suite(arrays suites/common/test_arrays.c)
 shoal_add_suite(pointers suites/common/test_pointers.c)
 shoal_add_suite(queue suites/common/test_queue.c)
 foreach(precision ${SHOAL_PRECISIONS})

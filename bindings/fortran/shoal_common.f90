@@ -118,6 +118,11 @@ module shoal_common
       type(c_ptr), intent(out) :: stream
     end function
 
+    integer(c_int) function shoal_queue_set_stream(queue, stream) bind(c)
+      import
+      type(c_ptr), value :: queue, stream
+    end function
+
     integer(c_int) function shoal_malloc(queue, pointer, bytes) bind(c)
       import
       type(c_ptr), value :: queue
@@ -188,6 +193,23 @@ module shoal_common
       integer(c_int64_t), intent(in) :: offsets(*)
       integer(c_size_t), value :: element_size
       integer(c_int64_t), value :: batch
+    end function
+
+    integer(c_int) function shoal_copy_array(queue, uplo, rank, sizes, element_size, from, from_steps, to, &
+        to_steps) bind(c)
+      import
+      type(c_ptr), value :: queue, from, to
+      integer(c_int), value :: uplo, rank
+      integer(c_int64_t), intent(in) :: sizes(*), from_steps(*), to_steps(*)
+      integer(c_size_t), value :: element_size
+    end function
+
+    integer(c_int) function shoal_find_failure(queue, info, batch, block) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int), intent(in) :: info(*)
+      integer(c_int64_t), value :: batch
+      integer(c_int64_t), intent(inout) :: block
     end function
 
     integer(c_int) function shoal_operator_destroy(queue, a) bind(c)

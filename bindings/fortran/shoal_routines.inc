@@ -2,6 +2,7 @@
 
 ! The constants and dense routines of the module `shoal`. The C headers hold the contracts.
 
+integer(c_int), parameter :: SHOAL_MAX_ARRAY_RANK = 64
 integer(c_int), parameter :: SHOAL_MAX_JACOBI_BLOCK = 512
 integer(c_int), parameter :: SHOAL_BLOCKS_DETECTED = 0
 integer(c_int), parameter :: SHOAL_BLOCKS_UNIFORM = 1

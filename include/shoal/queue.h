@@ -39,6 +39,11 @@ SHOAL_API shoal_status shoal_queue_get_device(shoal_queue queue, int *device);
 /* The cudaStream_t, or NULL on the host. */
 SHOAL_API shoal_status shoal_queue_get_stream(shoal_queue queue, void **stream);
 
+/* Sends a CUDA queue's later calls to another stream of its device, so that one queue and its scratch can
+ * follow a caller from stream to stream. It waits for nothing, and the earlier stream need no longer exist.
+ * Work that is still on that stream must have ended before the queue is destroyed. */
+SHOAL_API shoal_status shoal_queue_set_stream(shoal_queue queue, void *stream);
+
 /* Allocates in the queue's memory. This is a convenience: the caller's own memory works too. *pointer is NULL
  * for 0 bytes and on failure. */
 SHOAL_API shoal_status shoal_malloc(shoal_queue queue, void **pointer, size_t bytes);

@@ -23,6 +23,7 @@
 #ifndef SHOAL_SHOAL_H
 #define SHOAL_SHOAL_H
 
+#include <shoal/arrays.h>
 #include <shoal/block_jacobi.h>
 #include <shoal/dense.h>
 #include <shoal/matrix.h>

@@ -138,3 +138,12 @@ shoal_status shoal_queue_get_stream(shoal_queue queue, void **stream) {
     *stream = queue->stream;
     return SHOAL_SUCCESS;
 }
+
+shoal_status shoal_queue_set_stream(shoal_queue queue, void *stream) {
+    const routine_call *call = THIS_CALL(queue);
+    if (!shoal_check_queue(call) ||
+        !(on_gpu(call) || REFUSE(call, "queue is on the host, and has no stream")))
+        return SHOAL_ERROR_INVALID_ARGUMENT;
+    queue->stream = stream;
+    return SHOAL_SUCCESS;
+}

@@ -64,11 +64,7 @@ static cublas_handle *open_handle(shoal_queue queue) {
     if ((setting && strcmp(setting, "off") == 0) || pthread_once(&once, load) != 0 || !cublas.is_loaded ||
         shoal_take_idle_cublas(queue, &own))
         return NULL;
-    own = own ? own : new_handle();
-    if (!own || cublas.set_stream(own->handle, queue->stream) == 0)
-        return own;
-    shoal_leave_idle_cublas(queue, own);
-    return NULL;
+    return own ? own : new_handle();
 }
 
 static bool is_switched_on(const char *variable) {
@@ -104,12 +100,12 @@ shoal_status shoal_cublas_gemm(const routine_call *call, const cublas_product *p
     _Alignas(16) const any_scalar alpha = p->alpha, beta = p->beta;
     void *handle = call->queue->cuda.cublas->handle;
     const device_visit visit = shoal_enter_device(call);
-    int failure = 0;
-    if (!visit.error && p->c.starts.is_pointer_array)
+    int failure = visit.error ? 0 : cublas.set_stream(handle, call->queue->stream);
+    if (!visit.error && !failure && p->c.starts.is_pointer_array)
         failure = cublas.by_pointers[precision](
             handle, transa, transb, p->m, p->n, p->k, &alpha, p->a.starts.base, p->a.ld.bound,
             p->b.starts.base, p->b.ld.bound, &beta, p->c.starts.base, p->c.ld.bound, p->batch);
-    else if (!visit.error)
+    else if (!visit.error && !failure)
         failure = cublas.by_strides[precision](handle, transa, transb, p->m, p->n, p->k, &alpha,
                                                p->a.starts.base, p->a.ld.bound, p->a.starts.stride,
                                                p->b.starts.base, p->b.ld.bound, p->b.starts.stride, &beta,

@@ -16,6 +16,7 @@ TEST(a_host_queue_describes_itself) {
     EXPECT_SUCCESS(shoal_queue_get_device(queue, &device));
     EXPECT_SUCCESS(shoal_queue_get_stream(queue, &stream));
     EXPECT(backend == SHOAL_BACKEND_HOST && device == -1 && !stream, "it claims device %d", device);
+    EXPECT_REFUSED(shoal_queue_set_stream(queue, NULL), "has no stream");
     EXPECT_SUCCESS(shoal_queue_sync(queue));
     EXPECT_SUCCESS(shoal_queue_destroy(queue));
     EXPECT_SUCCESS(shoal_queue_destroy(NULL));

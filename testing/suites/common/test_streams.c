@@ -37,6 +37,31 @@ TEST(a_graph_replays_with_new_data) {
     }
 }
 
+/* Each stream is gone before the queue hears of the next. */
+TEST(a_queue_follows_its_caller_from_stream_to_stream) {
+    shoal_queue queue = NULL;
+    EXPECT_SUCCESS(shoal_queue_create(&queue));
+    for (int i = 0; i < COUNT_OF(regimes); i++) {
+        begin_case("another stream, n %d", regimes[i][0]);
+        pipeline p = make_pipeline(regimes[i][0], regimes[i][1]);
+        const own_stream own = open_stream();
+        set_right_sides(&p, 2);
+        EXPECT_SUCCESS(shoal_queue_set_stream(queue, own.stream));
+        EXPECT_CUDA(cudaStreamBeginCapture(own.stream, cudaStreamCaptureModeGlobal));
+        EXPECT(enqueue_everything(queue, &p), "%s", shoal_last_error());
+        int64_t block = 0;
+        EXPECT_FAILURE(shoal_find_failure(queue, NULL, 0, &block), SHOAL_ERROR_CAPTURING, "captur");
+        run_captured(own);
+        expect_answer(&p, 1);
+        set_right_sides(&p, 4);
+        EXPECT(enqueue_everything(queue, &p), "%s", shoal_last_error());
+        close_stream(own);
+        expect_answer(&p, 2);
+    }
+    EXPECT_SUCCESS(shoal_queue_set_stream(queue, NULL));
+    EXPECT_SUCCESS(shoal_queue_destroy(queue));
+}
+
 /* The pipeline's reflectors do nothing, so here the blocks are random. `a` becomes Q, and `c` starts as A and
  * becomes R. */
 TEST(a_graph_does_qr) {

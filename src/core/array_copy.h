@@ -1,0 +1,24 @@
+/* A checked copy between two layouts, as a back end gets it. */
+#ifndef SHOAL_CORE_ARRAY_COPY_H
+#define SHOAL_CORE_ARRAY_COPY_H
+
+#include "core/call.h"
+
+#include <shoal/arrays.h>
+
+/* What a step along it adds to the two addresses, in bytes, and to the depth. */
+typedef struct {
+    int64_t size, from, to, depth;
+} copy_axis;
+
+/* Its axes are in the order of `to`, the shortest step first, and none is empty. Past `rank` they have
+ * size 1. An element whose depth is negative lies outside the triangle, and becomes zero. */
+typedef struct {
+    const char *from;
+    char *to;
+    size_t element_size;
+    int rank;
+    copy_axis axes[SHOAL_MAX_ARRAY_RANK + 1]; /* a back end may add one within the elements */
+} array_copy;
+
+#endif
