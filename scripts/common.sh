@@ -11,6 +11,8 @@ test_packages=(libcmocka-dev libboost-context-dev libblas-test liblapack-test gf
 lint_packages=(clang-format clang-tidy libomp-dev shellcheck jq git python3-venv)
 # shellcheck disable=SC2034
 petsc_packages=(petsc-dev)
+# shellcheck disable=SC2034
+python_packages=(python3-dev python3-venv)
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -37,6 +39,20 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+# Installs the named Python packages in build/python.
+install_in_python() {
+    [[ -x $root/build/python/bin/pip ]] || python3 -m venv "$root/build/python"
+    "$root/build/python/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@" >&2
+}
+
+# Installs what builds and tests the Python package. PyTorch and CuPy are tested if they are added there.
+prepare_python() {
+    install_packages "${python_packages[@]}"
+    install_in_python 'nanobind>=3.1,<4' numpy scipy jax pytest
+}
+# shellcheck disable=SC2034
+python_options=(-DSHOAL_PYTHON=ON "-DPython_EXECUTABLE=$root/build/python/bin/python")
 
 # configure PRESET [CMAKE_OPTION]...: shows CMake's output only if it fails, and otherwise what it found.
 configure() {

@@ -147,6 +147,7 @@ shoal_add_test(header tools COMMAND test_header)
 add_subdirectory(api)
 add_subdirectory(install)
 add_subdirectory(fortran)
+add_subdirectory(python)
 
 include(programs.cmake)
 include(bench/tests.cmake)

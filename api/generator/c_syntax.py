@@ -1,4 +1,7 @@
-"""What the public headers and the library's own generated C share."""
+"""The pieces of C that several of the generated files need."""
+
+import re
+from collections.abc import Iterable
 
 from generator.arguments import Parameter, Passing
 from generator.text import WIDTH, fill, notice
@@ -28,3 +31,9 @@ def declaration(parameter: Parameter, type_name: str) -> str:
 
 def signature(start: str, declarations: list[str], end: str) -> str:
     return "\n".join(fill(f"{start}(", declarations, f"){end}"))
+
+
+def whole_numbers(c_headers: Iterable[str]) -> list[tuple[str, str]]:
+    """Each enumerator and macro that a header gives a whole number, with that number."""
+    code = re.sub(r"/\*.*?\*/", "", "\n".join(c_headers), flags=re.DOTALL)
+    return re.findall(r"\b(SHOAL_\w+)(?:\s*=\s*| +)(-?\d+) *[,}\n]", code)

@@ -1,9 +1,9 @@
 """Writes the Fortran module's constants and its interfaces to the dense routines."""
 
-import re
 from collections.abc import Iterable
 
 from generator.arguments import Form, Parameter, Passing
+from generator.c_syntax import whole_numbers
 from generator.model import PRECISIONS, Precision, Routine
 from generator.text import fill, notice, paragraphs
 
@@ -20,10 +20,9 @@ TYPES = {
 
 
 def constants(c_headers: Iterable[str]) -> str:
-    """Each enumerator and macro that a header gives a whole number."""
-    code = re.sub(r"/\*.*?\*/", "", "\n".join(c_headers), flags=re.DOTALL)
-    values = re.findall(r"\b(SHOAL_\w+)(?:\s*=\s*| +)(-?\d+) *[,}\n]", code)
-    return "\n".join(f"integer(c_int), parameter :: {name} = {value}" for name, value in values)
+    return "\n".join(
+        f"integer(c_int), parameter :: {name} = {value}" for name, value in whole_numbers(c_headers)
+    )
 
 
 def statement(opening: str, items: list[str], closing: str = "") -> str:

@@ -1,0 +1,43 @@
+// Arrays from Python, by DLPack.
+#pragma once
+
+#include "operand.hpp"
+#include "queues.hpp"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+namespace shoal::python {
+
+namespace nb = nanobind;
+
+// It keeps the array's memory alive.
+using Tensor = nb::ndarray<nb::ro>;
+
+// host_device, the number of a CUDA GPU, or nothing.
+std::optional<int> device_of(const Tensor &tensor);
+
+std::optional<Element> element_of(const Tensor &tensor);
+
+// False if the library cannot work on it as it is.
+bool describe(const Tensor &tensor, Array &array);
+
+// The three functions through which an array library is reached. shoal/_frameworks has them.
+struct ArrayLibrary {
+    nb::object exported; // (array) gives a DLPack capsule that no stream has waited for, or is None
+    nb::object empty;    // (like, shape, steps, whether those are row-major, element) gives a new array
+    nb::object stream;   // (device) gives the address of its current stream
+
+    // Invalid if it cannot be exported.
+    Tensor tensor_of(nb::handle array) const;
+
+    nb::object allocate(nb::handle like, const Array &layout, bool is_by_rows) const;
+    void *stream_on(int device) const;
+};
+
+void bind_operations(nb::module_ module);
+void bind_sparse(nb::module_ module);
+void bind_low_level(nb::module_ module);
+void bind_xla(nb::module_ module);
+
+} // namespace shoal::python
