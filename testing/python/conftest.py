@@ -1,4 +1,4 @@
-"""The `on` fixture runs a test with each array library, on the host and on a GPU. Those that are absent skip."""
+"""The `on` fixture runs a test with each array library, on the host and on a GPU. Absent ones skip."""
 
 import os
 from collections.abc import Callable

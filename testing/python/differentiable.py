@@ -1,8 +1,9 @@
 """Functions with gradients, and their inputs. None depends on the arbitrary phase of a vector."""
 
 import numpy as np
-from shoal import linalg
 from support import adjoint, definite, random, regular
+
+from shoal import linalg
 
 
 def hermitian(a):
@@ -56,6 +57,8 @@ def cases(dtype):
         "wide svd": (of_svd, wide),
         "svdvals": (linalg.svdvals, wide),
         "pinv": (linalg.pinv, tall),
+        "pinv with equal values": (linalg.pinv, np.linalg.qr(tall).Q.mT.copy()),
+        "pinv without full rank": (lambda x, y: linalg.pinv(linalg.matmul(x, y), rtol=1e-10), tall, wide),
         "tridiagonal": (
             lambda *x: linalg.solve_tridiagonal(*x, axis=0),
             line,

@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.linalg
+
 from shoal import linalg
 
 PRECISIONS = ["float32", "float64", "complex64", "complex128"]

@@ -4,8 +4,9 @@ import pickle
 
 import numpy as np
 import pytest
-from shoal import LinAlgError, linalg
 from support import NAMES, PRECISIONS, adjoint, assert_close, definite, problems, random, regular
+
+from shoal import LinAlgError, linalg
 
 
 @pytest.mark.parametrize("dtype", PRECISIONS)
@@ -120,8 +121,9 @@ def test_a_penalty_row_costs_no_digits(on):
 
 
 FAILURES = [
-    ("inv", 0), ("cholesky", -1), ("lu_factor", 0), ("solve", 0), ("eigh", np.nan), ("eigvalsh", np.nan), ("svd", np.inf),
-    ("svdvals", np.nan), ("pinv", np.nan), ("matrix_rank", np.nan), ("polar", np.nan), ("lstsq", np.nan), ("condense", 0),
+    ("inv", 0), ("cholesky", -1), ("lu_factor", 0), ("solve", 0), ("eigh", np.nan),
+    ("eigvalsh", np.nan), ("svd", np.inf), ("svdvals", np.nan), ("pinv", np.nan), ("matrix_rank", np.nan),
+    ("polar", np.nan), ("lstsq", np.nan), ("condense", 0),
 ]  # fmt: skip
 
 
@@ -156,7 +158,7 @@ def test_bad_arguments(on):
         (LinAlgError, "at least 2 axes", lambda: linalg.qr(oblong[0])),
         (
             ValueError,
-            r"2 stands for 3 in the shapes \(3, 3\) and \(2, 3\)",
+            r"2 stands for 3 in \(3, 3\) and \(2, 3\)",
             lambda: linalg.solve(square, oblong),
         ),
         (

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from conftest import library_for
-from shoal import linalg
 from support import assert_close, regular
+
+from shoal import linalg
 
 
 class Foreign:

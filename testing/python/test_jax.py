@@ -3,8 +3,9 @@
 import differentiable
 import numpy as np
 import pytest
-from shoal import linalg
 from support import assert_close, problems, random, regular
+
+from shoal import linalg
 
 jax = pytest.importorskip("jax")
 
@@ -42,6 +43,14 @@ def test_gradients_for_each_block_and_of_the_second_order(on_jax):
     assert_close(
         on_jax.get(jax.grad(lambda x: gradient(x).trace())(on_jax.array(a[0]))), -(inverse[0] @ inverse[0]).T
     )
+
+
+def test_equal_values_spoil_only_what_depends_on_their_vectors(on_jax):
+    a = on_jax.array(np.eye(2))
+    for values in (lambda x: linalg.eigh(x).eigenvalues, lambda x: linalg.svd(x).S):
+        gradient = jax.grad(lambda x, f=values: (f(x) ** 2).sum())
+        assert_close(on_jax.get(gradient(a)), 2 * np.eye(2))
+        assert np.isnan(on_jax.get(jax.jacrev(gradient)(a))[0, 1]).any()
 
 
 def test_a_traced_call_names_its_failure(on_jax):

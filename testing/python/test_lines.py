@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import scipy.linalg
-from shoal import LinAlgError, linalg
 from support import PRECISIONS, assert_close, dense_line, random
+
+from shoal import LinAlgError, linalg
 
 SHAPE = (4, 6, 5)
 SOLVERS = {3: linalg.solve_tridiagonal, 5: linalg.solve_pentadiagonal}
@@ -70,7 +71,7 @@ def test_a_failed_line_is_named_by_the_other_axes(on):
     with pytest.raises(LinAlgError) as raised:
         linalg.solve_tridiagonal(0, on.array(d), 0, on.array(d), axis=1)
     assert raised.value.index == (2, 4)
-    with pytest.raises(ValueError, match="4 stands for 5|5 stands for 4"):
+    with pytest.raises(ValueError, match="a diagonal has [45] entries"):
         linalg.solve_tridiagonal(on.array(np.ones(4)), 4, 1, on.array(d))
     with pytest.raises(ValueError, match="axis is 3"):
         linalg.solve_tridiagonal(1, 4, 1, on.array(d), axis=3)
@@ -109,3 +110,16 @@ def test_lines_of_blocks(on, axis, periodic):
             for i in range(5)
         ]
         assert_close(found.swapaxes(place, 1).reshape(5, -1), expected)
+
+
+def test_sides_that_are_a_diagonal_too_are_not_overwritten(mutable):
+    b = mutable.array([2.0, 3.0])
+    x = linalg.solve_tridiagonal(0 * b, b, 0 * b, b, overwrite=True)
+    assert (x.tolist(), b.tolist()) == ([1, 1], [2, 3])
+
+
+def test_one_block_serves_every_point(on):
+    side, middle, b = random((2, 2)), random((2, 2)) + 7 * np.eye(2), random((3, 4, 2))
+    whole = np.kron(np.eye(4), middle) + np.kron(np.eye(4, k=1) + np.eye(4, k=-1), side)
+    x = linalg.solve_block_tridiagonal(*map(on.array, (side, middle[None], side, b)))
+    assert_close(on.get(x).reshape(3, 8) @ whole.T, b.reshape(3, 8))

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from shoal import LinAlgError, linalg
 from support import assert_close, definite, problems, random
+
+from shoal import LinAlgError, linalg
 
 SIZES = [3, 7, 3, 1, 7, 3]
 
@@ -57,7 +58,7 @@ def test_the_first_failure_is_named_by_its_place():
 
 
 def test_bad_lists():
-    with pytest.raises(ValueError, match="list of that length"):
+    with pytest.raises(ValueError, match="one of that length"):
         linalg.solve(blocks(), [np.ones(3)])
     with pytest.raises(ValueError, match="item 1 has the shapes"):
         linalg.inv([np.eye(2), np.ones((2, 2, 2))])

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import library_for
-from shoal import lowlevel
 from support import assert_close, random
+
+from shoal import lowlevel
 
 
 def test_the_stub_names_what_is_bound():

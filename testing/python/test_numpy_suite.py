@@ -5,6 +5,7 @@ from functools import wraps
 
 import numpy as np
 import pytest
+
 from shoal import linalg
 from shoal._lists import map_results
 
@@ -12,10 +13,11 @@ numpy_tests = pytest.importorskip("numpy.linalg.tests.test_linalg")
 
 # The other tests there are of functions that Shoal does not have, such as eig and norm.
 INCLUDED = [
-    "TestSolve", "TestInv", "TestSVD", "TestSVDHermitian", "TestPinv", "TestPinvHermitian", "TestDet", "TestLstsq",
-    "TestEigvalshCases", "TestEigvalsh", "TestEighCases", "TestEigh", "TestMatrixRank", "TestQR", "TestCholesky",
-    "test_pinv_rtol_arg", "test_pinv_rtol_none_non_inexact", "test_pinv_empty_dtype", "test_reduced_rank", "test_empty_matrix_rank",
-    "test_byteorder_check", "test_generalized_raise_multiloop", "test_unsupported_commontype", "test_matmul",
+    "TestSolve", "TestInv", "TestSVD", "TestSVDHermitian", "TestPinv", "TestPinvHermitian", "TestDet",
+    "TestLstsq", "TestEigvalshCases", "TestEigvalsh", "TestEighCases", "TestEigh", "TestMatrixRank", "TestQR",
+    "TestCholesky", "test_pinv_rtol_arg", "test_pinv_rtol_none_non_inexact", "test_pinv_empty_dtype",
+    "test_reduced_rank", "test_empty_matrix_rank", "test_byteorder_check", "test_generalized_raise_multiloop",
+    "test_unsupported_commontype", "test_matmul",
 ]  # fmt: skip
 
 EXCLUDED = {
@@ -27,8 +29,8 @@ EXCLUDED = {
     "test_rcond": "it expects the rank 4 of a matrix of rank 3, from LAPACK's rounding errors",
 }
 
-# NumPy computes in double whatever it is given, and these expect that of single precision, to within about 2 ε
-# of the entries. Shoal's functions do as NumPy does for them.
+# NumPy computes in double whatever it is given, and these expect that of single precision, to within about
+# 2 ε of the entries. Shoal's functions do as NumPy does for them.
 IN_DOUBLE = [
     "TestDet::test_generalized_sq_cases",
     "TestLstsq::test_sq_cases",

@@ -8,8 +8,9 @@ import pytest
 import scipy.sparse
 import scipy.sparse.linalg
 from conftest import library_for
-from shoal import LinAlgError, sparse
 from support import PRECISIONS, assert_close, definite, random
+
+from shoal import LinAlgError, sparse
 
 POINTS, SIDE = 40, 3
 N = POINTS * SIDE

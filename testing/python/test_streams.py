@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-import shoal
 from conftest import library_for
-from shoal import linalg
 from support import assert_close, definite, random
 from test_exchange import Foreign
+
+import shoal
+from shoal import linalg
 
 LONG_WAIT = 200_000_000  # in the GPU's cycles
 
@@ -98,6 +99,21 @@ def test_a_graph_replays_with_new_data(torch, n):
         assert_close(x.numpy(force=True), np.linalg.solve(given, b.numpy(force=True)))
         assert_close(factor.numpy(force=True), np.linalg.cholesky(given))
         assert_close(values.numpy(force=True), np.linalg.eigvalsh(given))
+
+
+def test_a_preconditioner_may_be_collected_during_a_capture(cupy):
+    m = shoal.sparse.BlockJacobi(pytest.importorskip("cupyx.scipy.sparse").eye(4, format="csr"), 2)
+    a = cupy.full((1, 1), 2.0)
+    with cupy.cuda.Stream() as stream:
+        linalg.inv(a)
+        stream.begin_capture(cupy.cuda.runtime.streamCaptureModeGlobal)
+        del m
+        inverse, _ = linalg.inv_ex(a)
+        graph = stream.end_capture()
+        a.fill(4)
+        graph.launch()
+        assert inverse.item() == 0.25
+    shoal.release_memory()
 
 
 def test_devices_do_not_mix(torch):

@@ -6,9 +6,10 @@ import sys
 import differentiable
 import numpy as np
 import pytest
+from support import assert_close, definite, random, regular
+
 from shoal import LinAlgError, linalg
 from shoal._shapes import OPERATIONS
-from support import assert_close, definite, random, regular
 
 torch = pytest.importorskip("torch")
 
@@ -19,7 +20,9 @@ def test_gradients(on_torch, name, dtype):
     function, *inputs = differentiable.cases(dtype)[name]
     tensors = [on_torch.array(each).requires_grad_() for each in inputs]
     torch.manual_seed(0)
-    assert torch.autograd.gradcheck(function, tensors, fast_mode=True, check_batched_grad=False)
+    # That check uses PyTorch's older vmap, which refuses the slices in QR's gradient.
+    is_batched = name not in ("tall qr", "wide qr", "r")
+    assert torch.autograd.gradcheck(function, tensors, fast_mode=True, check_batched_grad=is_batched)
     assert torch.autograd.gradgradcheck(function, tensors, fast_mode=True)
 
 
@@ -32,6 +35,7 @@ def arguments_of(name):
         "condense": ([a, b], [2]),
         "qr": ([b], []),
         "svd": ([b], []),
+        "as_pinv": ([b, np.linalg.pinv(b)], []),
         "solve_banded": ([a, b], [1]),
         "solve_tridiagonal": ([line, line + 5, line, line], [1, 0]),
         "solve_pentadiagonal": ([line, line, line + 7, line, line, line], [0, 1]),
@@ -87,7 +91,11 @@ def test_compiled_with_changing_sizes(on_torch):
 
 
 def test_the_first_call_may_be_a_compiled_one():
-    program = "import shoal, torch; print(torch.compile(shoal.linalg.inv, fullgraph=True, backend='aot_eager')(2 * torch.eye(1)).item())"
+    program = (
+        "import shoal, torch\n"
+        "inv = torch.compile(shoal.linalg.inv, fullgraph=True, backend='aot_eager')\n"
+        "print(inv(2 * torch.eye(1)).item())"
+    )
     assert (
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
         == "0.5\n"
@@ -111,6 +119,45 @@ def test_equal_values_do_not_spoil_their_gradient(on_torch):
     a = on_torch.array(np.eye(3)).requires_grad_()
     for values in (linalg.eigh(a).eigenvalues, linalg.svd(a).S):
         assert_close(on_torch.get(torch.autograd.grad(values.sum(), a)[0]), np.eye(3))
+
+
+def test_second_derivatives_at_equal_values_are_not_taken_for_zero(on_torch):
+    for values in (lambda a: linalg.eigvalsh(a + a.T), linalg.svdvals):
+        for target in (0, 1, 2):
+            hessian = torch.autograd.functional.hessian(
+                lambda a, f=values, t=target: ((f(a) - t) ** 2).sum(), on_torch.array(np.eye(2))
+            )
+            assert hessian[0, 1].isnan().any()
+
+
+def test_torch_func_differentiates(on_torch):
+    a = regular((4, 3, 3))
+    gradient = torch.func.grad(lambda x: linalg.slogdet(x).logabsdet)
+    assert_close(on_torch.get(torch.vmap(gradient)(on_torch.array(a))), np.linalg.inv(a).mT)
+    found = torch.func.grad(lambda x: torch.vmap(linalg.slogdet)(x).logabsdet.sum())(on_torch.array(a))
+    assert_close(on_torch.get(found), np.linalg.inv(a).mT)
+    ours, theirs = (torch.func.jacrev(f)(on_torch.array(a[0])) for f in (linalg.inv, torch.linalg.inv))
+    assert_close(on_torch.get(ours), on_torch.get(theirs))
+
+
+def test_nested_forward_mode_is_refused(on_torch):
+    one, jacfwd = on_torch.array([[1.0]]), torch.func.jacfwd
+    with pytest.raises(NotImplementedError, match="reverse mode"):
+        jacfwd(jacfwd(lambda x, y: linalg.inv(x) * y, 1), 0)(one, one)
+
+
+def test_a_product_may_be_changed_in_place(on_torch):
+    a = on_torch.array([[3.0]]).requires_grad_()
+    linalg.matmul(a, a).add_(2).sum().backward()
+    assert a.grad.item() == 6
+
+
+def test_a_compiled_call_needs_no_gradient_until_one_is_asked_for(on_torch):
+    a = on_torch.array(regular((3, 3))).requires_grad_()
+    x = torch.compile(lambda a: linalg.lstsq(a, a).x, fullgraph=True, backend="aot_eager")(a)
+    assert_close(on_torch.get(x), np.eye(3))
+    with pytest.raises(NotImplementedError, match="no gradient"):
+        x.sum().backward()
 
 
 def test_a_missing_gradient_is_an_error(on_torch):

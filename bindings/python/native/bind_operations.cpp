@@ -6,6 +6,8 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 namespace shoal::python {
 namespace {
 
@@ -17,6 +19,27 @@ bool has_layout(const Array &array, const Array &wanted) {
             (wanted.sizes[axis] > 1 && array.steps[axis] != wanted.steps[axis]))
             return false;
     return true;
+}
+
+// From its lowest byte to beyond its highest.
+std::pair<const char *, const char *> extent_of(const Array &array) {
+    const int64_t bytes = bytes_of(array.element);
+    std::pair<const char *, const char *> extent = {array.data, array.data + bytes};
+    for (int axis = 0; axis < array.sizes.rank; axis++) {
+        const int64_t reach = std::max<int64_t>(array.sizes[axis] - 1, 0) * array.steps[axis] * bytes;
+        (reach < 0 ? extent.first : extent.second) += reach;
+    }
+    return extent;
+}
+
+bool may_replace_input(const Operation &operation, const Array *inputs, const Array &result) {
+    if (operation.reusable < 0 || !has_layout(inputs[operation.reusable], result))
+        return false;
+    const auto own = extent_of(inputs[operation.reusable]);
+    return std::count_if(inputs, inputs + operation.inputs.size(), [&](const Array &each) {
+               const auto other = extent_of(each);
+               return other.first < own.second && own.first < other.second;
+           }) == 1;
 }
 
 // None if the arrays are not ready for it, so that Python can convert them or say what is wrong.
@@ -50,8 +73,7 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
     nb::list made, temporaries;
     for (size_t i = 0; i < operation.results.size(); i++) {
         results[i] = shapes->layout_of(operation.results[i]);
-        const bool reuses = overwrites && i == 0 && operation.reusable >= 0 &&
-                            has_layout(inputs[operation.reusable], results[i]);
+        const bool reuses = overwrites && i == 0 && may_replace_input(operation, inputs, results[i]);
         const nb::object result =
             reuses ? nb::borrow(arrays[operation.reusable])
                    : library.allocate(like, results[i], operation.results[i].order == Order::by_rows);

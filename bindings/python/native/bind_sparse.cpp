@@ -37,11 +37,12 @@ struct Operator {
     Operator(const Operator &) = delete;
     Operator &operator=(const Operator &) = delete;
 
-    // Freeing a GPU's memory waits for every stream. If there is no queue, the process is ending.
+    // Where there is no stream or no queue, the process is ending.
     ~Operator() {
+        const nb::error_scope pending;
         try {
-            shoal_operator_destroy(BorrowedQueue(device, nullptr), handle);
-        } catch (const LibraryError &) {
+            destroy_operator(device, library.stream_on(device), handle);
+        } catch (const std::exception &) {
         }
     }
 

@@ -35,6 +35,10 @@ void matmul(const Call &call) {
              Number{0}, turned.data, turned.ld, turned.stride, call.batch);
 }
 
+void as_pinv(const Call &call) {
+    call.copy(call.inputs[1], call.results[0]);
+}
+
 void inv(const Call &call) {
     const Operand &given = call.inputs[0], &inverse = call.results[0];
     const std::optional<Blocks> direct = given.transposed().as_blocks();

@@ -37,7 +37,7 @@ NB_MODULE(_native, module) {
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);
     module.attr("VERSION") = nb::make_tuple(SHOAL_VERSION_MAJOR, SHOAL_VERSION_MINOR, SHOAL_VERSION_PATCH);
-    module.def("destroy_idle_queues", destroy_idle_queues);
+    module.def("release_memory", release_memory);
     bind_operations(module);
     bind_sparse(module);
     bind_low_level(module.def_submodule("lowlevel"));

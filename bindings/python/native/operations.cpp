@@ -36,6 +36,8 @@ std::vector<Operation> list_operations() {
         {"eigvalsh", eigvalsh, {nn}, {{"n", Kind::real}, info}, failed, not_finite},
         {"svd", svd, {mn}, {{"mp"}, {"p", Kind::real}, {"pn"}, info}, failed, not_finite},
         {"svdvals", svdvals, {mn}, {{"p", Kind::real}, info}, failed, not_finite},
+        // The second input, with the gradient of the first one's pseudo-inverse.
+        {"as_pinv", as_pinv, {mn, {"nm"}}, {{"nm"}}},
         {"polar", polar, {mn}, {by_columns("mn"), by_columns("nn"), info}, failed, not_finite},
         {"solve", solve, {nn, nk}, {by_columns("nk"), info}, failed, singular, 1},
         // 0, 1 or 2 for A, its transpose or its adjoint

@@ -9,7 +9,7 @@ namespace shoal::python {
 using OperationBody = void(const Call &call);
 
 OperationBody matmul, inv, det, slogdet, cholesky, lu_factor, qr, qr_r, eigh, eigvalsh, svd, svdvals, polar;
-OperationBody solve, lu_solve, cho_solve, solve_triangular, lstsq, condense, solve_banded;
+OperationBody as_pinv, solve, lu_solve, cho_solve, solve_triangular, lstsq, condense, solve_banded;
 OperationBody solve_tridiagonal, solve_pentadiagonal, solve_block_tridiagonal;
 
 inline shoal_uplo triangle(bool is_upper) {

@@ -20,6 +20,12 @@ IdleQueues &idle() {
     return *queues;
 }
 
+// By device. The GIL guards them.
+std::map<int, std::vector<shoal_operator>> &unwanted_operators() {
+    static auto *const operators = new std::map<int, std::vector<shoal_operator>>;
+    return *operators;
+}
+
 shoal_queue take_idle(int device) {
     const std::lock_guard held(idle().lock);
     std::vector<shoal_queue> &queues = idle().by_device[device];
@@ -51,7 +57,17 @@ BorrowedQueue::~BorrowedQueue() {
     idle().by_device[device].push_back(queue);
 }
 
-void destroy_idle_queues() {
+void destroy_operator(int device, void *stream, shoal_operator handle) {
+    std::vector<shoal_operator> &unwanted = unwanted_operators()[device];
+    unwanted.push_back(handle);
+    const BorrowedQueue queue(device, stream);
+    while (!unwanted.empty() && shoal_operator_destroy(queue, unwanted.back()) != SHOAL_ERROR_CAPTURING)
+        unwanted.pop_back();
+}
+
+void release_memory() {
+    for (const auto &[device, unwanted] : unwanted_operators())
+        destroy_operator(device, nullptr, nullptr);
     const std::lock_guard held(idle().lock);
     for (auto &[device, queues] : idle().by_device)
         for (; !queues.empty(); queues.pop_back()) {

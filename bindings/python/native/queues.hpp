@@ -2,7 +2,7 @@
 // scratch does not grow with the caller's streams or threads.
 #pragma once
 
-#include <shoal/queue.h>
+#include <shoal/shoal.h>
 
 namespace shoal::python {
 
@@ -22,7 +22,11 @@ private:
     shoal_queue queue = nullptr;
 };
 
-// Their work must have ended.
-void destroy_idle_queues();
+// It waits for every stream, which would spoil a capture. So one that Python collects while `stream` is
+// captured stays until the next goes, or until release_memory.
+void destroy_operator(int device, void *stream, shoal_operator handle);
+
+// Destroys the idle queues, whose work must have ended.
+void release_memory();
 
 } // namespace shoal::python

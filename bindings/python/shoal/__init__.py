@@ -9,4 +9,4 @@ __version__ = ".".join(map(str, _native.VERSION))
 
 def release_memory() -> None:
     """Frees the scratch that Shoal keeps on GPUs between calls. Synchronise the GPUs first."""
-    _native.destroy_idle_queues()
+    _native.release_memory()

@@ -47,6 +47,8 @@ def _converted(given: Any, framework: Framework, arrays: Sequence[Any]) -> Any:
     """A number, a nested list or a subclass. `arrays` are the other operands, which are the framework's."""
     if isinstance(given, numpy.ma.MaskedArray):
         raise TypeError("Shoal would ignore an array's mask; pass its filled() values")
+    if hasattr(given, "tocsr"):
+        raise TypeError("shoal.linalg takes dense arrays; a sparse matrix is for shoal.sparse")
     if not arrays:
         return numpy.asarray(given)
     # Python's numbers have no precision of their own.
@@ -97,8 +99,8 @@ def _returned_like(model: Any, results: Any, least_rank: int) -> Any:
 
 
 def array_function(*ranks: int, ends_with_sides: bool = False) -> Callable[[_Function], _Function]:
-    """The function's positional arguments become arrays of one library. `ranks` are those of their blocks, and
-    right-hand sides may have one axis less."""
+    """The function's positional arguments become arrays of one library. `ranks` are those of their blocks,
+    and right-hand sides may have one axis less."""
 
     def decorate(function: _Function) -> _Function:
         def convert_and_call(operands: tuple[Any, ...], keywords: dict[str, Any]) -> Any:

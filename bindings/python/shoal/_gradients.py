@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from shoal._frameworks.base import Framework, element_of
+from shoal._frameworks.base import Framework, adjoint, element_of
 from shoal._shapes import OPERATIONS, Operation, Options
 
-
-def _adjoint(a: Any) -> Any:
-    return a.swapaxes(-1, -2).conj()
+# The rules that need no results. Theirs are not saved, so a caller may change them in place.
+WITHOUT_RESULTS = ("matmul", "qr_r", "eigvalsh", "svdvals")
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class _Rules:
     inputs: Sequence[Any]
     results: Sequence[Any]
     given: Sequence[Any]  # the gradients of the results
+    is_used: Sequence[bool]  # whether each result leads to the loss at all
     options: Options
 
     @property
@@ -42,28 +42,24 @@ class _Rules:
         places = self.framework.arange(like.shape[-1], like)
         return places[:, None] == places
 
-    def _ratio(self, top: Any, bottom: Any) -> Any:
-        """0 / 0 is 0, so that equal values do no harm to a loss that ignores their vectors."""
-        return top / self.xp.where((top == 0) & (bottom == 0), 1, bottom)
-
     def _mirrored(self, a: Any) -> Any:
         """The Hermitian matrix with the lower triangle of `a`."""
         below = self.xp.tril(a, -1)
-        return below + _adjoint(below) + self.xp.where(self._on_diagonal(a), a.real, 0)
+        return below + adjoint(below) + self.xp.where(self._on_diagonal(a), a.real, 0)
 
     def _times_inverse(self, factor: Any) -> list[Any]:
         inverse, info = self._run("inv", self.inputs[0])
         return [
             factor[..., None, None]
-            * _adjoint(self.xp.where((info == 0)[..., None, None], inverse, float("nan")))
+            * adjoint(self.xp.where((info == 0)[..., None, None], inverse, float("nan")))
         ]
 
     def matmul(self) -> list[Any]:
         a, b = self.inputs
-        return [self._product(self.given[0], _adjoint(b)), self._product(_adjoint(a), self.given[0])]
+        return [self._product(self.given[0], adjoint(b)), self._product(adjoint(a), self.given[0])]
 
     def inv(self) -> list[Any]:
-        turned = _adjoint(self.results[0])
+        turned = adjoint(self.results[0])
         return [-self._product(turned, self.given[0], turned)]
 
     def det(self) -> list[Any]:
@@ -75,44 +71,42 @@ class _Rules:
         return self._times_inverse(self.given[1] + 1j * (self.given[0] * self.results[0].conj()).imag)
 
     def solve(self) -> list[Any]:
-        of_sides = self._run("solve", _adjoint(self.inputs[0]), self.given[0])[0]
-        return [-self._product(of_sides, _adjoint(self.results[0])), of_sides]
+        of_sides = self._run("solve", adjoint(self.inputs[0]), self.given[0])[0]
+        return [-self._product(of_sides, adjoint(self.results[0])), of_sides]
 
     def solve_triangular(self) -> list[Any]:
         upper, unit = map(bool, self.options)
-        of_sides = self._over_triangle(_adjoint(self.inputs[0]), self.given[0], not upper, unit)
-        whole = -self._product(of_sides, _adjoint(self.results[0]))
+        of_sides = self._over_triangle(adjoint(self.inputs[0]), self.given[0], not upper, unit)
+        whole = -self._product(of_sides, adjoint(self.results[0]))
         return [self.xp.triu(whole, int(unit)) if upper else self.xp.tril(whole, -int(unit)), of_sides]
 
     def cho_solve(self) -> list[Any]:
         of_sides = self._run("cho_solve", self.inputs[0], self.given[0], options=self.options)[0]
-        half = -self._product(of_sides, _adjoint(self.results[0]))
+        half = -self._product(of_sides, adjoint(self.results[0]))
         if self.options[0]:
             return [
-                self.xp.triu(self._product(self.xp.triu(self.inputs[0]), half + _adjoint(half))),
+                self.xp.triu(self._product(self.xp.triu(self.inputs[0]), half + adjoint(half))),
                 of_sides,
             ]
-        return [self.xp.tril(self._product(half + _adjoint(half), self.xp.tril(self.inputs[0]))), of_sides]
+        return [self.xp.tril(self._product(half + adjoint(half), self.xp.tril(self.inputs[0]))), of_sides]
 
     def cholesky(self) -> list[Any]:
-        upper = self.results[0] if self.options[0] else _adjoint(self.results[0])
+        upper = self.results[0] if self.options[0] else adjoint(self.results[0])
         middle = (
-            self._mirrored(
-                self._product(upper, _adjoint(self.given[0]) if self.options[0] else self.given[0])
-            )
+            self._mirrored(self._product(upper, adjoint(self.given[0]) if self.options[0] else self.given[0]))
             / 2
         )
-        return [self._over_triangle(upper, _adjoint(self._over_triangle(upper, middle, True)), True)]
+        return [self._over_triangle(upper, adjoint(self._over_triangle(upper, middle, True)), True)]
 
     def _of_qr(self, q: Any, r: Any, of_q: Any, of_r: Any) -> list[Any]:
         """The columns of a wide matrix beyond its square are Q times those of R."""
         side = q.shape[-1]
         square, of_beyond = r[..., :side], of_r[..., side:]
-        of_q = of_q + self._product(self.inputs[0][..., side:], _adjoint(of_beyond))
+        of_q = of_q + self._product(self.inputs[0][..., side:], adjoint(of_beyond))
         middle = self._mirrored(
-            self._product(square, _adjoint(self.xp.triu(of_r[..., :side]))) - self._product(_adjoint(of_q), q)
+            self._product(square, adjoint(self.xp.triu(of_r[..., :side]))) - self._product(adjoint(of_q), q)
         )
-        of_square = _adjoint(self._over_triangle(square, _adjoint(of_q + self._product(q, middle)), True))
+        of_square = adjoint(self._over_triangle(square, adjoint(of_q + self._product(q, middle)), True))
         return [self.xp.concatenate([of_square, self._product(q, of_beyond)], axis=-1)]
 
     def qr(self) -> list[Any]:
@@ -121,7 +115,8 @@ class _Rules:
     def qr_complete(self) -> list[Any]:
         if self.inputs[0].shape[-2] > self.inputs[0].shape[-1]:
             raise NotImplementedError(
-                "the further vectors of a complete basis have no gradient; use mode='reduced' or full_matrices=False"
+                "the further vectors of a complete basis have no gradient; "
+                "use mode='reduced' or full_matrices=False"
             )
         return self.qr()
 
@@ -129,41 +124,59 @@ class _Rules:
         q, r = self._run("qr", self.inputs[0])
         return self._of_qr(q, r, self.xp.zeros_like(q), self.given[0])
 
+    def _of_values(self, left: Any, right: Any, given: Any) -> list[Any]:
+        """It has no quotients, so equal values do no harm to a loss that ignores their vectors."""
+        return [self._product(left * given[..., None, :], right)]
+
     def eigh(self) -> list[Any]:
         values, vectors = self.results[:2]
-        turn = self._product(_adjoint(vectors), self.given[1])
+        if not self.is_used[1]:
+            return self._of_values(vectors, adjoint(vectors), self.given[0])
+        turn = self._product(adjoint(vectors), self.given[1])
         is_diagonal = self._on_diagonal(turn)
-        coupled = self._ratio(
-            self.xp.where(is_diagonal, 0, turn - _adjoint(turn)),
-            2 * (values[..., None, :] - values[..., None]),
-        )
-        return [self._product(vectors, coupled + is_diagonal * self.given[0][..., None], _adjoint(vectors))]
+        gaps = self.xp.where(is_diagonal, 1, 2 * (values[..., None, :] - values[..., None]))
+        coupled = self.xp.where(is_diagonal, 0, turn - adjoint(turn)) / gaps
+        return [self._product(vectors, coupled + is_diagonal * self.given[0][..., None], adjoint(vectors))]
 
     def eigvalsh(self) -> list[Any]:
         vectors = self._run("eigh", self.inputs[0], options=self.options)[1]
-        return [self._product(vectors * self.given[0][..., None, :], _adjoint(vectors))]
+        return self._of_values(vectors, adjoint(vectors), self.given[0])
 
     def svd(self) -> list[Any]:
         (u, values, vh), (of_u, of_values, of_vh) = self.results[:3], self.given[:3]
+        if not (self.is_used[0] or self.is_used[2]):
+            return self._of_values(u, vh, of_values)
         down, across = values[..., None], values[..., None, :]
-        left, right = self._product(_adjoint(u), of_u), self._product(vh, _adjoint(of_vh))
-        left_turn, right_turn = left - _adjoint(left), right - _adjoint(right)
+        left, right = self._product(adjoint(u), of_u), self._product(vh, adjoint(of_vh))
+        left_turn, right_turn = left - adjoint(left), right - adjoint(right)
         is_diagonal = self._on_diagonal(left)
         top = self.xp.where(is_diagonal, left_turn, left_turn * across + down * right_turn)
-        middle = self._ratio(top, self.xp.where(is_diagonal, 2 * down, (across - down) * (across + down)))
+        # A real vector has no phase to turn, so its value may be 0.
+        of_phases = 1 if element_of(u).startswith("float") else 2 * down
+        middle = top / self.xp.where(is_diagonal, of_phases, (across - down) * (across + down))
         total = self._product(u, middle + is_diagonal * of_values[..., None], vh)
         if u.shape[-2] > u.shape[-1]:
-            total = total + self._product(self._ratio(of_u - self._product(u, left), across), vh)
+            total = total + self._product((of_u - self._product(u, left)) / across, vh)
         if vh.shape[-1] > vh.shape[-2]:
-            total = total + self._product(u, self._ratio(of_vh - self._product(_adjoint(right), vh), down))
+            total = total + self._product(u, (of_vh - self._product(adjoint(right), vh)) / down)
         return [total]
 
     def svdvals(self) -> list[Any]:
         u, _, vh, _ = self._run("svd", self.inputs[0])
-        return [self._product(u * self.given[0][..., None, :], vh)]
+        return self._of_values(u, vh, self.given[0])
+
+    def as_pinv(self) -> list[Any]:
+        """For changes that keep the rank. The SVD's own gradient would need distinct values."""
+        a, x, given = self.inputs[0], self.results[0], self.given[0]
+        left, right = (
+            self._product(adjoint(given), x, adjoint(x)),
+            self._product(adjoint(x), x, adjoint(given)),
+        )
+        total = left - self._product(a, x, left) + right - self._product(right, x, a)
+        return [total - self._product(adjoint(x), given, adjoint(x)), self.xp.zeros_like(x)]
 
     def _of_lines(self, name: str) -> list[Any]:
-        """The diagonal at an offset multiplies x rolled back by it. The adjoint's is the opposite one, rolled too."""
+        """A diagonal multiplies x rolled back by its offset. The adjoint's is the opposite one, rolled."""
         axis, is_periodic = -1 - int(self.options[0]), self.options[1]
         *diagonals, _ = self.inputs
         offsets = range(-(len(diagonals) // 2), len(diagonals) // 2 + 1)
@@ -207,8 +220,17 @@ def gradients_of(
     given: Sequence[Any],
     options: Options,
 ) -> list[Any]:
+    """`given` has None for a result that does not lead to the loss."""
+    is_used = [each is not None for each in given]
+    filled = [
+        *(
+            each if each is not None else framework.xp.zeros_like(like)
+            for each, like in zip(given, results, strict=False)
+        ),
+        *given[len(results) :],
+    ]
     rule: Callable[[], list[Any]] | None = getattr(
-        _Rules(framework, inputs, results, given, options), operation.name, None
+        _Rules(framework, inputs, results, filled, is_used, options), operation.name, None
     )
     if rule is None:
         raise NotImplementedError(f"shoal.linalg.{operation.name} has no gradient")

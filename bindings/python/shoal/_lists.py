@@ -66,17 +66,21 @@ def over_lists(
         not all(isinstance(each, list | tuple) for each in operands)
         or len(set(map(len, [*operands, *listed.values()]))) > 1
     ):
-        raise ValueError("with a list of blocks, every operand must be a list of that length")
+        raise ValueError(
+            "an operand is a list or tuple of blocks, so every operand must be one of that length"
+        )
     if keywords.get("axis") not in (None, -1):
         raise ValueError("a list's blocks are single lines, so they take no axis")
+    for name, value in keywords.items():
+        if getattr(value, "ndim", 0) > 0:
+            raise ValueError(f"with a list of blocks, {name} must be a number or a list, but is an array")
     problems = [as_arrays(blocks) for blocks in zip(*operands, strict=True)]
     groups: dict[Any, list[int]] = {}
     for place, blocks in enumerate(problems):
         own = [block.ndim for block in blocks]
         if own[:-1] != list(ranks[:-1]) or not 0 <= ranks[-1] - own[-1] <= ends_with_sides:
-            raise ValueError(
-                f"a list holds single blocks, but its item {place} has the shapes {[tuple(each.shape) for each in blocks]}"
-            )
+            shapes = [tuple(each.shape) for each in blocks]
+            raise ValueError(f"a list holds single blocks, but its item {place} has the shapes {shapes}")
         kinds = [
             (framework_of(block), block.shape, block.dtype, str(getattr(block, "device", "")))
             for block in blocks

@@ -79,7 +79,7 @@ def result_shapes(operation: Operation, shapes: Sequence[Shape], options: Option
         for letter, size in zip(slot.axes, shape[start:end], strict=True):
             if sizes.setdefault(letter, size) != size:
                 raise LinAlgError(
-                    f"Incompatible dimensions: {size} stands for {sizes[letter]} in the shapes {_listed(shapes)}"
+                    f"Incompatible dimensions: {size} stands for {sizes[letter]} in {_listed(shapes)}"
                 )
         joint = _broadcast(batch, shape[:start] + shape[end:])
         if joint is None:

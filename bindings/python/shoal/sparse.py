@@ -1,8 +1,8 @@
-"""Block-Jacobi and Krylov solvers for the sparse matrices of SciPy and CuPy. Neither library is imported here."""
+"""Block-Jacobi and Krylov solvers for the sparse matrices of SciPy and CuPy. It imports neither."""
 
 import operator
-from collections.abc import Sequence
-from typing import Any, Generic, Literal, NamedTuple
+from collections.abc import Collection
+from typing import Any, Generic, Literal, NamedTuple, SupportsIndex
 
 from shoal._dispatch import Array, as_arrays, owner_of
 from shoal._errors import LinAlgError
@@ -75,16 +75,16 @@ def _check_owner(array: Any, framework: Framework, name: str) -> None:
 class BlockJacobi:
     """The inverses of a sparse matrix's diagonal blocks. It serves as a LinearOperator, and as `M` in solve.
 
-    blocks             None finds runs of rows with equal patterns, and merges them up to `largest` rows (32). A
-                       number gives blocks of that size, and a list gives each one's. None is above 512.
+    blocks             None finds runs of rows with equal patterns, and merges them up to `largest` rows (32).
+                       A number gives blocks of that size, and a list gives each one's. The limit is 512.
     on_singular        "raise", or "diagonal" to divide such a block's rows by their diagonal entries.
-    storage_tolerance  lets an inverse be kept in fewer bits, where its error stays within that. 0.1 serves most.
+    storage_tolerance  lets an inverse be kept in fewer bits, where its error stays within that. Try 0.1.
     """
 
     def __init__(
         self,
         matrix: Any,
-        blocks: int | Sequence[int] | None = None,
+        blocks: SupportsIndex | Collection[SupportsIndex] | None = None,
         *,
         largest: int | None = None,
         on_singular: Literal["raise", "diagonal"] = "raise",
@@ -112,9 +112,9 @@ class BlockJacobi:
         )
         if size < 1 and not is_listed:
             raise ValueError(f"a block's size is {size}, but must be at least 1")
-        found, self.block_count, self.singular_count, block, row = _operator_of(
-            compressed, self._precision
-        ).block_jacobi(
+        with self._framework.on_device_of(compressed.data):
+            whole = _operator_of(compressed, self._precision)
+        found, self.block_count, self.singular_count, block, row = whole.block_jacobi(
             _GIVEN if is_listed else _DETECTED if blocks is None else _UNIFORM,
             0 if blocks is None and largest is None else size,
             [operator.index(each) for each in given] if is_listed else [],
@@ -132,10 +132,11 @@ class BlockJacobi:
             raise ValueError(f"x has the shape {x.shape}, but must have {self.shape[0]} rows")
         if x.dtype.kind == "c" and self.dtype.kind != "c":
             return self._apply(x.real, is_adjoint) + 1j * self._apply(x.imag, is_adjoint)
-        vectors = xp.ascontiguousarray(self._framework.cast(x.T, self._precision))
-        y = xp.empty_like(vectors)
-        self._operator.apply(is_adjoint, x.shape[1] if x.ndim == 2 else 1, vectors, y)
-        return y.T
+        with self._framework.on_device_of(x):
+            vectors = xp.ascontiguousarray(self._framework.cast(x.T, self._precision))
+            y = xp.empty_like(vectors)
+            self._operator.apply(is_adjoint, x.shape[1] if x.ndim == 2 else 1, vectors, y)
+            return self._framework.cast(y, self._framework.precision_of([x, y])).T
 
     def matvec(self, x: Array) -> Array:
         y: Array = self._apply(x, False)
@@ -184,9 +185,9 @@ def solve(
 ) -> Solution[Array]:
     """Solves A x = b, or raises NotConverged.
 
-    A, M     are sparse matrices, or anything with a shape that can multiply a vector. M approximates A's inverse.
-    rtol     bounds |b - A x| / |b|, and the same with each row divided by its size. It is 1e-8, or 1e-4 in single
-             precision.
+    A, M     are sparse matrices, or anything with a shape that can multiply a vector. M is near A's inverse.
+    rtol     bounds |b - A x| / |b|, and the same with each row divided by its size. It is 1e-8, or 1e-4 in
+             single precision.
     maxiter  is by default ten times the order, and at least 1000.
     restart  is the length of a GMRES cycle (50), or the s of IDR (4).
     """
@@ -203,22 +204,28 @@ def solve(
     precision = framework.precision_of(
         [*vectors, *(each for each in (A, M) if getattr(each, "dtype", None) is not None)]
     )
-    sides = framework.xp.ascontiguousarray(framework.cast(vectors[0], precision))
-    x = framework.xp.zeros_like(sides) if x0 is None else framework.xp.array(vectors[1], precision, order="C")
-    reason, iterations, residual, scaled_residual = _operator_for(A, "A", sides).solve(
-        None if M is None else _operator_for(M, "M", sides),
-        _METHODS.index(method),
-        restart or 0,
-        sides,
-        x,
-        (1e-4 if precision in ("float32", "complex64") else 1e-8) if rtol is None else rtol,
-        min(max(10 * len(sides), 1000) if maxiter is None else maxiter, 2**31 - 1),
-    )
+    with framework.on_device_of(vectors[0]):
+        sides = framework.xp.ascontiguousarray(framework.cast(vectors[0], precision))
+        x = (
+            framework.xp.zeros_like(sides)
+            if x0 is None
+            else framework.xp.array(vectors[1], precision, order="C")
+        )
+        reason, iterations, residual, scaled_residual = _operator_for(A, "A", sides).solve(
+            None if M is None else _operator_for(M, "M", sides),
+            _METHODS.index(method),
+            operator.index(restart or 0),
+            sides,
+            x,
+            (1e-4 if precision in ("float32", "complex64") else 1e-8) if rtol is None else rtol,
+            min(max(10 * len(sides), 1000) if maxiter is None else operator.index(maxiter), 2**31 - 1),
+        )
     solution = Solution(x, iterations, residual)
     if not reason:
         return solution
     error = NotConverged(
-        f"{method} {_REASONS[reason]} after {iterations} iterations. The residual is {residual:.2g}, and {scaled_residual:.2g} with equilibrated rows"
+        f"{method} {_REASONS[reason]} after {iterations} iterations. "
+        f"The residual is {residual:.2g}, and {scaled_residual:.2g} with equilibrated rows"
     )
     error.solution = solution
     raise error

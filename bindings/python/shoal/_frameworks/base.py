@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from shoal._native import ArrayLibrary
@@ -15,6 +16,11 @@ COMPLEX_OF = {"float32": "complex64", "float64": "complex128"}
 
 def element_of(array: Any) -> str:
     return str(getattr(array.dtype, "name", array.dtype)).removeprefix("torch.")
+
+
+def adjoint(array: Any) -> Any:
+    """CuPy 13 lacks mT, and the vectorised Jacobians of PyTorch lack swapaxes."""
+    return (array.mT if hasattr(array, "mT") else array.swapaxes(-1, -2)).conj()
 
 
 def is_integer(element: str) -> bool:
@@ -46,6 +52,14 @@ class Framework(ABC):
 
     def arange(self, count: int, like: Any) -> Any:
         return self.xp.arange(count)
+
+    def detached(self, array: Any) -> Any:
+        """No gradient passes through it."""
+        return array
+
+    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
+        """For a library that makes arrays on its current device."""
+        return nullcontext()
 
     def default_precision(self) -> str:
         return "float64"
@@ -83,7 +97,7 @@ class Framework(ABC):
     def run(
         self, operation: Operation, arrays: tuple[Any, ...], options: Options, check: bool, overwrite: bool
     ) -> Sequence[Any]:
-        """The extension tries the arrays as they are, since checks in Python take longer than a small call."""
+        """The extension tries the arrays as they are, since checks in Python outlast a small call."""
         results = self.library.run(operation.number, arrays, options, check, overwrite)
         if results is None:
             results = self.library.run(

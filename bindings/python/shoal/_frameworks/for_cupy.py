@@ -43,6 +43,9 @@ class CuPy(Framework):
         with like.device:
             return super().number(value, element, like)
 
+    def on_device_of(self, array: Any) -> Any:
+        return array.device
+
     def run(
         self, operation: Operation, arrays: tuple[Any, ...], options: Options, check: bool, overwrite: bool
     ) -> Sequence[Any]:

@@ -7,6 +7,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy
+from jax.custom_derivatives import SymbolicZero
 
 from shoal import _native
 from shoal._errors import LinAlgError
@@ -43,11 +44,10 @@ def _call(operation: Operation, arrays: Sequence[Any], options: Options, check: 
 
 @lru_cache(maxsize=256)
 def _compiled(operation: Operation, options: Options, check: bool) -> Callable[..., tuple[Any, ...]]:
-    @jax.custom_vjp
-    def call(*arrays: Any) -> tuple[Any, ...]:
-        return _call(operation, arrays, options, check)
+    call = jax.custom_vjp(lambda *arrays: _call(operation, arrays, options, check))
 
-    def forward(*arrays: Any) -> tuple[tuple[Any, ...], Any]:
+    def forward(*primals: Any) -> tuple[tuple[Any, ...], Any]:
+        arrays = [each.value for each in primals]
         results = call(*arrays)
         return results, (arrays, results)
 
@@ -55,11 +55,17 @@ def _compiled(operation: Operation, options: Options, check: bool) -> Callable[.
     def backward(saved: Any, cotangents: Sequence[Any]) -> tuple[Any, ...]:
         from shoal._gradients import gradients_of
 
-        given = [None if each.dtype == jax.dtypes.float0 else each.conj() for each in cotangents]
+        given = [
+            None if isinstance(each, SymbolicZero) or each.dtype == jax.dtypes.float0 else each.conj()
+            for each in cotangents
+        ]
         return tuple(each.conj() for each in gradients_of(operation, JAX, saved[0], saved[1], given, options))
 
-    call.defvjp(forward, backward)
-    return jax.jit(lambda *arrays: call(*JAX.prepared(operation, arrays, options)))
+    call.defvjp(forward, backward, symbolic_zeros=True)
+    compiled: Callable[..., tuple[Any, ...]] = jax.jit(
+        lambda *arrays: call(*JAX.prepared(operation, arrays, options))
+    )
+    return compiled
 
 
 def _is_traced(arrays: Sequence[Any]) -> bool:
@@ -76,6 +82,9 @@ class Jax(Framework):
 
     def from_numpy(self, array: Any, like: Any) -> Any:
         return jnp.asarray(array)
+
+    def detached(self, array: Any) -> Any:
+        return jax.lax.stop_gradient(array)
 
     def default_precision(self) -> str:
         return str(jnp.result_type(float))

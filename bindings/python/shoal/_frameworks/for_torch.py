@@ -8,11 +8,13 @@ from typing import Any
 import torch
 
 from shoal._frameworks.base import ELEMENTS, Framework, element_of, result_elements
+from shoal._gradients import WITHOUT_RESULTS, gradients_of
 from shoal._native import ArrayLibrary
 from shoal._shapes import OPERATIONS, Operation, Options, Shape, result_shapes
 
 _DTYPES = [getattr(torch, element) for element in ELEMENTS]
 _PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
+_NO_FORWARD_MODE = "Shoal has gradients in reverse mode only"
 
 
 def _empty(like: Any, shape: Shape, steps: Shape, is_by_rows: bool, element: int) -> Any:
@@ -21,12 +23,17 @@ def _empty(like: Any, shape: Shape, steps: Shape, is_by_rows: bool, element: int
 
 def _stream(device: int) -> int:
     # The public way makes a Stream object, and takes ten times as long.
-    return torch._C._cuda_getCurrentRawStream(device)
+    stream: int = torch._C._cuda_getCurrentRawStream(device)
+    return stream
 
 
 def _resolved(tensor: Any) -> Any:
     """DLPack has no place for a conjugation or a sign that is yet to be applied."""
     return tensor.resolve_conj().resolve_neg() if tensor.is_conj() or tensor.is_neg() else tensor
+
+
+def _is_in_forward_mode() -> bool:
+    return bool(torch.autograd.forward_ad._current_level >= 0)
 
 
 def _is_traced() -> bool:
@@ -56,13 +63,16 @@ class Torch(Framework):
     def arange(self, count: int, like: Any) -> Any:
         return torch.arange(count, device=like.device)
 
+    def detached(self, array: Any) -> Any:
+        return array.detach()
+
     def default_precision(self) -> str:
         return "float64" if torch.get_default_dtype() == torch.float64 else "float32"
 
     def run(
         self, operation: Operation, arrays: tuple[Any, ...], options: Options, check: bool, overwrite: bool
     ) -> Sequence[Any]:
-        if _is_traced() or torch.autograd.forward_ad._current_level >= 0:
+        if _is_traced() or _is_in_forward_mode():
             return self.by_operator(operation, arrays, options, check)
         for tensor in arrays:
             if (
@@ -70,6 +80,7 @@ class Torch(Framework):
                 or tensor.is_conj()
                 or tensor.is_neg()
                 or tensor.is_meta
+                or torch._C._functorch.is_legacy_batchedtensor(tensor)
                 or (tensor.requires_grad and torch.is_grad_enabled())
             ):
                 return self.by_operator(operation, arrays, options, check)
@@ -80,14 +91,14 @@ class Torch(Framework):
     def by_operator(
         self, operation: Operation, arrays: tuple[Any, ...], options: Options, check: bool
     ) -> Sequence[Any]:
-        # A custom operator would drop the tangent without a word.
-        if torch.autograd.forward_ad._current_level >= 0 and any(
-            torch.autograd.forward_ad.unpack_dual(each).tangent is not None for each in arrays
-        ):
-            raise NotImplementedError("Shoal has gradients in reverse mode only")
         operator = getattr(torch.ops.shoal, operation.name)
+        if torch.compiler.is_compiling():
+            if _is_in_forward_mode():
+                raise NotImplementedError(_NO_FORWARD_MODE)
+        elif _is_in_forward_mode() or torch._C._are_functorch_transforms_active():
+            operator = _FUNCTIONS[operation.name].apply
         results = operator(
-            *self.prepared(operation, arrays, options), [float(each) for each in options], check
+            *self.prepared(operation, arrays, options), tuple(float(each) for each in options), check
         )
         return results if len(operation.results) > 1 else (results,)
 
@@ -119,19 +130,53 @@ def _fake(operation: Operation, *arguments: Any) -> Any:
     return _returned(results)
 
 
-def _save(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+def _save(operation: Operation, ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
     ctx.options = tuple(inputs[-2])
-    ctx.save_for_backward(*inputs[:-2], *(output if isinstance(output, tuple) else (output,)))
+    ctx.set_materialize_grads(False)
+    results = output if isinstance(output, tuple) else (output,)
+    ctx.save_for_backward(*inputs[:-2], *(() if operation.name in WITHOUT_RESULTS else results))
+
+
+def _refuse(like: Any, given: Any, reason: str) -> Any:
+    raise NotImplementedError(reason)
 
 
 def _backward(operation: Operation, ctx: Any, *gradients: Any) -> tuple[Any, ...]:
-    from shoal._gradients import gradients_of
-
     saved, count = ctx.saved_tensors, len(operation.inputs)
-    return *gradients_of(operation, TORCH, saved[:count], saved[count:], gradients, ctx.options), None, None
+    used = [each for each in gradients if each is not None]
+    if not used:
+        return (None,) * (count + 2)
+    try:
+        found = gradients_of(operation, TORCH, saved[:count], saved[count:], gradients, ctx.options)
+    except NotImplementedError as error:
+        # torch.compile traces this even if nobody will ask for a gradient, so an operator raises the error.
+        found = [torch.ops.shoal.refuse(each, used[0], str(error)) for each in saved[:count]]
+    return *found, None, None
 
 
-def _map(operation: Operation, info: Any, axes: tuple[int | None, ...], *arguments: Any) -> tuple[Any, Any]:
+def _refuse_tangents(*arguments: Any) -> Any:
+    raise NotImplementedError(_NO_FORWARD_MODE)
+
+
+def _as_function(operation: Operation) -> Any:
+    """torch.func cannot differentiate a custom operator, and forward mode would drop its tangents."""
+    methods: dict[str, Any] = {
+        "forward": lambda *arguments: getattr(torch.ops.shoal, operation.name)(*arguments),
+        "setup_context": partial(_save, operation),
+        "backward": partial(_backward, operation),
+        "vmap": partial(_map, operation, lambda *arguments: _FUNCTIONS[operation.name].apply(*arguments)),
+        "jvp": _refuse_tangents,
+    }
+    return type(
+        operation.name,
+        (torch.autograd.Function,),
+        {name: staticmethod(each) for name, each in methods.items()},
+    )
+
+
+def _map(
+    operation: Operation, operator: Any, info: Any, axes: tuple[int | None, ...], *arguments: Any
+) -> tuple[Any, Any]:
     """The mapped axis becomes the first of the batch."""
     *tensors, options, check = arguments
     moved = [
@@ -143,9 +188,7 @@ def _map(operation: Operation, info: Any, axes: tuple[int | None, ...], *argumen
         tensor[(slice(None), *[None] * (max(ranks) - rank))]
         for tensor, rank in zip(moved, ranks, strict=True)
     ]
-    return getattr(torch.ops.shoal, operation.name)(*aligned, options, check), _returned(
-        [0] * len(operation.results)
-    )
+    return operator(*aligned, options, check), _returned([0] * len(operation.results))
 
 
 def _register(operation: Operation) -> None:
@@ -158,9 +201,13 @@ def _register(operation: Operation) -> None:
         schema=f"({parameters}float[] options, bool check) -> ({results})",
     )
     operator.register_fake(partial(_fake, operation))
-    operator.register_autograd(partial(_backward, operation), setup_context=_save)
-    operator.register_vmap(partial(_map, operation))
+    operator.register_autograd(partial(_backward, operation), setup_context=partial(_save, operation))
+    operator.register_vmap(partial(_map, operation, getattr(torch.ops.shoal, operation.name)))
 
 
 for _operation in OPERATIONS.values():
     _register(_operation)
+_FUNCTIONS = {name: _as_function(operation) for name, operation in OPERATIONS.items()}
+torch.library.custom_op(
+    "shoal::refuse", _refuse, mutates_args=(), schema="(Tensor like, Tensor given, str reason) -> Tensor"
+).register_fake(lambda like, given, reason: torch.empty_like(like))

@@ -1,11 +1,11 @@
 """Linear algebra over the last axes of an array, whose other axes are a batch and broadcast.
 
-Each function takes the arrays of NumPy, CuPy, PyTorch or JAX, or lists of single blocks of mixed sizes. It runs
-on their device and its current stream.
+Each function takes the arrays of NumPy, CuPy, PyTorch or JAX, or lists of single blocks of mixed sizes. It
+runs on their device and its current stream.
 
-A function that can fail waits for its results, and raises LinAlgError with the index of the first bad block. Its
-twin, whose name ends in `_ex`, returns an `info` for each block and does not wait. Where `info` is not 0, that
-block's results are unspecified. `check=True` makes a twin raise too.
+A function that can fail waits for its results, and raises LinAlgError with the index of the first bad block.
+Its twin, whose name ends in `_ex`, returns an `info` for each block and does not wait. Where `info` is not 0,
+that block's results are unspecified. `check=True` makes a twin raise too.
 """
 
 from shoal._errors import LinAlgError

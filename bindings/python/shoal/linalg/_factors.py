@@ -7,12 +7,12 @@ from shoal._dispatch import Array, array_function, run
 
 class SlogdetResult(NamedTuple, Generic[Array]):
     sign: Array
-    logabsdet: Array
+    logabsdet: Any
 
 
 class LUResult(NamedTuple, Generic[Array]):
     lu: Array
-    pivots: Array
+    pivots: Any
 
 
 class QRResult(NamedTuple, Generic[Array]):
@@ -27,40 +27,42 @@ def _product(a: Any, b: Any) -> Any:
 
 
 @array_function(2, 2, ends_with_sides=True)
-def matmul(a: Array, b: Array, /) -> Array:
+def matmul(a: Array, b: Any, /) -> Array:
     """a @ b. An operand with one axis is a vector. Integers are multiplied as floating-point numbers."""
     product: Array = _product(a, b)
     return product
 
 
 @array_function(2)
-def inv_ex(a: Array, /, *, overwrite: bool = False, check: bool = False) -> tuple[Array, Array]:
+def inv_ex(a: Array, /, *, overwrite: bool = False, check: bool = False) -> tuple[Array, Any]:
     inverse, info = run("inv", (a,), (), check, overwrite)
     return inverse, info
 
 
 def inv(a: Array, /, *, overwrite: bool = False) -> Array:
-    """The inverse. A block that is singular to rounding fails too. `overwrite` lets the result replace `a`."""
+    """The inverse. A block that is singular to rounding fails too. `overwrite` lets it replace `a`."""
     return inv_ex(a, overwrite=overwrite, check=True)[0]
 
 
 @array_function(2)
-def det(a: Array, /) -> Array:
+def det(a: Any, /) -> Any:
     """The determinant. It is 0 for a block that is singular to rounding."""
-    value: Array = run("det", (a,))[0]
-    return value
+    return run("det", (a,))[0]
 
 
 @array_function(2)
 def slogdet(a: Array, /) -> SlogdetResult[Array]:
-    """The determinant's sign and the logarithm of its size, which are right even where it is out of range."""
+    """The determinant's sign and the logarithm of its size, which are right even where it is out of range.
+
+    They are 0 and -inf for a block that is singular to rounding.
+    """
     return SlogdetResult(*run("slogdet", (a,)))
 
 
 @array_function(2)
 def cholesky_ex(
     a: Array, /, *, upper: bool = False, overwrite: bool = False, check: bool = False
-) -> tuple[Array, Array]:
+) -> tuple[Array, Any]:
     factor, info = run("cholesky", (a,), (bool(upper),), check, overwrite)
     return factor, info
 
@@ -71,7 +73,7 @@ def cholesky(a: Array, /, *, upper: bool = False, overwrite: bool = False) -> Ar
 
 
 @array_function(2)
-def lu_factor_ex(a: Array, /, *, check: bool = False) -> tuple[LUResult[Array], Array]:
+def lu_factor_ex(a: Array, /, *, check: bool = False) -> tuple[LUResult[Array], Any]:
     lu, pivots, info = run("lu_factor", (a,), (), check)
     return LUResult(lu, pivots), info
 

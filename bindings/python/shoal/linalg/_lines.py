@@ -16,8 +16,13 @@ def _axes_after(axis: int, rank: int) -> int:
 def _along_axis(diagonal: Any, length: int, after: int) -> Any:
     if diagonal.ndim <= 1 and after > 0:
         diagonal = diagonal.reshape((-1,) + (1,) * after)
-    if diagonal.ndim > after and diagonal.shape[-1 - after] != 1:
+    own = diagonal.shape[-1 - after] if diagonal.ndim > after else 1
+    if own == length != 1:
         return diagonal
+    if own != 1:
+        raise ValueError(
+            f"a diagonal has {own} entries, but each must have one for all {length} rows of a line"
+        )
     shape = [1] * (after + 1 - diagonal.ndim) + list(diagonal.shape)
     shape[-1 - after] = length
     return owner_of(diagonal).xp.broadcast_to(diagonal, tuple(shape))
@@ -43,7 +48,7 @@ def solve_tridiagonal_ex(
     periodic: bool = False,
     overwrite: bool = False,
     check: bool = False,
-) -> tuple[Array, Array]:
+) -> tuple[Array, Any]:
     x, info = _solve_lines("solve_tridiagonal", (dl, d, du), b, axis, periodic, overwrite, check)
     return x, info
 
@@ -53,9 +58,9 @@ def solve_tridiagonal(
 ) -> Array:
     """Solves dl[i] x[i-1] + d[i] x[i] + du[i] x[i+1] = b[i] for every line of `b` along `axis`.
 
-    A diagonal is a number, one line that serves all, or an array that broadcasts with `b`. So each is as long as a
-    line. dl[0] and du[-1] close the ring if it is `periodic`, and are otherwise ignored. `overwrite` lets x
-    replace `b`.
+    A diagonal is a number, one line that serves all, or an array that broadcasts with `b`. So each is as
+    long as a line. dl[0] and du[-1] close the ring if it is `periodic`, and are otherwise ignored.
+    `overwrite` lets x replace `b`.
     """
     return solve_tridiagonal_ex(dl, d, du, b, axis=axis, periodic=periodic, overwrite=overwrite, check=True)[
         0
@@ -76,7 +81,7 @@ def solve_pentadiagonal_ex(
     periodic: bool = False,
     overwrite: bool = False,
     check: bool = False,
-) -> tuple[Array, Array]:
+) -> tuple[Array, Any]:
     x, info = _solve_lines("solve_pentadiagonal", (ds, dl, d, du, dw), b, axis, periodic, overwrite, check)
     return x, info
 
@@ -115,18 +120,25 @@ def _solve_banded(ab: Any, b: Any, /, *, widths: tuple[int, int], axis: int | No
 
 
 def solve_banded_ex(
-    widths: tuple[int, int], ab: Array, b: Array, /, *, axis: int | None = None, check: bool = False
-) -> tuple[Array, Array]:
-    x, info = _solve_banded(ab, b, widths=tuple(widths), axis=axis, check=check)
+    widths: tuple[int, int], ab: Any, b: Array, /, *, axis: int | None = None, check: bool = False
+) -> tuple[Array, Any]:
+    below, above = widths  # a list would be taken for one width a block
+    x, info = _solve_banded(ab, b, widths=(below, above), axis=axis, check=check)
     return x, info
 
 
-def solve_banded(widths: tuple[int, int], ab: Array, b: Array, /, *, axis: int | None = None) -> Array:
+def solve_banded(widths: tuple[int, int], ab: Any, b: Array, /, *, axis: int | None = None) -> Array:
     """Solves with a band in SciPy's storage: for the widths (l, u), ab[..., u + i - j, j] is a[i, j].
 
     `b` is as in solve. With an `axis` it holds lines along that, and its other axes are the batch.
     """
     return solve_banded_ex(widths, ab, b, axis=axis, check=True)[0]
+
+
+def _at_every_point(blocks: Any, points: int) -> Any:
+    if blocks.ndim < 2 or (blocks.ndim > 2 and blocks.shape[-3] != 1):
+        return blocks
+    return owner_of(blocks).xp.broadcast_to(blocks, (*blocks.shape[:-3], points, *blocks.shape[-2:]))
 
 
 @array_function(3, 3, 3, 2)
@@ -144,23 +156,22 @@ def solve_block_tridiagonal_ex(
     after = 0 if axis is None else _axes_after(axis, b.ndim) - 1
     if after < 0:
         raise ValueError(f"axis is {axis}, but the last axis of b holds the unknowns at one point")
-    if after == 0:
-        x, info = run("solve_block_tridiagonal", (lower, diagonal, upper, b), (bool(periodic),), check)
-        return x, info
+    if b.ndim < 2:
+        raise ValueError(f"b has the shape {tuple(b.shape)}, but needs an axis of points and one of unknowns")
     xp = owner_of(b).xp
+    lines = xp.moveaxis(b, -2 - after, -2)
     blocks = [
-        each if each.ndim <= 3 else xp.moveaxis(each, -3 - after, -3) for each in (lower, diagonal, upper)
+        _at_every_point(each if each.ndim <= 3 else xp.moveaxis(each, -3 - after, -3), lines.shape[-2])
+        for each in (lower, diagonal, upper)
     ]
-    x, info = run(
-        "solve_block_tridiagonal", (*blocks, xp.moveaxis(b, -2 - after, -2)), (bool(periodic),), check
-    )
+    x, info = run("solve_block_tridiagonal", (*blocks, lines), (bool(periodic),), check)
     return xp.moveaxis(x, -2, -2 - after), info
 
 
 def solve_block_tridiagonal(
-    lower: Array,
-    diagonal: Array,
-    upper: Array,
+    lower: Any,
+    diagonal: Any,
+    upper: Any,
     b: Array,
     /,
     *,
@@ -170,7 +181,7 @@ def solve_block_tridiagonal(
     """As solve_tridiagonal, where each point has B unknowns in the last axis of `b`, and blocks of B x B.
 
     By default the shapes are (..., N, B) and (..., N, B, B). `axis` names another axis of `b` for the lines.
-    Blocks with three axes are one line that serves all.
+    Blocks with three axes are one line that serves all, and a block with two serves every point.
     """
     x: Array = solve_block_tridiagonal_ex(
         lower, diagonal, upper, b, axis=axis, periodic=periodic, check=True

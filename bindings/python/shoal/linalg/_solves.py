@@ -9,7 +9,7 @@ from shoal._shapes import Options
 
 class LstsqResult(NamedTuple, Generic[Array]):
     x: Array
-    rank: Array
+    rank: Any
 
 
 class CondenseResult(NamedTuple, Generic[Array]):
@@ -36,12 +36,12 @@ def run_on_sides(
 
 
 @array_function(2, 2, ends_with_sides=True)
-def solve_ex(a: Array, b: Array, /, *, overwrite: bool = False, check: bool = False) -> tuple[Array, Array]:
+def solve_ex(a: Array, b: Any, /, *, overwrite: bool = False, check: bool = False) -> tuple[Array, Any]:
     x, info = run_on_sides("solve", (a, b), (), check, overwrite)
     return x, info
 
 
-def solve(a: Array, b: Array, /, *, overwrite: bool = False) -> Array:
+def solve(a: Array, b: Any, /, *, overwrite: bool = False) -> Array:
     """x with a @ x = b, however the rows are scaled. For a batch of vectors, pass `b[..., None]`.
 
     A block that is singular to rounding fails too. `overwrite` lets x replace `b`.
@@ -54,10 +54,11 @@ def _lu_solve(lu: Any, pivots: Any, b: Any, /, *, trans: int) -> Any:
     return run_on_sides("lu_solve", (lu, pivots, b), (trans,))[0]
 
 
-def lu_solve(factors: tuple[Array, Array], b: Array, /, *, trans: int = 0) -> Array:
+def lu_solve(factors: tuple[Array, Any], b: Any, /, *, trans: int = 0) -> Array:
     """Solves with the result of lu_factor. `trans` is 1 for the transpose, and 2 for the adjoint.
 
-    Pivots that LU cannot give, such as most that count from 0, raise ValueError on the host and give NaN on a GPU.
+    Pivots that LU cannot give, such as most that count from 0, raise ValueError on the host and give NaN
+    on a GPU.
     """
     if trans not in (0, 1, 2):
         raise ValueError(f"trans is {trans!r}, but must be 0, 1 or 2")
@@ -68,28 +69,28 @@ def lu_solve(factors: tuple[Array, Array], b: Array, /, *, trans: int = 0) -> Ar
 
 
 @array_function(2, 2, ends_with_sides=True)
-def cho_solve(factor: Array, b: Array, /, *, upper: bool = False) -> Array:
+def cho_solve(factor: Array, b: Any, /, *, upper: bool = False) -> Array:
     """Solves with the result of cholesky, for the same `upper`."""
     x: Array = run_on_sides("cho_solve", (factor, b), (bool(upper),))[0]
     return x
 
 
 @array_function(2, 2, ends_with_sides=True)
-def solve_triangular(a: Array, b: Array, /, *, upper: bool, unit_diagonal: bool = False) -> Array:
+def solve_triangular(a: Array, b: Any, /, *, upper: bool, unit_diagonal: bool = False) -> Array:
     """Solves with one triangle of `a`. A zero on its diagonal gives infinities or NaN."""
     x: Array = run_on_sides("solve_triangular", (a, b), (bool(upper), bool(unit_diagonal)))[0]
     return x
 
 
 @array_function(2, 2, ends_with_sides=True)
-def lstsq_ex(a: Array, b: Array, /, *, rtol: float | None = None, check: bool = False) -> LstsqResult[Array]:
+def lstsq_ex(a: Array, b: Any, /, *, rtol: float | None = None, check: bool = False) -> LstsqResult[Array]:
     """The rank serves as the info: it is -1 for a block that is not finite."""
     if rtol is not None and not rtol >= 0:
         raise ValueError(f"rtol is {rtol}, but must not be negative")
     return LstsqResult(*run_on_sides("lstsq", (a, b), (-1.0 if rtol is None else float(rtol),), check))
 
 
-def lstsq(a: Array, b: Array, /, *, rtol: float | None = None) -> LstsqResult[Array]:
+def lstsq(a: Array, b: Any, /, *, rtol: float | None = None) -> LstsqResult[Array]:
     """The shortest x that minimises |a @ x - b|, for any shape and rank, and that rank.
 
     Singular values under about `rtol` times the largest count as zero. The default is max(M, N) ε.
@@ -112,12 +113,12 @@ def _condense_without_loads(a: Any, /, *, k: int, check: bool) -> tuple[Condense
 
 
 def condense_ex(
-    a: Array, k: Any, b: Array | None = None, /, *, check: bool = False
-) -> tuple[CondenseResult[Array], Array]:
+    a: Array, k: Any, b: Any = None, /, *, check: bool = False
+) -> tuple[CondenseResult[Array], Any]:
     return _condense_without_loads(a, k=k, check=check) if b is None else _condense(a, b, k=k, check=check)
 
 
-def condense(a: Array, k: int | list[int], b: Array | None = None, /) -> CondenseResult[Array]:
+def condense(a: Array, k: int | list[int], b: Any = None, /) -> CondenseResult[Array]:
     """Static condensation: eliminates the first `k` unknowns of a @ x = b. Only an exact zero pivot fails.
 
     Without `b`, the loads in the result have no columns. With lists of blocks, `k` may be a list too.

@@ -3,26 +3,23 @@
 from typing import Any, Generic, Literal, NamedTuple
 
 from shoal._dispatch import Array, array_function, as_arrays, owner_of, run
+from shoal._frameworks.base import adjoint
 
 
 class EighResult(NamedTuple, Generic[Array]):
-    eigenvalues: Array
+    eigenvalues: Any
     eigenvectors: Array
 
 
 class SVDResult(NamedTuple, Generic[Array]):
     U: Array
-    S: Array
+    S: Any
     Vh: Array
 
 
 class PolarResult(NamedTuple, Generic[Array]):
     U: Array
     P: Array
-
-
-def adjoint(a: Any) -> Any:
-    return a.swapaxes(-1, -2).conj()
 
 
 def _is_upper(triangle: str) -> bool:
@@ -34,23 +31,23 @@ def _is_upper(triangle: str) -> bool:
 @array_function(2)
 def eigh_ex(
     a: Array, /, *, UPLO: Literal["L", "U"] = "L", check: bool = False
-) -> tuple[EighResult[Array], Array]:
+) -> tuple[EighResult[Array], Any]:
     values, vectors, info = run("eigh", (a,), (_is_upper(UPLO),), check)
     return EighResult(values, vectors), info
 
 
 def eigh(a: Array, /, *, UPLO: Literal["L", "U"] = "L") -> EighResult[Array]:
-    """The ascending eigenvalues of a Hermitian matrix, and its eigenvectors as columns. One triangle is read."""
+    """A Hermitian matrix's ascending eigenvalues, and its eigenvectors as columns. One triangle is read."""
     return eigh_ex(a, UPLO=UPLO, check=True)[0]
 
 
 @array_function(2)
-def eigvalsh_ex(a: Array, /, *, UPLO: Literal["L", "U"] = "L", check: bool = False) -> tuple[Array, Array]:
+def eigvalsh_ex(a: Any, /, *, UPLO: Literal["L", "U"] = "L", check: bool = False) -> tuple[Any, Any]:
     values, info = run("eigvalsh", (a,), (_is_upper(UPLO),), check)
     return values, info
 
 
-def eigvalsh(a: Array, /, *, UPLO: Literal["L", "U"] = "L") -> Array:
+def eigvalsh(a: Any, /, *, UPLO: Literal["L", "U"] = "L") -> Any:
     """eigh's eigenvalues alone."""
     return eigvalsh_ex(a, UPLO=UPLO, check=True)[0]
 
@@ -66,7 +63,7 @@ def _completed(columns: Any) -> Any:
 
 
 @array_function(2)
-def svd_ex(a: Array, /, *, full_matrices: bool = True, check: bool = False) -> tuple[SVDResult[Array], Array]:
+def svd_ex(a: Array, /, *, full_matrices: bool = True, check: bool = False) -> tuple[SVDResult[Array], Any]:
     u, values, vh, info = run("svd", (a,), (), check)
     if full_matrices and u.shape[-2] != vh.shape[-1]:
         u, vh = _completed(u), _completed(vh.swapaxes(-1, -2)).swapaxes(-1, -2)
@@ -79,12 +76,12 @@ def svd(a: Array, /, *, full_matrices: bool = True) -> SVDResult[Array]:
 
 
 @array_function(2)
-def svdvals_ex(a: Array, /, *, check: bool = False) -> tuple[Array, Array]:
+def svdvals_ex(a: Any, /, *, check: bool = False) -> tuple[Any, Any]:
     values, info = run("svdvals", (a,), (), check)
     return values, info
 
 
-def svdvals(a: Array, /) -> Array:
+def svdvals(a: Any, /) -> Any:
     """svd's singular values alone."""
     return svdvals_ex(a, check=True)[0]
 
@@ -106,21 +103,21 @@ def matrix_rank_ex(a: Any, /, *, rtol: Any = None, check: bool = False) -> tuple
     return _is_significant(values, a.shape, rtol).sum(-1), info
 
 
-def matrix_rank(a: Array, /, *, rtol: float | Array | None = None) -> Array:
+def matrix_rank(a: Any, /, *, rtol: Any = None) -> Any:
     """How many singular values exceed `rtol` times the largest. The default is max(M, N) ε."""
-    rank: Array = matrix_rank_ex(a, rtol=rtol, check=True)[0]
-    return rank
+    return matrix_rank_ex(a, rtol=rtol, check=True)[0]
 
 
 @array_function(2)
 def pinv_ex(a: Any, /, *, rtol: Any = None, check: bool = False) -> tuple[Any, Any]:
-    u, values, vh, info = run("svd", (a,), (), check)
+    framework = owner_of(a)
+    u, values, vh, info = run("svd", (framework.detached(a),), (), check)
     kept = _is_significant(values, a.shape, rtol)
-    scaled = adjoint(vh) * (kept / owner_of(values).xp.where(kept, values, 1))[..., None, :]
-    return run("matmul", (scaled, adjoint(u)))[0], info
+    scaled = adjoint(vh) * (kept / framework.xp.where(kept, values, 1))[..., None, :]
+    return run("as_pinv", (a, run("matmul", (scaled, adjoint(u)))[0]))[0], info
 
 
-def pinv(a: Array, /, *, rtol: float | Array | None = None) -> Array:
+def pinv(a: Array, /, *, rtol: Any = None) -> Array:
     """The pseudo-inverse, from the singular values that matrix_rank counts."""
     inverse: Array = pinv_ex(a, rtol=rtol, check=True)[0]
     return inverse
