@@ -117,7 +117,7 @@ nb::list describe_operations() {
 
 } // namespace
 
-void bind_operations(nb::module_ module) {
+void bind_operations(nb::module_ &module) {
     module.attr("MOST_AXES") = most_axes;
     module.def("describe_operations", describe_operations);
     nb::class_<ArrayLibrary>(module, "ArrayLibrary")

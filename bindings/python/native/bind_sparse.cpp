@@ -180,7 +180,7 @@ std::tuple<int, int, double, double> solve_system(Operator &a, Operator *m, int 
 
 } // namespace
 
-void bind_sparse(nb::module_ module) {
+void bind_sparse(nb::module_ &module) {
     nb::class_<Operator>(module, "Operator")
         .def_static("matrix", matrix)
         .def_static("callback", callback)

@@ -110,7 +110,7 @@ XLA_FFI_DEFINE_HANDLER(gpu_handler, run_on_gpu,
 
 } // namespace
 
-void bind_xla(nb::module_ module) {
+void bind_xla(nb::module_ &module) {
     nb::dict handlers;
     handlers["cpu"] = nb::capsule(reinterpret_cast<void *>(host_handler));
     handlers["CUDA"] = nb::capsule(reinterpret_cast<void *>(gpu_handler));

@@ -35,9 +35,9 @@ struct ArrayLibrary {
     void *stream_on(int device) const;
 };
 
-void bind_operations(nb::module_ module);
-void bind_sparse(nb::module_ module);
-void bind_low_level(nb::module_ module);
-void bind_xla(nb::module_ module);
+void bind_operations(nb::module_ &module);
+void bind_sparse(nb::module_ &module);
+void bind_low_level(nb::module_ &module);
+void bind_xla(nb::module_ &module);
 
 } // namespace shoal::python

@@ -48,7 +48,7 @@ void call(const LowLevelRoutine &routine, const std::vector<std::string> &names,
     expect_success(routine.call(routine.function, arguments.data()));
 }
 
-void bind_queue(nb::module_ module) {
+void bind_queue(nb::module_ &module) {
     nb::class_<Queue>(module, "Queue")
         .def_static(
             "host",
@@ -114,7 +114,7 @@ void *Argument::pointer(nb::dlpack::dtype type, bool is_written, bool is_on_host
     return const_cast<void *>(tensor.data());
 }
 
-void bind_low_level(nb::module_ module) {
+void bind_low_level(nb::module_ &module) {
     bind_queue(module);
     for (const auto &[name, value] : low_level_constants())
         module.attr(name) = value;
@@ -130,17 +130,17 @@ void bind_low_level(nb::module_ module) {
             text.c_str());
     }
     // Each takes the sizes of one line, and gives the length of its factors.
-    for (const auto &[name, length_of] : {std::pair{"gttrf_length", shoal_gttrf_length},
-                                          {"gttrf_periodic_length", shoal_gttrf_periodic_length},
-                                          {"gptrf_length", shoal_gptrf_length},
-                                          {"gptrf_periodic_length", shoal_gptrf_periodic_length}})
+    for (const auto &[name, length_of] : {std::pair{"gttrf_length", &shoal_gttrf_length},
+                                          {"gttrf_periodic_length", &shoal_gttrf_periodic_length},
+                                          {"gptrf_length", &shoal_gptrf_length},
+                                          {"gptrf_periodic_length", &shoal_gptrf_periodic_length}})
         module.def(name, [function = length_of](int n) {
             int64_t length = 0;
             expect_success(function(n, &length));
             return length;
         });
-    for (const auto &[name, length_of] : {std::pair{"bttrf_length", shoal_bttrf_length},
-                                          {"bttrf_periodic_length", shoal_bttrf_periodic_length}})
+    for (const auto &[name, length_of] : {std::pair{"bttrf_length", &shoal_bttrf_length},
+                                          {"bttrf_periodic_length", &shoal_bttrf_periodic_length}})
         module.def(name, [function = length_of](int rows, int b) {
             int64_t length = 0;
             expect_success(function(rows, b, &length));

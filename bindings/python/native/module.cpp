@@ -40,7 +40,8 @@ NB_MODULE(_native, module) {
     module.def("release_memory", release_memory);
     bind_operations(module);
     bind_sparse(module);
-    bind_low_level(module.def_submodule("lowlevel"));
+    nb::module_ low_level = module.def_submodule("lowlevel");
+    bind_low_level(low_level);
 #ifdef SHOAL_HAS_XLA
     bind_xla(module);
 #endif
