@@ -96,7 +96,10 @@ class Generator(unittest.TestCase):
     def test_a_changed_description_makes_its_output_stale(self) -> None:
         self.generate(0, "--check")
         self.write("api/routines/syev.txt", ROUTINE.replace("finds", "computes"))
-        self.assertEqual(self.generate(1, "--check"), "include/shoal/eigen.h is stale: run api/generate\n")
+        stale = ["bindings/python/native/generated/low_level_routines.cpp", "include/shoal/eigen.h"]
+        self.assertEqual(
+            self.generate(1, "--check"), "".join(f"{name} is stale: run api/generate\n" for name in stale)
+        )
         self.assertIn("syev: finds", self.words("include/shoal/eigen.h"))
         self.generate(0)
         self.assertIn("syev: computes", self.words("include/shoal/eigen.h"))
