@@ -67,9 +67,6 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
         return nb::none();
 
     const nb::handle like = arrays[0];
-    const auto address_of = [&](nb::handle array) {
-        return static_cast<char *>(const_cast<void *>(library.tensor_of(array).data()));
-    };
     nb::list made, temporaries;
     for (size_t i = 0; i < operation.results.size(); i++) {
         results[i] = shapes->layout_of(operation.results[i]);
@@ -78,7 +75,7 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
             reuses ? nb::borrow(arrays[operation.reusable])
                    : library.allocate(like, results[i], operation.results[i].order == Order::by_rows);
         made.append(result);
-        results[i].data = address_of(result);
+        results[i].data = data_of(library.tensor_of(result));
     }
     const auto allocate = [&](Element element, int64_t count) {
         const nb::gil_scoped_acquire held;
@@ -86,7 +83,7 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
         layout.element = element, layout.sizes.append(count), layout.steps.append(1);
         const nb::object temporary = library.allocate(like, layout, true);
         temporaries.append(temporary);
-        return address_of(temporary);
+        return data_of(library.tensor_of(temporary));
     };
     const BorrowedQueue queue(*device, library.stream_on(*device));
     {

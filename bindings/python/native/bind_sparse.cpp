@@ -17,7 +17,7 @@ constexpr Routine<shoal_soperator_apply, shoal_doperator_apply, shoal_coperator_
 constexpr Routine<shoal_ssolve, shoal_dsolve, shoal_csolve, shoal_zsolve> solve;
 
 Address address_of(const Tensor &tensor) {
-    return {const_cast<void *>(tensor.data())};
+    return {data_of(tensor)};
 }
 
 struct Operator {

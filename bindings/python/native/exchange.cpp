@@ -44,7 +44,7 @@ bool describe(const Tensor &tensor, Array &array) {
     if (!element || tensor.ndim() > most_axes ||
         reinterpret_cast<uintptr_t>(tensor.data()) % bytes_of(real_part_of(*element)) != 0)
         return false;
-    array.data = static_cast<char *>(const_cast<void *>(tensor.data())), array.element = *element;
+    array.data = data_of(tensor), array.element = *element;
     array.sizes.rank = array.steps.rank = 0;
     for (size_t axis = 0; axis < tensor.ndim(); axis++)
         array.sizes.append(static_cast<int64_t>(tensor.shape(axis))),

@@ -19,6 +19,11 @@ std::optional<int> device_of(const Tensor &tensor);
 
 std::optional<Element> element_of(const Tensor &tensor);
 
+// A Tensor is read-only so that any array can be one. Results are written through this.
+inline char *data_of(const Tensor &tensor) {
+    return static_cast<char *>(const_cast<void *>(tensor.data()));
+}
+
 // False if the library cannot work on it as it is.
 bool describe(const Tensor &tensor, Array &array);
 

@@ -111,7 +111,7 @@ void *Argument::pointer(nb::dlpack::dtype type, bool is_written, bool is_on_host
         refuse(*this, is_on_host ? "in host memory" : "in the queue's memory");
     if (nb::ndarray<> writable; is_written && !nb::try_cast(given, writable, false))
         refuse(*this, "writable");
-    return const_cast<void *>(tensor.data());
+    return data_of(tensor);
 }
 
 void bind_low_level(nb::module_ &module) {
