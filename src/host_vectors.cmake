@@ -16,7 +16,7 @@ set(AVX512_options ${AVX2_options} -mavx512f -mavx512dq -mavx512vl)
 set(fused_sources host/kernels.c host/lanes.c host/tiles.c gemm/gemm_lanes.c trsv/trsv_lanes.c getrf/getrf_lanes.c
   gemm/syrk_lanes.c potrf/potrf_lanes.c geqrf/geqrf_lanes.c gedet/gedet_lanes.c gedet/gecond_lanes.c
   geqp3/geqp3_lanes.c geqp3/gelsy_lanes.c eigen/rotate_columns.c eigen/jacobi_lanes.c eigen/syev_lanes.c
-  eigen/gesvd_lanes.c lines/line_lanes.c)
+  eigen/gesvd_lanes.c lines/line_lanes.c blocklines/substitution.c)
 set_source_files_properties(${fused_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 set_source_files_properties(tridiag/tridiag_lanes.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 

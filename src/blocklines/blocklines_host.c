@@ -1,13 +1,30 @@
 /* The block-tridiagonal routines on the host, a line at a time. */
 #include "blocklines/shared_factors.h"
+#include "blocklines/substitution.h"
 #include "blocklines/whole_line.h"
+
+static bool needs_only_substitution(const block_line *line) {
+    if (has_matrix(line->problem) || line->b > LARGEST_SUBSTITUTED_BLOCK)
+        return false;
+    const factor_label label = read_label(line->factors, label_of_blocks(line), WRONG_BLOCK_FACTORS);
+    return label.info == 0 && label.form == TRUSTED_IN_ORDER;
+}
+
+static void substitute(const block_line *line, host_level level) {
+    static block_substitution *const levels[LEVEL_COUNT] = {ADDRESSES_OF(substitute_blocks)};
+    levels[level](line);
+    judge_substituted_line(line->problem, line->number);
+}
 
 static void solve_line(const void *context, int64_t number, const host_tools *tools) {
     const block_line_problem *problem = context;
     const size_t room_bytes = inversion_bytes(extent_at(problem->b, number), false);
     block_line line = block_line_in(problem, number, (char *)tools->scratch + room_bytes);
     line.room = tools->scratch, line.kernels = kernels_of(tools);
-    solve_whole_line(alone, &line);
+    if (needs_only_substitution(&line))
+        substitute(&line, tools->level);
+    else
+        solve_whole_line(alone, &line);
 }
 
 /* Scratch follows the lines that occur, since one may be long and another wide. */
@@ -20,7 +37,7 @@ static size_t scratch_for(const block_line_problem *problem) {
         const size_t bytes = is_valid ? inversion_bytes(b, false) + block_line_bytes(problem, rows, b) : 0;
         most = bytes > most ? bytes : most;
     }
-    return most;
+    return most + SUBSTITUTION_SLACK_BYTES;
 }
 
 shoal_status TYPED(btsv_host)(const routine_call *call, const block_line_problem *problem,

@@ -2,6 +2,7 @@
  * each row's unknowns form a matrix with a row for each line. A step is then a product whose vectors run
  * across lines. */
 #include "blocklines/shared_factors.h"
+#include "blocklines/substitution.h"
 
 enum { GROUP_LINES = 32 };
 
@@ -67,16 +68,8 @@ static void solve_group(const void *context, int64_t index, void *scratch) {
         for (int line = 0; line < group.count; line++)
             for (int i = 0; i < b; i++)
                 starts[line][row * step + i] = sides_of_row(&group, row + 1)[i * GROUP_LINES + line];
-    /* Zero times an infinity is NaN, so whatever is not finite reaches the first row. */
-    for (int line = 0; line < group.count; line++) {
-        bool is_solved = true;
-        for (int i = 0; i < b; i++)
-            is_solved = is_solved && has_finite_value(starts[line][i]);
-        for (int i = 0; !is_solved && i < rows * b; i++)
-            starts[line][i / b * step + i % b] = scalar_of(NAN, NAN);
-        if (problem->info)
-            problem->info[first + line] = is_solved ? 0 : rows * b;
-    }
+    for (int line = 0; line < group.count; line++)
+        judge_substituted_line(problem, first + line);
 }
 
 shoal_status TYPED(try_with_shared_factors)(const routine_call *call, const block_line_problem *problem,

@@ -18,13 +18,12 @@ constexpr int still_in_doubt = -1;
 
 // Returns the info of `a`, or still_in_doubt. v is from inverse iteration, and A^T w = v. The entries of w
 // are in the order `row_at`, unless that is NULL. pivot(k) is the factors' k-th, and `grown` the size_bits of
-// the largest entry of U that the calling thread has seen. It ends with a barrier.
+// the largest entry of U that the calling thread has seen. For a CTA, it ends with a barrier.
 template <class Pivot>
-static SHOAL_DEVICE int judge_even_block(const matrix_view &a, const int *row_at, const scalar *w,
-                                         const scalar *v, int grown, Pivot pivot) {
+static SHOAL_DEVICE int judge_even_block(block_team team, const matrix_view &a, const int *row_at,
+                                         const scalar *w, const scalar *v, int grown, Pivot pivot) {
     // In a block of normal deviates, a row's largest entry is about 4 times their mean.
     constexpr int most_uneven = 2 * OCTAVE, most_sparse = 6;
-    const block_team team = whole_cta();
     // `total` is the 1-norm of v. `if_full` is the sensitivity that rows filled with their largest entries
     // would have.
     double square = 0, total = 0, sensitivity = 0, if_full = 0;
@@ -52,7 +51,7 @@ static SHOAL_DEVICE int judge_even_block(const matrix_view &a, const int *row_at
                       !(if_full < most_sparse * sensitivity);
     FOR_OWN (team, k, 0, a.columns)
         has_doubts |= is_extreme(size_bits(pivot(k))) || size_bits(pivot(k)) - heaviest > most_growth;
-    return sync_cta_any(has_doubts)                           ? still_in_doubt
+    return team_any(team, has_doubts)                         ? still_in_doubt
            : is_too_sensitive(sensitivity, square, a.columns) ? a.columns + 1
                                                               : 0;
 }

@@ -71,17 +71,19 @@ struct GridShape {
     int turns = 1; // how often a CTA that loops takes its units
 };
 
+template <class Problem> struct GridArguments {
+    Problem problem;
+    block_set blocks;
+    int64_t units_per_block, units_per_cta, first_cta;
+};
+
 // A kernel as it is launched.
 template <class Kernel> struct Grid {
     static constexpr int threads = Kernel::threads, resident_ctas = Kernel::resident_ctas;
     static constexpr bool loops = std::is_base_of_v<TakesLists, Kernel>,
                           is_shaped = std::is_base_of_v<ShapedAtLaunch, Kernel>;
 
-    struct Arguments {
-        typename Kernel::Problem problem;
-        block_set blocks;
-        int64_t units_per_block, units_per_cta, first_cta;
-    };
+    using Arguments = GridArguments<typename Kernel::Problem>;
 
     static SHOAL_DEVICE void run(const Arguments &arguments, int64_t cta, int64_t ctas) {
         if constexpr (loops) {
@@ -121,18 +123,23 @@ inline shoal_status launch_grids(const routine_call *call, gpu_launch grid, int6
     return status;
 }
 
+// All the size classes of a routine share this.
+template <class Problem>
+[[gnu::noinline]] shoal_status launch_on(const routine_call *call, const Problem &problem,
+                                         const block_set &blocks, const GridShape &shape, const void *kernel,
+                                         bool loops) {
+    GridArguments<Problem> arguments = {problem, blocks, shape.units_per_block, shape.units_per_cta, 0};
+    void *pointers[] = {&arguments};
+    return launch_grids(call, {kernel, pointers, 0, static_cast<unsigned>(shape.threads), shape.shared_bytes},
+                        divide_rounding_up(blocks.count * shape.units_per_block,
+                                           shape.units_per_cta * (blocks.list ? 1 : shape.turns)),
+                        loops, blocks.list != nullptr, arguments.first_cta);
+}
+
 template <class Kernel>
 shoal_status launch(const routine_call *call, const typename Kernel::Problem &problem,
                     const block_set &blocks, const GridShape &shape) {
-    typename Grid<Kernel>::Arguments arguments = {problem, blocks, shape.units_per_block, shape.units_per_cta,
-                                                  0};
-    void *pointers[] = {&arguments};
-    return launch_grids(call,
-                        {kernel_handle<Grid<Kernel>>(), pointers, 0, static_cast<unsigned>(shape.threads),
-                         shape.shared_bytes},
-                        divide_rounding_up(blocks.count * shape.units_per_block,
-                                           shape.units_per_cta * (blocks.list ? 1 : shape.turns)),
-                        Grid<Kernel>::loops, blocks.list != nullptr, arguments.first_cta);
+    return launch_on(call, problem, blocks, shape, kernel_handle<Grid<Kernel>>(), Grid<Kernel>::loops);
 }
 
 // A kernel that allows it may get fewer threads than its most.

@@ -15,6 +15,10 @@ template <class... Rows> struct SizeClasses {};
 template <class T, class Of4, class Of8, class Of16>
 using ByElementSize = std::conditional_t<sizeof(T) == 4, Of4, std::conditional_t<sizeof(T) == 8, Of8, Of16>>;
 
+// A table for each of s, d, c and z.
+template <class T, class S, class D, class C, class Z>
+using ByPrecision = ByElementSize<T, S, std::conditional_t<std::is_same_v<T, double>, D, C>, Z>;
+
 // Calls small(Row{}) for the first row that serves `size`, or general() if there is none.
 template <class Small, class General>
 shoal_status with_size_class(SizeClasses<> /*table*/, int /*size*/, Small /*small*/, General general) {

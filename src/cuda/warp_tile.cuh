@@ -139,7 +139,7 @@ private:
         short rows, columns;
     };
 
-    static constexpr int rows_at_once = Rows < warp_size ? Rows : warp_size;
+    static constexpr int rows_at_once = Rows / divide_rounding_up(Rows, warp_size);
     static constexpr int columns_at_once = columns_per_move(rows_at_once, Columns, Blocks);
     static constexpr int blocks_at_once = warp_size / (columns_at_once * rows_at_once);
     static_assert(Rows % rows_at_once == 0);

@@ -15,7 +15,7 @@ static SHOAL_COLD int judge_by_fast_qr(doubted_fit fit, Matrix<T> factors, T *ta
     pivoted_qr qr = {};
     qr.factors = factors, qr.tau = taus, qr.short_vector = room, qr.long_vector = room + factors.columns;
     seek_dependence(whole_cta(), &qr);
-    return judge_even_block(fit.tall, nullptr, qr.long_vector, qr.short_vector, 0,
+    return judge_even_block(whole_cta(), fit.tall, nullptr, qr.long_vector, qr.short_vector, 0,
                             [&](int k) { return factors(k, k); });
 }
 

@@ -25,12 +25,7 @@ template <class T> shoal_status geqrf(const routine_call *call, const QrProblem 
                                            [&] { return BlockedQr<T>::factor(call, problem); });
     };
     const auto as_usual = [&] {
-        return qr_in_registers_or<GeqrfInRegisters, T>(call, problem, [&] {
-            return problem.batch.list
-                       ? by_cta()
-                       : with_size_class(tuning::FurtherGeqrfClasses<T>{},
-                                         std::max(problem.m.bound, problem.n.bound), in_grid, by_cta);
-        });
+        return qr_in_registers_or<GeqrfInRegisters, T, tuning::GeqrfClasses<T>>(call, problem, by_cta);
     };
     if (problem.batch.list || !tuning::is_thin_qr(problem.m.bound, problem.n.bound))
         return as_usual();

@@ -26,7 +26,7 @@ template <class T, class Tuning> constexpr int resident_gels_warps() {
     return std::min((2048 / registers + 1) / 4 * 4, Tuning::warps > 1 ? 40 : 32);
 }
 
-// For geqrf, gels and orgqr.
+// For gels and orgqr.
 template <class T>
 using QrClasses = std::conditional_t<
     is_complex<T>,
@@ -63,11 +63,30 @@ using TallQrShapes = std::conditional_t<
                        RealTallQrShapesWith<QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{2}, Columns{12}>,
                                             QrRow<UpTo{64}, RowLanes{8}, ColumnLanes{2}, Columns{12}>>>>;
 
-// For geqrf alone, since a class of gels would be twice the size.
+// geqrf has more classes than gels, whose kernels are twice the size. Beyond these, the unrolled steps
+// outgrow the instruction cache and take twice as long.
 template <class T>
-using FurtherGeqrfClasses =
-    std::conditional_t<is_complex<T> && is_single<T>,
-                       SizeClasses<QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{4}>>, SizeClasses<>>;
+using GeqrfClasses = ByPrecision<
+    T,
+    // s
+    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
+                QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{2}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
+                QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{2}, ColumnLanes{4}>,
+                QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
+                QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{40}, RowLanes{4}, ColumnLanes{8}>>,
+    // d
+    QrClasses<T>,
+    // c
+    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+                QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>,
+                QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>,
+                QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>, QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>,
+                QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{7}>>,
+    // z
+    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+                QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>,
+                QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>,
+                QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>>>;
 
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>
@@ -80,7 +99,7 @@ constexpr bool is_thin_qr(int m, int n) {
     return m > 32 && n <= 4;
 }
 
-// Lists in the other precisions take QrClasses.
+// Lists in the other precisions take the classes of fixed sizes.
 template <class T>
 using ListedQrClasses =
     std::conditional_t<std::is_same_v<T, double>,

@@ -7,10 +7,13 @@
 
 namespace shoal::tuning {
 
+enum class InLoops; // whether the steps are loops, as in lu_in_loops.cuh, or unrolled
+
 template <auto... Fields> struct LuRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int lanes = field_or<Fields...>(Lanes{1});
     static constexpr bool staged = field_or<Fields...>(Staged{false});
+    static constexpr bool in_loops = field_or<Fields...>(InLoops{false});
     static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
     static constexpr int warps = field_or<Fields...>(Warps{2});
 };
@@ -26,62 +29,117 @@ template <class T, class Tuning, LuJob Job, bool IsListed> constexpr int residen
     return std::min((2048 / registers + 2) / 4 * 4, 36);
 }
 
-template <class T>
-using GetrfClasses = std::conditional_t<
-    is_complex<T>,
-    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
-                LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>>,
-    std::conditional_t<
-        is_single<T>,
-        SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
-                    LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
-                    LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{32}, Lanes{32}>>,
-        SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
-                    LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
-                    LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>,
-                    LuRow<UpTo{10}, Lanes{10}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{18}, Lanes{9}>, LuRow<UpTo{20}, Lanes{20}>,
-                    LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{28}, Lanes{28}>,
-                    LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>>>;
+template <auto... Fields> using LoopRow = LuRow<InLoops{true}, Fields...>;
 
 template <class T>
-using GesvClasses = std::conditional_t<
-    std::is_same_v<T, double>,
-    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}, Warps{4}>,
-                LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}, Warps{4}>,
-                LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{32}>,
-                LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
-                LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
-                LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
-                LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-                LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>,
-                LuRow<UpTo{20}, Lanes{20}, ResidentWarps{24}>, LuRow<UpTo{24}, Lanes{24}, ResidentWarps{20}>,
-                LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>, LuRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
-    GetrfClasses<T>>;
+using GetrfClasses = ByPrecision<
+    T,
+    // s
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{28}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{24}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{28}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{20}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{32}>, LoopRow<UpTo{36}, Lanes{12}, ResidentWarps{12}>,
+        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+    // d
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
+                LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
+                LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{10}, Lanes{10}>,
+                LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LuRow<UpTo{16}, Lanes{16}>,
+                LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>,
+                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
+                LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LuRow<UpTo{28}, Lanes{28}>,
+                LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>,
+    // c
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
+                LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{20}>,
+                LuRow<UpTo{16}, Lanes{16}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
+                LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>,
+                LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
+    // z
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+                LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>, LuRow<UpTo{16}, Lanes{16}>,
+                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{8}>,
+                LoopRow<UpTo{24}, Lanes{12}, ResidentWarps{8}>,
+                LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{12}>>>;
 
 template <class T>
-using GeinvClasses = std::conditional_t<
-    is_complex<T>,
+using GesvClasses = ByPrecision<
+    T,
+    // s
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{24}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>,
+        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+    // d
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}, Warps{4}>,
+        LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}, Warps{4}>,
+        LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{32}>,
+        LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
+        LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
+        LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{12}>,
+        LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
+    // c
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
+        LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>,
+        LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
+    // z
     SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
-                LuRow<UpTo{16}, Lanes{16}>>,
-    std::conditional_t<
-        is_single<T>,
-        SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
-                    LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{6}, Lanes{2}, Staged{true}>,
-                    LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{12}, Lanes{4}, Staged{true}>,
-                    LuRow<UpTo{16}, Lanes{16}>, LuRow<UpTo{24}, Lanes{24}>, LuRow<UpTo{32}, Lanes{32}>>,
-        SizeClasses<
-            LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}>,
-            LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}>,
-            LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{28}>,
-            LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
-            LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
-            LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LuRow<UpTo{10}, Lanes{10}, ResidentWarps{32}>,
-            LuRow<UpTo{12}, Lanes{4}, Staged{true}, ResidentWarps{12}>,
-            LuRow<UpTo{16}, Lanes{16}, ResidentWarps{28}>, LuRow<UpTo{18}, Lanes{9}>,
-            LuRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>, LuRow<UpTo{24}, Lanes{24}, ResidentWarps{24}>,
-            LuRow<UpTo{28}, Lanes{28}, ResidentWarps{20}>>>>;
+                LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>, LuRow<UpTo{16}, Lanes{16}>,
+                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{8}>,
+                LoopRow<UpTo{28}, Lanes{28}, ResidentWarps{12}>,
+                LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{8}>>>;
+
+template <class T>
+using GeinvClasses = ByPrecision<
+    T,
+    // s
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{6}, Lanes{2}, Staged{true}>,
+        LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{24}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{20}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{12}>, LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{16}>,
+        LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>,
+        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+    // d
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}>,
+        LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}>,
+        LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{28}>,
+        LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
+        LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
+        LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{28}, Lanes{10}, ResidentWarps{8}>>,
+    // c
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
+        LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{12}>>,
+    // z
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+        LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{12}>, LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>,
+        LoopRow<UpTo{16}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{18}, Lanes{9}, ResidentWarps{8}>,
+        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{8}>>>;
 
 template <class T, LuJob Job>
 using LuClasses =
@@ -90,9 +148,8 @@ using LuClasses =
 
 // These replace the staged classes where the blocks are few.
 template <class T>
-using FewLuClasses = std::conditional_t<
-    is_complex<T>, SizeClasses<LuRow<UpTo{4}, Lanes{4}>>,
-    SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{16}, Lanes{16}>>>;
+using FewLuClasses = std::conditional_t<is_complex<T>, SizeClasses<LuRow<UpTo{4}, Lanes{4}>>,
+                                        SizeClasses<LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>>>;
 
 // In the other precisions, blocks above 16 go on chip. Classes of 32 are among the library's largest kernels.
 template <class T>
@@ -147,8 +204,9 @@ using GetrsClasses = std::conditional_t<
                     SubstitutionRow<UpTo{8}, Lanes{8}>, SubstitutionRow<UpTo{10}, Lanes{10}>,
                     SubstitutionRow<UpTo{16}, Lanes{16}>, SubstitutionRow<UpTo{24}, Lanes{24}>,
                     SubstitutionRow<UpTo{32}, Lanes{32}>>,
-        RealGetrsClassesWith<SubstitutionRow<UpTo{36}, Lanes{18}>, SubstitutionRow<UpTo{42}, Lanes{21}>,
-                             SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
+        RealGetrsClassesWith<
+            SubstitutionRow<UpTo{36}, Lanes{is_single<T> ? 18 : 32}, ResidentWarps{is_single<T> ? 0 : 12}>,
+            SubstitutionRow<UpTo{42}, Lanes{21}>, SubstitutionRow<UpTo{48}, Lanes{24}>>>>;
 
 template <class T>
 using GetrsColumnClasses = std::conditional_t<

@@ -3,6 +3,7 @@
 
 #include "cuda/size_bins.h"
 #include "getrf/getrf_tuning.cuh"
+#include "getrf/lu_in_loops.cuh"
 #include "getrf/lu_in_registers.cuh"
 #include "getrf/lu_in_scratch.cuh"
 #include "getrf/lu_on_chip.cuh"
@@ -20,11 +21,17 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
             tuning::ListedLuClasses<T>{}, size,
             [&](auto tuning) { return run(ForLists<LuInRegisters<T, decltype(tuning), Job, true>>{}); },
             larger);
-    const auto run_fixed = [&](auto tuning) { return run(LuInRegisters<T, decltype(tuning), Job, false>{}); };
+    const auto run_fixed = [&](auto tuning) {
+        using Tuning = decltype(tuning);
+        return run(std::conditional_t<Tuning::in_loops, LuInLoops<T, Tuning, Job>,
+                                      LuInRegisters<T, Tuning, Job, false>>{});
+    };
     return with_size_class(
         tuning::LuClasses<T, Job>{}, size,
         [&](auto tuning) {
-            const auto as_for_many = [&] { return run_fixed(tuning); };
+            const auto as_for_many = [&] {
+                return size > warp_size && are_few(call, problem.batch, size) ? larger() : run_fixed(tuning);
+            };
             return tuning.staged && are_few(call, problem.batch, size)
                        ? with_size_class(tuning::FewLuClasses<T>{}, size, run_fixed, as_for_many)
                        : as_for_many();

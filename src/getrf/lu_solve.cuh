@@ -40,7 +40,7 @@ SHOAL_DEVICE bool trace_origins(const LaneGroup<Lanes> &group, int n, const int 
 // A group of lanes holds both factors in registers, and takes the right-hand sides one after another.
 // A plain solve reads from a row's origin, and a transposed one writes to it.
 template <class T, class Tuning, bool Transposed>
-struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps> {
+struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_warps> {
     using Problem = getrs_problem;
     static constexpr int N = Tuning::size, Lanes = Tuning::lanes;
     using Rows = TriangularRows<T, N, Lanes>;

@@ -101,7 +101,7 @@ private:
             int *const row_at = reinterpret_cast<int *>(shared_memory<char>() + cta_header_bytes);
             FOR_OWN (whole_cta(), row, 0, a.rows)
                 row_at[places[row]] = row;
-            return look_again_at_lu(a, factors, row_at, reinterpret_cast<T *>(row_at + a.rows));
+            return look_again_at_lu(whole_cta(), a, factors, row_at, reinterpret_cast<T *>(row_at + a.rows));
         }
         return still_in_doubt;
     }

@@ -54,7 +54,7 @@ public:
         if constexpr (!takes_second_look<T>)
             return still_in_doubt;
         else if constexpr (Inverts)
-            return look_again_at_inverse(a, tile, tables);
+            return look_again_at_inverted_tile(a, tile, tables);
         else
             return look_again_at_tile(a, tile, tables);
     }

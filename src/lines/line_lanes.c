@@ -30,19 +30,6 @@ TILE_CODE char *tile_row(const line_tile *tile, int position) {
     return tile->data + row_at(position, tile->n, tile->is_periodic) * tile->row_bytes;
 }
 
-/* The factors are `shared`, or else each lane's `own`. */
-typedef struct {
-    const scalar *shared;
-    const lanes *own;
-    int64_t plane_step;
-    int width;
-} tile_factors;
-
-TILE_CODE lanes factor_of(tile_factors factors, bool is_shared, int plane, int position) {
-    const int64_t index = plane * factors.plane_step + position;
-    return is_shared ? in_every_lane(factors.shared[index]) : factors.own[index];
-}
-
 /* row = scale row - the sum of terms[j] others[j]. The count is a constant. */
 TILE_CODE void combine_rows(char *row, int across, lanes scale, int count, const lanes *terms,
                             char *const *others) {
@@ -56,7 +43,7 @@ TILE_CODE void combine_rows(char *row, int across, lanes scale, int count, const
 }
 
 /* Without interchanges, each row is finished from those before it, first forwards and then backwards. */
-TILE_CODE void sweep_tile(const line_tile *tile, tile_factors factors, bool is_shared, int width) {
+TILE_CODE void sweep_tile(const line_tile *tile, line_factors factors, int width) {
     const int n = tile->n;
     for (int way = 1; way >= -1; way -= 2) {
         /* Until there are earlier rows, the row itself stands in with a factor of 0. */
@@ -68,19 +55,17 @@ TILE_CODE void sweep_tile(const line_tile *tile, tile_factors factors, bool is_s
             for (int j = 1; j <= width; j++) {
                 const int other = j <= done ? position - way * j : position;
                 others[j - 1] = tile_row(tile, other);
-                terms[j - 1] = j > done  ? in_every_lane(0)
-                               : way > 0 ? factor_of(factors, is_shared, lower_plane(j), other)
-                                         : factor_of(factors, is_shared, upper_plane(width, j), position);
+                terms[j - 1] =
+                    in_every_lane(j > done  ? 0
+                                  : way > 0 ? *factor_at(factors, lower_plane(j), other)
+                                            : *factor_at(factors, upper_plane(width, j), position));
             }
-            combine_rows(tile_row(tile, position), tile->across,
-                         factor_of(factors, is_shared, way > 0 ? SCALE_PLANE : pivot_plane(width), position),
-                         width, terms, others);
+            combine_rows(
+                tile_row(tile, position), tile->across,
+                in_every_lane(*factor_at(factors, way > 0 ? SCALE_PLANE : pivot_plane(width), position)),
+                width, terms, others);
         }
     }
-}
-
-static void sweep_with_own(const line_tile *tile, tile_factors factors) {
-    sweep_tile(tile, factors, false, factors.width);
 }
 
 static void add_to_row(const line_tile *tile, int target, scalar scale, scalar factor, int source) {
@@ -115,15 +100,14 @@ static void sweep_with_interchanges(const line_tile *tile, line_factors factors,
 static void sweep_with_shared(const line_tile *tile, const shared_lines *lines) {
     const int width = line_width(sides_of(lines->problem), tile->is_periodic);
     const line_factors stored = factors_after_label(lines->factors, tile->n);
-    const tile_factors factors = {stored.data, NULL, stored.plane_step, width};
     if (lines->form == WITH_INTERCHANGES)
         sweep_with_interchanges(tile, stored, width);
     else if (width == 1)
-        sweep_tile(tile, factors, true, 1);
+        sweep_tile(tile, stored, 1);
     else if (width == 2)
-        sweep_tile(tile, factors, true, 2);
+        sweep_tile(tile, stored, 2);
     else
-        sweep_tile(tile, factors, true, WIDEST_LINE);
+        sweep_tile(tile, stored, WIDEST_LINE);
 }
 
 /* Of the tile's i-th vector. Zero times an infinity is NaN, so whatever is not finite reaches the first row.
@@ -220,16 +204,49 @@ static size_t own_bytes(const void *context, int64_t line) {
                                                                   : 0;
 }
 
+/* The arithmetic of sweep_tile on one vector, whose last rows stay in registers. */
+TILE_CODE void sweep_with_own(const line_tile *tile, const lanes *planes, int width) {
+    const int n = tile->n;
+    const ptrdiff_t plane_step = n + 1;
+    UNROLLED
+    for (int way = 1; way >= -1; way -= 2) {
+        lanes earlier[WIDEST_LINE] = {0};
+        for (int done = 0; done < n; done++) {
+            const int position = way > 0 ? done : n - 1 - done;
+            lanes *const row = (lanes *)tile_row(tile, position);
+            lanes rest =
+                times(*row, planes[(way > 0 ? SCALE_PLANE : pivot_plane(width)) * plane_step + position]);
+            UNROLLED
+            for (int j = width; j >= 1; j--) {
+                if (j > done)
+                    rest = minus_product(rest, in_every_lane(0), *row);
+                else
+                    rest = minus_product(rest,
+                                         way > 0 ? planes[lower_plane(j) * plane_step + position - j]
+                                                 : planes[upper_plane(width, j) * plane_step + position],
+                                         earlier[j - 1]);
+                earlier[j - 1] = j > 1 ? earlier[larger(j - 2, 0)] : rest;
+            }
+            *row = rest;
+        }
+    }
+}
+
 /* x follows the planes. */
 static lane_set solve_with_planes(const line_problem *problem, const block_group *group, int n,
                                   lanes *planes) {
-    const tile_factors factors = {NULL, planes, n + 1, line_width(sides_of(problem), problem->is_periodic)};
-    lanes *const x = planes + planes_of(problem) * factors.plane_step;
+    const int width = line_width(sides_of(problem), problem->is_periodic);
+    lanes *const x = planes + planes_of(problem) * (ptrdiff_t)(n + 1);
     const line_tile tile = {(char *)x, sizeof(lanes), n, 1, problem->is_periodic};
     lane_homes homes;
     find_vectors(&homes, problem->x, group, n);
     LEVELED(gather_run)(x, &homes, 0, n);
-    sweep_with_own(&tile, factors);
+    if (width == 1)
+        sweep_with_own(&tile, planes, 1);
+    else if (width == 2)
+        sweep_with_own(&tile, planes, 2);
+    else
+        sweep_with_own(&tile, planes, WIDEST_LINE);
     const lane_set refused = unsolved_lanes(&tile, 0);
     if (refused)
         return refused;

@@ -18,61 +18,72 @@ template <class T, int Width> struct SweepsOnChip {
     }
 
 private:
-    static constexpr int rows = Width * sizeof(T) > 32 ? 2 : Width * sizeof(T) > 16 ? 4 : ROWS_AT_ONCE;
+    static constexpr int rows = std::clamp<int>(64 / (Width * sizeof(T)), 2, ROWS_AT_ONCE);
+
+    // What a sweep needs for a few rows. Their weights are scales on the way down and inverse pivots on the
+    // way up.
+    struct Rows {
+        T values[rows], weights[rows], terms[Width][rows];
+
+        SHOAL_DEVICE Rows(const T *x, const T *first_plane, int padded, int first) {
+            load_packets(values, x + first), load_packets(weights, first_plane + first);
+            SHOAL_UNROLL
+            for (int j = 0; j < Width; j++)
+                load_packets(terms[j], first_plane + (j + 1) * padded + first);
+        }
+    };
+
+    // Calls solve(rows) from `first` on, and stores their values. The next rows are loaded meanwhile.
+    template <int Way, class Solve>
+    static SHOAL_DEVICE void sweep(T *x, const T *first_plane, int padded, int first, Solve solve) {
+        Rows coming(x, first_plane, padded, first);
+        SHOAL_UNROLL_TWICE
+        for (int left = padded; left > 0; left -= rows, first += Way * rows) {
+            Rows own = coming;
+            coming = Rows(x, first_plane, padded, left > rows ? first + Way * rows : first);
+            solve(own);
+            store_packets(x + first, own.values);
+        }
+    }
 
     static SHOAL_DEVICE void forwards(const T *factors, int padded, T *x) {
         T owed[Width] = {}; // by the next rows to those that are done
-        SHOAL_NO_UNROLL
-        for (int first = 0; first < padded; first += rows) {
-            T values[rows], scales[rows], multipliers[Width][rows], window[rows + Width];
-            load_packets(values, x + first), load_packets(scales, factors + SCALE_PLANE * padded + first);
-            SHOAL_UNROLL
-            for (int j = 0; j < Width; j++)
-                load_packets(multipliers[j], factors + lower_plane(j + 1) * padded + first);
+        sweep<1>(x, factors + SCALE_PLANE * padded, padded, 0, [&](Rows &own) {
+            T window[rows + Width];
             SHOAL_UNROLL
             for (int i = 0; i < rows + Width; i++) {
-                window[i] = i < rows ? values[i % rows] * real_part(scales[i % rows]) : T(0);
+                window[i] = i < rows ? own.values[i % rows] * real_part(own.weights[i % rows]) : T(0);
                 if (i < Width)
                     window[i] = window[i] + owed[i % Width];
             }
             SHOAL_UNROLL
             for (int i = 0; i < rows; i++) {
-                values[i] = window[i];
+                own.values[i] = window[i];
                 SHOAL_UNROLL
                 for (int j = 0; j < Width; j++)
-                    window[i + 1 + j] = multiply_add(multipliers[j][i], -values[i], window[i + 1 + j]);
+                    window[i + 1 + j] = multiply_add(own.terms[j][i], -own.values[i], window[i + 1 + j]);
             }
             SHOAL_UNROLL
             for (int j = 0; j < Width; j++)
                 owed[j] = window[rows + j];
-            store_packets(x + first, values);
-        }
+        });
     }
 
     // Returns the first unknown. Zero times an infinity is NaN, so whatever is not finite reaches it.
     static SHOAL_DEVICE T backwards(const T *factors, int padded, T *x) {
-        T window[rows + Width] = {};
-        SHOAL_NO_UNROLL
-        for (int first = padded - rows; first >= 0; first -= rows) {
-            T values[rows], inverses[rows], upper[Width][rows];
-            load_packets(values, x + first),
-                load_packets(inverses, factors + pivot_plane(Width) * padded + first);
-            SHOAL_UNROLL
-            for (int j = Width - 1; j >= 0; j--) {
-                load_packets(upper[j], factors + upper_plane(Width, j + 1) * padded + first);
-                window[rows + j] = window[j];
-            }
+        T later[Width] = {};
+        sweep<-1>(x, factors + pivot_plane(Width) * padded, padded, padded - rows, [&](Rows &own) {
             SHOAL_UNROLL
             for (int i = rows - 1; i >= 0; i--) {
-                window[i] = values[i] * inverses[i];
+                T value = own.values[i] * own.weights[i];
                 SHOAL_UNROLL
                 for (int j = Width - 1; j >= 0; j--)
-                    window[i] = multiply_add(upper[j][i], -window[i + 1 + j], window[i]);
-                values[i] = window[i];
+                    value = multiply_add(own.terms[j][i], -later[j], value),
+                    later[j] = later[larger(j - 1, 0)];
+                later[0] = own.values[i] = value;
             }
-            store_packets(x + first, values);
-        }
-        return window[0];
+        });
+        return later[0];
     }
 };
 

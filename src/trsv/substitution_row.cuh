@@ -12,6 +12,7 @@ template <auto... Fields> struct SubstitutionRow {
     static constexpr int size = field_or<Fields...>(UpTo{INT_MAX});
     static constexpr int lanes = field_or<Fields...>(Lanes{1});
     static constexpr bool crosses = field_or<Fields...>(Crosses{size > 8});
+    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0});
     static constexpr int warps = field_or<Fields...>(Warps{2});
 };
 

@@ -36,7 +36,7 @@ plant_fault(last_of_tied_pivots FAMILY getrf HEADER shoal/device/detail/pivot.cu
   REPLACE "a.row < b.row" WITH "a.row > b.row"
   TEST every_size_and_layout CAUGHT_AS "has the pivot")
 plant_fault(nearly_largest_pivot FAMILY getrf HEADER shoal/device/detail/lu_rows.cuh
-  REPLACE "is_delicate |= Key::is_near_tie(keys[r], top)" WITH "(void)0"
+  REPLACE "is_delicate |= Key::is_near_tie(pivot.rivals[r], pivot.key)" WITH "(void)0"
   TEST the_last_bit_decides_a_pivot CAUGHT_AS "chose row")
 plant_fault(ignored_lda FAMILY getrf HEADER cuda/view.cuh
   REPLACE "extent_at(operand.ld, block)" WITH "rows"

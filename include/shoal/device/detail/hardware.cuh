@@ -213,11 +213,30 @@ SHOAL_DEVICE void memory_fence() {
 
 // The value of lane `lane` in the caller's aligned run of `width` lanes. Lane numbers wrap around.
 template <class T> SHOAL_DEVICE T shuffle(T value, int lane, int width = warp_size) {
-    return __shfl_sync(whole_warp, value, lane, width);
+    const int run = (warp_size - width) << 8 | (warp_size - 1);
+    if constexpr (std::is_same_v<T, double>)
+        asm volatile("{ .reg .b32 l, h; mov.b64 {l, h}, %1; shfl.sync.idx.b32 h, h, %2, %3, -1; "
+                     "shfl.sync.idx.b32 l, l, %2, %3, -1; mov.b64 %0, {l, h}; }"
+                     : "=d"(value)
+                     : "d"(value), "r"(lane), "r"(run));
+    else if constexpr (std::is_same_v<T, float>)
+        asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, -1;" : "=f"(value) : "f"(value), "r"(lane), "r"(run));
+    else
+        value = __shfl_sync(whole_warp, value, lane, width);
+    return value;
 }
 
 template <class T> SHOAL_DEVICE T shuffle_xor(T value, int lane_mask) {
-    return __shfl_xor_sync(whole_warp, value, lane_mask);
+    if constexpr (std::is_same_v<T, double>)
+        asm volatile("{ .reg .b32 l, h; mov.b64 {l, h}, %1; shfl.sync.bfly.b32 h, h, %2, 31, -1; "
+                     "shfl.sync.bfly.b32 l, l, %2, 31, -1; mov.b64 %0, {l, h}; }"
+                     : "=d"(value)
+                     : "d"(value), "r"(lane_mask));
+    else if constexpr (std::is_same_v<T, float>)
+        asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=f"(value) : "f"(value), "r"(lane_mask));
+    else
+        value = __shfl_xor_sync(whole_warp, value, lane_mask);
+    return value;
 }
 
 SHOAL_DEVICE unsigned warp_ballot(bool vote) {

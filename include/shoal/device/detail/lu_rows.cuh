@@ -47,78 +47,21 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
 
     // For the lane's own rows, after the steps of a block of that order.
     SHOAL_DEVICE bool has_doubts(int order) const {
-        bool is_doubtful = Doubt<T>::is_doubtful_pivot(most_headroom, order, N);
-        const int allowance = Doubt<T>::growth_bits(N) + Doubt<T>::harmless_octaves(order) * Doubt<T>::octave;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            is_doubtful |= (position[r] >= 0) &
-                           (Doubt<T>::is_extreme(scale[r]) | Doubt<T>::are_far_apart(scale[r], last_scale) |
-                            (needed_scale[r] - allowance > scale[r]) | has_grown(r));
-        return is_doubtful;
+        return has_doubts(order, [&](int r) { return largest_in_result(r); });
     }
 
     // Step k of the registers. To factor, the pivot is among the `reach` positions from k. A group whose
     // block has no such step keeps up with its neighbours, and changes nothing in the block.
     SHOAL_DEVICE void eliminate(const Group &group, int k, int reach, bool has_step) {
-        int keys[R];
-        int top = -1;
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            keys[r] = (doubts ? position[r] >= k : is_within(position[r] - k, reach))
-                          ? Key::of(entries[r][k], r, group.warp_lane(group.lane) | barred[r])
-                          : -1;
-            top = larger(top, keys[r]);
-        }
-        top = group.max(top);
-        bool is_delicate = !is_invertible<T>(top);
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++)
-            is_delicate |= Key::is_near_tie(keys[r], top);
-        T pivot = of_pivot_row(top, [&](int r) { return entries[r][k]; });
-        if (__builtin_expect(Group::any_in_step(is_delicate && has_step), false)) {
-            Column column;
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                column.entries[r] = entries[r][k], column.position[r] = position[r], column.keys[r] = keys[r];
-            column = Column::choose_with_care(k, column);
-            SHOAL_UNROLL
-            for (int r = 0; r < R; r++)
-                entries[r][k] = doubts || has_step ? column.entries[r] : entries[r][k];
-            top = column.top, pivot = column.pivot;
-            first_zero = smaller(first_zero, column.zero_step);
-        }
-        top = has_step ? top : group.warp_lane(group.lane);
-        // One shuffle brings the pivot row's position and its scale.
-        const int found = of_pivot_row(top, [&](int r) {
-            return doubts ? (scale[r] & -warp_size) | (position[r] & (warp_size - 1)) : position[r];
-        });
-        const int pivot_position = !has_step ? k : doubts ? found & (warp_size - 1) : found;
-        if (doubts && has_step) {
-            last_scale = found, lightest_scale = smaller(lightest_scale, found);
-            Doubt<T>::watch_step(Doubt<T>::headroom(top, found, N), keys, most_headroom, needed_scale);
-        }
-        const T inverse = reciprocal_in_range(pivot);
+        Pivot pivot = propose_pivot(group, k, k, reach, has_step);
+        settle_pivot(group, k, k, has_step, pivot);
         T multipliers[R];
-        SHOAL_UNROLL
-        for (int r = 0; r < R; r++) {
-            if (position[r] == pivot_position)
-                swapped_from[r] = pivot_position, position[r] = k;
-            else if (position[r] == k)
-                position[r] = pivot_position;
-            const bool is_cleared = inverts ? position[r] != k : position[r] > k && (doubts || has_step);
-            multipliers[r] = is_cleared && (has_step || !inverts) ? entries[r][k] * inverse : T(0);
-            if constexpr (inverts) {
-                inverse_pivot[r] = is_cleared ? inverse_pivot[r] : inverse;
-                entries[r][k] = is_cleared ? -multipliers[r] : T(1);
-            } else {
-                entries[r][k] = is_cleared ? multipliers[r] : entries[r][k];
-            }
-        }
+        finish_column(k, k, pivot, has_step, multipliers);
         SHOAL_UNROLL
         for (int j = inverts ? 0 : k + 1; j < N; j++) {
             if (j == k)
                 continue;
-            const T upper = of_pivot_row(top, [&](int r) { return entries[r][j]; });
+            const T upper = of_pivot_row(pivot.key, [&](int r) { return entries[r][j]; });
             SHOAL_UNROLL
             for (int r = 0; r < R; r++)
                 entries[r][j] = multiply_add(-multipliers[r], upper, entries[r][j]);
@@ -170,7 +113,7 @@ template <class T, int N, int Lanes, LuJob Job, class Group = LaneTeam<Lanes>> s
         return entry;
     }
 
-private:
+protected:
     using Key = PivotKey<R>;
     using Column = PivotColumn<T, R, Group>;
     static constexpr bool doubts = Job != LuJob::factor;
@@ -183,16 +126,108 @@ private:
     T inverse_pivot[R] = {};
     int barred[R] = {}; // the sign bit, for a row's keys
 
-    // Whether the row's part of U has, or of the inverse.
-    SHOAL_DEVICE bool has_grown(int r) const {
-        if constexpr (N <= SHOAL_MOST_STEPS_WITHOUT_GROWTH)
-            return false;
+    struct Pivot {
+        int key;
+        T value;
+        int rivals[R]; // the keys of the lane's rows
+        bool needs_care;
+    };
+
+    // For step k, whose column is the c-th of the registers.
+    SHOAL_DEVICE Pivot propose_pivot(const Group &group, int k, int c, int reach, bool has_step) const {
+        Pivot pivot;
+        int top = -1;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            pivot.rivals[r] = (doubts ? position[r] >= k : is_within(position[r] - k, reach))
+                                  ? Key::of(entries[r][c], r, group.warp_lane(group.lane) | barred[r])
+                                  : -1;
+            top = larger(top, pivot.rivals[r]);
+        }
+        pivot.key = group.max(top);
+        bool is_delicate = !is_invertible<T>(pivot.key);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            is_delicate |= Key::is_near_tie(pivot.rivals[r], pivot.key);
+        pivot.value = of_pivot_row(pivot.key, [&](int r) { return entries[r][c]; });
+        pivot.needs_care = Group::any_in_step(is_delicate && has_step);
+        return pivot;
+    }
+
+    SHOAL_DEVICE void settle_pivot(const Group &group, int k, int c, bool has_step, Pivot &pivot) {
+        if (__builtin_expect(pivot.needs_care, false)) {
+            Column column;
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                column.entries[r] = entries[r][c], column.position[r] = position[r],
+                column.keys[r] = pivot.rivals[r];
+            column = Column::choose_with_care(k, column);
+            SHOAL_UNROLL
+            for (int r = 0; r < R; r++)
+                entries[r][c] = doubts || has_step ? column.entries[r] : entries[r][c];
+            pivot.key = column.top, pivot.value = column.pivot;
+            first_zero = smaller(first_zero, column.zero_step);
+        }
+        pivot.key = has_step ? pivot.key : group.warp_lane(group.lane);
+    }
+
+    // Makes the interchange, and gives that column its final entries.
+    SHOAL_DEVICE void finish_column(int k, int c, const Pivot &pivot, bool has_step, T (&multipliers)[R]) {
+        // One shuffle brings the pivot row's position and its scale.
+        constexpr int positions = N > warp_size ? 2 * warp_size : warp_size;
+        static_assert(!doubts || N <= positions);
+        const int found = of_pivot_row(pivot.key, [&](int r) {
+            return doubts ? (scale[r] & -positions) | (position[r] & (positions - 1)) : position[r];
+        });
+        const int pivot_position = !has_step ? k : doubts ? found & (positions - 1) : found;
+        if (doubts && has_step) {
+            last_scale = found, lightest_scale = smaller(lightest_scale, found);
+            Doubt<T>::watch_step(Doubt<T>::headroom(pivot.key, found, N), pivot.rivals, most_headroom,
+                                 needed_scale);
+        }
+        const T inverse = reciprocal_in_range(pivot.value);
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++) {
+            if (position[r] == pivot_position)
+                swapped_from[r] = pivot_position, position[r] = k;
+            else if (position[r] == k)
+                position[r] = pivot_position;
+            const bool is_cleared = inverts ? position[r] != k : position[r] > k && (doubts || has_step);
+            multipliers[r] = is_cleared && (has_step || !inverts) ? entries[r][c] * inverse : T(0);
+            if constexpr (inverts) {
+                inverse_pivot[r] = is_cleared ? inverse_pivot[r] : inverse;
+                entries[r][c] = is_cleared ? -multipliers[r] : T(1);
+            } else {
+                entries[r][c] = is_cleared ? multipliers[r] : entries[r][c];
+            }
+        }
+    }
+
+    // largest(r) is what largest_in_result gives.
+    template <class Largest> SHOAL_DEVICE bool has_doubts(int order, Largest largest) const {
+        bool is_doubtful = Doubt<T>::is_doubtful_pivot(most_headroom, order, N);
+        const int allowance = Doubt<T>::growth_bits(N) + Doubt<T>::harmless_octaves(order) * Doubt<T>::octave;
+        SHOAL_UNROLL
+        for (int r = 0; r < R; r++)
+            is_doubtful |= (position[r] >= 0) &
+                           (Doubt<T>::is_extreme(scale[r]) | Doubt<T>::are_far_apart(scale[r], last_scale) |
+                            (needed_scale[r] - allowance > scale[r]) | has_grown(r, largest(r)));
+        return is_doubtful;
+    }
+
+    // The leading bits of the largest entry in the row's part of U, or of the inverse.
+    SHOAL_DEVICE int largest_in_result(int r) const {
         int size = 0;
         SHOAL_UNROLL
         for (int j = 0; j < N; j++)
             size = inverts || j > position[r] ? larger(size, Doubt<T>::size_bits(entries[r][j])) : size;
-        return inverts ? Doubt<T>::is_huge_in_inverse(size, lightest_scale)
-                       : Doubt<T>::has_grown(size, scale[r], N);
+        return size;
+    }
+
+    SHOAL_DEVICE bool has_grown(int r, int largest) const {
+        return N > SHOAL_MOST_STEPS_WITHOUT_GROWTH &&
+               (inverts ? Doubt<T>::is_huge_in_inverse(largest, lightest_scale)
+                        : Doubt<T>::has_grown(largest, scale[r], N));
     }
 
     SHOAL_DEVICE void divide_by_pivots() {
