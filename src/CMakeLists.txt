@@ -1,12 +1,13 @@
 set(families gemm trsv getrf potrf geqrf gedet geqp3 eigen tridiag banded lines blocklines)
 
 # The host's part of a .cu file only chooses and launches kernels, which -O3 makes twice as large. Kernels ignore -O.
-# It throws nothing and calls no code of the user's, so it needs no tables for unwinding.
-string(REPLACE "-O3" "-Xcompiler=-Os,-fno-exceptions,-fno-asynchronous-unwind-tables" CMAKE_CUDA_FLAGS_RELEASE
-  "${CMAKE_CUDA_FLAGS_RELEASE}")
+# It throws nothing and calls no code of the user's, so it needs no tables for unwinding. Its only local statics
+# that are set at run time are in nvcc's stubs for <<< >>>, which it never calls.
+string(REPLACE "-O3" "-Xcompiler=-Os,-fno-exceptions,-fno-asynchronous-unwind-tables,-fno-threadsafe-statics"
+  CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 set(core_sources core/check.c core/check_value.c core/lattice.c core/memory.c core/overlap.c core/queue.c core/status.c
-  common/arrays.c common/grid.c common/pointers.c common/tight.c cuda/arrays.cu cuda/packed.cu cuda/size_bins.cu host/arrays.c host/fork.c
+  common/arrays.c common/grid.c common/pointers.c common/staging.c common/tight.c cuda/arrays.cu cuda/packed.cu cuda/size_bins.cu host/arrays.c host/fork.c
   host/groups.c host/level.c host/loop.c host/packed.c lines/factor_lengths.c)
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 include(sparse/sources.cmake)
@@ -24,6 +25,14 @@ foreach(source ${typed_sources})
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
   elseif(source MATCHES "/(gedet|geqp3|eigen|banded|lines|blocklines)/[a-z0-9_]*_host\\.c$|/solve\\.c$")
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  endif()
+endforeach()
+
+# As in the .cu files. Only the sparse layer calls the user's code, which may throw.
+set(without_unwinding $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
+foreach(source ${typed_sources})
+  if(source MATCHES "\\.c$" AND NOT source MATCHES "/sparse/")
+    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS ${without_unwinding})
   endif()
 endforeach()
 

@@ -32,7 +32,8 @@ foreach(level ${levels})
     target_compile_definitions(${objects} PRIVATE SHOAL_LEVEL_${level})
     shoal_set_precision(${objects} ${precision})
     # The loops are vectors already, so -O3 would only make them larger.
-    target_compile_options(${objects} PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O2> ${${level}_options})
+    target_compile_options(${objects} PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O2> ${without_unwinding}
+      ${${level}_options})
     list(APPEND host_vector_objects $<TARGET_OBJECTS:${objects}>)
   endforeach()
 endforeach()

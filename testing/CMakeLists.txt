@@ -64,7 +64,7 @@ endfunction()
 file(GLOB typed_suites CONFIGURE_DEPENDS suites/*/test_*.c)
 list(FILTER typed_suites EXCLUDE REGEX "/suites/(common|sparse|tools)/[^/]*$")
 foreach(suite common/test_arguments common/test_careful common/test_huge_blocks common/test_overlap common/test_strips
-    common/test_packed common/test_vbatched
+    common/test_packed common/test_stepped common/test_vbatched
     sparse/test_block_jacobi sparse/test_formats sparse/test_hard_solver sparse/test_operator sparse/test_products
     sparse/test_smoothers sparse/test_solver)
   list(APPEND typed_suites suites/${suite}.c)

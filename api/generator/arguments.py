@@ -12,11 +12,13 @@ class Form:
     by_pointers: bool = False
     sizes_vary: bool = False
     on_grid: bool = False
+    has_steps: bool = False
 
 
 VBATCHED = Form("vbatched", by_pointers=True, sizes_vary=True)
 FORMS = (Form("batched", by_pointers=True), Form("strided"), VBATCHED)
 GRID = Form("grid", on_grid=True)  # only for a routine with a `length`
+STEPPED = Form("stepped", has_steps=True)  # only for a routine with a `matrix`
 
 
 class Passing(Enum):
@@ -176,12 +178,21 @@ class Matrix(Blocks):
     def ld(self) -> str:
         return f"ld{self.suffix}"
 
+    @property
+    def steps(self) -> tuple[str, str]:
+        return f"rowstep{self.suffix}", f"colstep{self.suffix}"
+
     def companions(self, form: Form) -> list[Parameter]:
+        if form.has_steps:
+            return [*(Parameter(step, "int64_t") for step in self.steps), *super().companions(form)]
         return [size_parameter(self.ld, form), *super().companions(form)]
 
     def descriptor(self, form: Form) -> str:
+        starts = f".starts = {super().descriptor(form)}"
+        if form.has_steps:
+            return f"{{{starts}, .stepped = STEPS_OF({', '.join(self.steps)})}}"
         ld = f"varying_ld({self.ld})" if form.sizes_vary else f"fixed({self.ld})"
-        return f"{{.starts = {super().descriptor(form)}, .ld = {ld}}}"
+        return f"{{{starts}, .ld = {ld}}}"
 
 
 class Vector(Blocks):

@@ -2,7 +2,7 @@
 names and positions by which the checks speak of the arguments."""
 
 from generator import c_syntax
-from generator.arguments import GRID, VBATCHED, Argument, Blocks, Flat, Form, Length, Matrix, Operand, Size
+from generator.arguments import (GRID, STEPPED, VBATCHED, Argument, Blocks, Each, Flat, Form, Length, Matrix, Operand, Size)
 from generator.model import Routine
 from generator.text import paragraphs
 
@@ -145,7 +145,7 @@ def arguments_file(routine: Routine) -> str:
     # The rules bring info to the checks.
     operands = [each for each in routine.arguments if isinstance(each, Operand) and each.name != "info"]
     body = paragraphs(
-        f'#include "common/front_end.h"\n#include "{family}/generated/vbatched.h"',
+        f'#include "common/front_end.h"\n#include "{family}/generated/runs.h"',
         f"/* Written by hand, in {family}/{name}_api.c. */\n"
         + c_syntax.signature(f"shoal_status TYPED({name}_front_end)", front_end, ";"),
         named_rules(routine),
@@ -155,40 +155,74 @@ def arguments_file(routine: Routine) -> str:
     return f"{preamble}\n{c_syntax.guarded(f'SHOAL_{family}_GENERATED_{name}_ARGUMENTS_H'.upper(), body)}"
 
 
+def runner(routine: Routine, name: str, problem: str, statements: list[str], has_rules: bool = True) -> str:
+    kind, rules = f"{routine.name}_problem", "const size_rules *"
+    back_end = f"shoal_status (*back_end)(const routine_call *, const {kind} *, {rules})"
+    parameters = [CALL, problem.format(kind), *([f"{rules}rules"] if has_rules else []), back_end]
+    opening = c_syntax.signature(name, parameters, " {")
+    return "\n".join(["static inline shoal_status", opening, *(f"    {each}" for each in statements), "}"])
+
+
 def vbatched_runner(routine: Routine) -> str:
     matrices = [each for each in routine.arguments if isinstance(each, Matrix)]
-    problem, rules = f"{routine.name}_problem", "const size_rules *"
-    back_end = f"shoal_status (*back_end)(const routine_call *, const {problem} *, {rules})"
     fields = [".rules = *rules"]
     if matrices:
         fields.append(f".matrices = {{{', '.join(f'&problem.{each.field}' for each in matrices)}}}")
         fields.append(f".is_written = {{{', '.join(str(each.is_written).lower() for each in matrices)}}}")
-    return "\n".join(
-        [
-            "static inline shoal_status",
-            c_syntax.signature(
-                f"run_vbatched_{routine.name}", [CALL, f"{problem} problem", f"{rules}rules", back_end], " {"
-            ),
-            "    tight_call tight = {",
-            *(f"        {field}," for field in fields),
-            "    };",
-            "    shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);",
-            "    if (!status)",
-            "        status = back_end(call, &problem, &tight.rules);",
-            "    return shoal_end_tight(call, &tight, status);",
-            "}",
-        ]
+    statements = [
+        "tight_call tight = {",
+        *(f"    {field}," for field in fields),
+        "};",
+        "shoal_status status = shoal_begin_tight(call, &tight, problem.batch.count);",
+        "if (!status)",
+        "    status = back_end(call, &problem, &tight.rules);",
+        "return shoal_end_tight(call, &tight, status);",
+    ]
+    return runner(routine, f"run_vbatched_{routine.name}", "{} problem", statements)
+
+
+def problem_field(routine: Routine, operand: Operand) -> str:
+    kind = "MATRIX" if isinstance(operand, Matrix) else "POINTER" if isinstance(operand, Each) else "STARTS"
+    return f"{{offsetof({routine.name}_problem, {operand.field}), sizeof({operand.element}), {kind}_FIELD}}"
+
+
+def stepped_runner(routine: Routine) -> str:
+    statements = [
+        "static const problem_field fields[] = {",
+        *(f"    {problem_field(routine, each)}," for each in routine.arguments if isinstance(each, Operand)),
+        "    {0},",
+        "};",
+        "staging rounds;",
+        f"shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, {str(routine.takes_steps).lower()});",
+        "while (shoal_next_round(&rounds))",
+        "    rounds.status = back_end(&rounds.call, &problem, NULL);",
+        "return rounds.status;",
+    ]
+    return runner(routine, f"run_stepped_{routine.name}", "{} problem", statements, has_rules=False)
+
+
+def runners(routine: Routine) -> str:
+    name, has_steps = routine.name, STEPPED in routine.forms
+    stepped = [f"problem->{each.field}.stepped" for each in routine.arguments if isinstance(each, Matrix)]
+    statements = [
+        "if (sizes_vary(rules))",
+        f"    return run_vbatched_{name}(call, *problem, rules, back_end);",
+        *([f"if ({' || '.join(stepped)})", f"    return run_stepped_{name}(call, *problem, back_end);"] if has_steps else []),
+        "return back_end(call, problem, NULL);",
+    ]
+    return paragraphs(
+        vbatched_runner(routine),
+        stepped_runner(routine) if has_steps else "",
+        runner(routine, f"run_{name}", "const {} *problem", statements),
     )
 
 
-def vbatched_file(family: str, routines: list[Routine]) -> str:
+def runs_file(family: str, routines: list[Routine]) -> str:
     """One for a whole family, since a front end may hand its work to another routine's back ends."""
-    body = paragraphs(
-        f'#include "common/tight.h"\n#include "{family}/{family}.h"', *map(vbatched_runner, routines)
-    )
-    summary = "For RUN_OR_JUDGE: each calls a back end with the leading dimensions that were left out set."
-    guard = f"SHOAL_{family}_GENERATED_VBATCHED_H".upper()
-    return f"{c_syntax.preamble('api/routines/', summary)}\n{c_syntax.guarded(guard, body)}"
+    includes = f'#include "common/staging.h"\n#include "common/tight.h"\n#include "{family}/{family}.h"'
+    summary = "For RUN_OR_JUDGE: each form's way from a checked problem to a back end."
+    body = c_syntax.guarded(f"SHOAL_{family}_GENERATED_RUNS_H".upper(), paragraphs(includes, *map(runners, routines)))
+    return f"{c_syntax.preamble('api/routines/', summary)}\n{body}"
 
 
 def files(routines: list[Routine]) -> dict[str, str]:
@@ -202,5 +236,5 @@ def files(routines: list[Routine]) -> dict[str, str]:
             texts[f"{stem}_arguments.h"] = arguments_file(routine)
             families.setdefault(routine.header.family, []).append(routine)
     for family, members in families.items():
-        texts[f"{family}/generated/vbatched.h"] = vbatched_file(family, members)
+        texts[f"{family}/generated/runs.h"] = runs_file(family, members)
     return texts

@@ -151,6 +151,12 @@ def read_header(path: Path) -> Header:
     return Header(path.stem, description.name("family"), description.comment("summary"), declarations)
 
 
+def takes_steps(description: Description) -> bool:
+    if "steps" in description and description.name("steps") != "kernels":
+        description.refuse("steps", "`steps:` can only be `kernels`")
+    return "steps" in description
+
+
 def read_routine(name: str, descriptions: dict[str, Description], headers: dict[str, Header]) -> Routine:
     description = descriptions[name]
     header = description.name("header")
@@ -173,6 +179,7 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
         contract=description.comment("contract"),
         front_end=front_end,
         flags=flags,
+        takes_steps=takes_steps(description),
     )
     check_names_differ(descriptions[front_end], routine)
     return routine
@@ -180,7 +187,7 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
 
 def read_routines(api: Path) -> list[Routine]:
     """Header by header. A header's namesake leads, and its other routines follow by name."""
-    keys = ("header", "complex name", "variant of", "sets", "arguments", "contract")
+    keys = ("header", "complex name", "variant of", "sets", "steps", "arguments", "contract")
     headers = {path.stem: read_header(path) for path in sorted(api.glob("headers/*.txt"))}
     descriptions = {path.stem: Description(path, keys) for path in sorted(api.glob("routines/*.txt"))}
     routines = [read_routine(name, descriptions, headers) for name in descriptions]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from generator.arguments import FORMS, GRID, Argument, Form, Length, Parameter
+from generator.arguments import FORMS, GRID, STEPPED, Argument, Form, Length, Matrix, Parameter
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,12 @@ class Routine:
     contract: str
     front_end: str  # the routine whose problem struct and front end serve it: itself, unless it is a variant
     flags: tuple[str, ...]  # for a variant, the fields of that struct that it sets to true
+    takes_steps: bool  # whether its GPU back end has kernels that do
 
     @property
     def forms(self) -> tuple[Form, ...]:
-        return (*FORMS, GRID) if any(isinstance(each, Length) for each in self.arguments) else FORMS
+        kinds = {type(each) for each in self.arguments}
+        return (*FORMS, *(form for kind, form in ((Length, GRID), (Matrix, STEPPED)) if kind in kinds))
 
     def symbol(self, precision: Precision, form: Form) -> str:
         name = self.name if precision.scalar == precision.real else self.complex_name

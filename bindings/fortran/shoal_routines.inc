@@ -224,6 +224,50 @@ interface
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
+  integer(c_int) function shoal_sgbsv_stepped(queue, n, kl, ku, nrhs, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs
+    real(c_float), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbsv_stepped(queue, n, kl, ku, nrhs, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs
+    real(c_double), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbsv_stepped(queue, n, kl, ku, nrhs, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs
+    complex(c_float_complex), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbsv_stepped(queue, n, kl, ku, nrhs, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, kl, ku, nrhs
+    complex(c_double_complex), intent(inout) :: ab(*), b(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgbtrf_batched(queue, m, n, kl, ku, ab, ldab, ipiv, ldipiv, info, &
       batch) bind(c)
     import
@@ -360,6 +404,50 @@ interface
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
+  integer(c_int) function shoal_sgbtrf_stepped(queue, m, n, kl, ku, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku
+    real(c_float), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrf_stepped(queue, m, n, kl, ku, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku
+    real(c_double), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrf_stepped(queue, m, n, kl, ku, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku
+    complex(c_float_complex), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrf_stepped(queue, m, n, kl, ku, ab, rowstepab, colstepab, strideab, &
+      ipiv, ldipiv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, kl, ku
+    complex(c_double_complex), intent(inout) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, batch
+    integer(c_int), intent(inout) :: ipiv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgbtrs_batched(queue, trans, n, kl, ku, nrhs, ab, ldab, ipiv, ldipiv, b, &
       ldb, batch) bind(c)
     import
@@ -486,6 +574,50 @@ interface
     type(c_ptr), intent(in), target :: ab(*), b(*)
     integer(c_int), intent(in) :: ipiv(*)
     integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sgbtrs_stepped(queue, trans, n, kl, ku, nrhs, ab, rowstepab, colstepab, &
+      strideab, ipiv, ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs
+    real(c_float), intent(in) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dgbtrs_stepped(queue, trans, n, kl, ku, nrhs, ab, rowstepab, colstepab, &
+      strideab, ipiv, ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs
+    real(c_double), intent(in) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_cgbtrs_stepped(queue, trans, n, kl, ku, nrhs, ab, rowstepab, colstepab, &
+      strideab, ipiv, ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs
+    complex(c_float_complex), intent(in) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_zgbtrs_stepped(queue, trans, n, kl, ku, nrhs, ab, rowstepab, colstepab, &
+      strideab, ipiv, ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, kl, ku, nrhs
+    complex(c_double_complex), intent(in) :: ab(*)
+    integer(c_int64_t), value :: rowstepab, colstepab, strideab, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in) :: ipiv(*)
+    complex(c_double_complex), intent(inout) :: b(*)
   end function
 
   integer(c_int) function shoal_sbtsv_batched(queue, rows, b, l, d, u, x, info, batch) bind(c)
@@ -1700,6 +1832,58 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sgepolar_stepped(queue, m, n, a, rowstepa, colstepa, stridea, u, rowstepu, &
+      colstepu, strideu, p, rowstepp, colstepp, stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepu, colstepu, strideu, rowstepp, &
+      colstepp, stridep, batch
+    real(c_float), intent(inout) :: u(*)
+    real(c_float), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgepolar_stepped(queue, m, n, a, rowstepa, colstepa, stridea, u, rowstepu, &
+      colstepu, strideu, p, rowstepp, colstepp, stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepu, colstepu, strideu, rowstepp, &
+      colstepp, stridep, batch
+    real(c_double), intent(inout) :: u(*)
+    real(c_double), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgepolar_stepped(queue, m, n, a, rowstepa, colstepa, stridea, u, rowstepu, &
+      colstepu, strideu, p, rowstepp, colstepp, stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepu, colstepu, strideu, rowstepp, &
+      colstepp, stridep, batch
+    complex(c_float_complex), intent(inout) :: u(*)
+    complex(c_float_complex), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgepolar_stepped(queue, m, n, a, rowstepa, colstepa, stridea, u, rowstepu, &
+      colstepu, strideu, p, rowstepp, colstepp, stridep, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepu, colstepu, strideu, rowstepp, &
+      colstepp, stridep, batch
+    complex(c_double_complex), intent(inout) :: u(*)
+    complex(c_double_complex), intent(inout), optional :: p(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgesvd_batched(queue, job, m, n, a, lda, s, lds, u, ldu, vt, ldvt, info, &
       batch) bind(c)
     import
@@ -1848,6 +2032,58 @@ interface
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
+  integer(c_int) function shoal_sgesvd_stepped(queue, job, m, n, a, rowstepa, colstepa, stridea, s, lds, u, &
+      rowstepu, colstepu, strideu, vt, rowstepvt, colstepvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, lds, rowstepu, colstepu, strideu, rowstepvt, &
+      colstepvt, stridevt, batch
+    real(c_float), intent(inout) :: s(*)
+    real(c_float), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgesvd_stepped(queue, job, m, n, a, rowstepa, colstepa, stridea, s, lds, u, &
+      rowstepu, colstepu, strideu, vt, rowstepvt, colstepvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, lds, rowstepu, colstepu, strideu, rowstepvt, &
+      colstepvt, stridevt, batch
+    real(c_double), intent(inout) :: s(*)
+    real(c_double), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgesvd_stepped(queue, job, m, n, a, rowstepa, colstepa, stridea, s, lds, u, &
+      rowstepu, colstepu, strideu, vt, rowstepvt, colstepvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, lds, rowstepu, colstepu, strideu, rowstepvt, &
+      colstepvt, stridevt, batch
+    real(c_float), intent(inout) :: s(*)
+    complex(c_float_complex), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgesvd_stepped(queue, job, m, n, a, rowstepa, colstepa, stridea, s, lds, u, &
+      rowstepu, colstepu, strideu, vt, rowstepvt, colstepvt, stridevt, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, m, n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, lds, rowstepu, colstepu, strideu, rowstepvt, &
+      colstepvt, stridevt, batch
+    real(c_double), intent(inout) :: s(*)
+    complex(c_double_complex), intent(inout), optional :: u(*), vt(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_ssyev_batched(queue, job, uplo, n, a, lda, w, ldw, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -1975,6 +2211,48 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(inout) :: w(*)
     integer(c_int64_t), value :: ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_ssyev_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    real(c_float), intent(inout) :: a(*), w(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsyev_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    real(c_double), intent(inout) :: a(*), w(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cheev_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldw, batch
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zheev_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, w, ldw, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldw, batch
+    real(c_double), intent(inout) :: w(*)
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
@@ -2112,6 +2390,48 @@ interface
     integer(c_int), intent(inout), optional :: info(*)
   end function
 
+  integer(c_int) function shoal_ssygv_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    real(c_float), intent(inout) :: a(*), b(*), w(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dsygv_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    real(c_double), intent(inout) :: a(*), b(*), w(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, ldw, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_chegv_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, ldw, batch
+    real(c_float), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zhegv_stepped(queue, job, uplo, n, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, w, ldw, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: job, uplo, n
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, ldw, batch
+    real(c_double), intent(inout) :: w(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgedet_batched(queue, n, a, lda, det, sign, logabs, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -2230,6 +2550,48 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sgedet_stepped(queue, n, a, rowstepa, colstepa, stridea, det, sign, logabs, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_float), intent(inout), optional :: det(*), sign(*), logabs(*)
+  end function
+
+  integer(c_int) function shoal_dgedet_stepped(queue, n, a, rowstepa, colstepa, stridea, det, sign, logabs, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_double), intent(inout), optional :: det(*), sign(*), logabs(*)
+  end function
+
+  integer(c_int) function shoal_cgedet_stepped(queue, n, a, rowstepa, colstepa, stridea, det, sign, logabs, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    complex(c_float_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_float), intent(inout), optional :: logabs(*)
+  end function
+
+  integer(c_int) function shoal_zgedet_stepped(queue, n, a, rowstepa, colstepa, stridea, det, sign, logabs, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    complex(c_double_complex), intent(inout), optional :: det(*), sign(*)
+    real(c_double), intent(inout), optional :: logabs(*)
+  end function
+
   integer(c_int) function shoal_sgecond_batched(queue, n, a, lda, rcond, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -2340,6 +2702,46 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     real(c_double), intent(inout) :: rcond(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgecond_stepped(queue, n, a, rowstepa, colstepa, stridea, rcond, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_float), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_dgecond_stepped(queue, n, a, rowstepa, colstepa, stridea, rcond, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_double), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_cgecond_stepped(queue, n, a, rowstepa, colstepa, stridea, rcond, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_float), intent(inout) :: rcond(*)
+  end function
+
+  integer(c_int) function shoal_zgecond_stepped(queue, n, a, rowstepa, colstepa, stridea, rcond, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    real(c_double), intent(inout) :: rcond(*)
   end function
 
   integer(c_int) function shoal_sgeinvdet_batched(queue, n, a, lda, ainv, ldainv, det, info, batch) bind(c)
@@ -2478,6 +2880,54 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sgeinvdet_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_float), intent(inout) :: ainv(*)
+    real(c_float), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgeinvdet_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_double), intent(inout) :: ainv(*)
+    real(c_double), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgeinvdet_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_float_complex), intent(inout) :: ainv(*)
+    complex(c_float_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgeinvdet_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, det, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_double_complex), intent(inout) :: ainv(*)
+    complex(c_double_complex), intent(inout), optional :: det(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sgels_batched(queue, trans, m, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -2596,6 +3046,46 @@ interface
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgels_stepped(queue, trans, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n, nrhs
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgels_stepped(queue, trans, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n, nrhs
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgels_stepped(queue, trans, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n, nrhs
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgels_stepped(queue, trans, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n, nrhs
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
   end function
 
   integer(c_int) function shoal_sgemm_batched(queue, transa, transb, m, n, k, alpha, a, lda, b, ldb, beta, &
@@ -2726,6 +3216,54 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sgemm_stepped(queue, transa, transb, m, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, b, rowstepb, colstepb, strideb, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: transa, transb, m, n, k
+    real(c_float), value :: alpha, beta
+    real(c_float), intent(in) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, rowstepc, &
+      colstepc, stridec, batch
+    real(c_float), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_dgemm_stepped(queue, transa, transb, m, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, b, rowstepb, colstepb, strideb, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: transa, transb, m, n, k
+    real(c_double), value :: alpha, beta
+    real(c_double), intent(in) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, rowstepc, &
+      colstepc, stridec, batch
+    real(c_double), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_cgemm_stepped(queue, transa, transb, m, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, b, rowstepb, colstepb, strideb, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: transa, transb, m, n, k
+    complex(c_float_complex), value :: alpha, beta
+    complex(c_float_complex), intent(in) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, rowstepc, &
+      colstepc, stridec, batch
+    complex(c_float_complex), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_zgemm_stepped(queue, transa, transb, m, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, b, rowstepb, colstepb, strideb, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: transa, transb, m, n, k
+    complex(c_double_complex), value :: alpha, beta
+    complex(c_double_complex), intent(in) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, rowstepc, &
+      colstepc, stridec, batch
+    complex(c_double_complex), intent(inout) :: c(*)
+  end function
+
   integer(c_int) function shoal_sgemv_batched(queue, trans, m, n, alpha, a, lda, x, incx, beta, y, incy, &
       batch) bind(c)
     import
@@ -2852,6 +3390,50 @@ interface
     complex(c_double_complex), value :: alpha, beta
     type(c_ptr), intent(in), target :: a(*), x(*), y(*)
     integer(c_int64_t), value :: incx, incy, batch
+  end function
+
+  integer(c_int) function shoal_sgemv_stepped(queue, trans, m, n, alpha, a, rowstepa, colstepa, stridea, x, &
+      incx, stridex, beta, y, incy, stridey, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n
+    real(c_float), value :: alpha, beta
+    real(c_float), intent(in) :: a(*), x(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, incy, stridey, batch
+    real(c_float), intent(inout) :: y(*)
+  end function
+
+  integer(c_int) function shoal_dgemv_stepped(queue, trans, m, n, alpha, a, rowstepa, colstepa, stridea, x, &
+      incx, stridex, beta, y, incy, stridey, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n
+    real(c_double), value :: alpha, beta
+    real(c_double), intent(in) :: a(*), x(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, incy, stridey, batch
+    real(c_double), intent(inout) :: y(*)
+  end function
+
+  integer(c_int) function shoal_cgemv_stepped(queue, trans, m, n, alpha, a, rowstepa, colstepa, stridea, x, &
+      incx, stridex, beta, y, incy, stridey, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n
+    complex(c_float_complex), value :: alpha, beta
+    complex(c_float_complex), intent(in) :: a(*), x(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, incy, stridey, batch
+    complex(c_float_complex), intent(inout) :: y(*)
+  end function
+
+  integer(c_int) function shoal_zgemv_stepped(queue, trans, m, n, alpha, a, rowstepa, colstepa, stridea, x, &
+      incx, stridex, beta, y, incy, stridey, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, m, n
+    complex(c_double_complex), value :: alpha, beta
+    complex(c_double_complex), intent(in) :: a(*), x(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, incy, stridey, batch
+    complex(c_double_complex), intent(inout) :: y(*)
   end function
 
   integer(c_int) function shoal_ssyrk_batched(queue, uplo, trans, n, k, alpha, a, lda, beta, c, ldc, &
@@ -2982,6 +3564,50 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_ssyrk_stepped(queue, uplo, trans, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k
+    real(c_float), value :: alpha, beta
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepc, colstepc, stridec, batch
+    real(c_float), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_dsyrk_stepped(queue, uplo, trans, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k
+    real(c_double), value :: alpha, beta
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepc, colstepc, stridec, batch
+    real(c_double), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_cherk_stepped(queue, uplo, trans, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k
+    real(c_float), value :: alpha, beta
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepc, colstepc, stridec, batch
+    complex(c_float_complex), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_zherk_stepped(queue, uplo, trans, n, k, alpha, a, rowstepa, colstepa, &
+      stridea, beta, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, n, k
+    real(c_double), value :: alpha, beta
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepc, colstepc, stridec, batch
+    complex(c_double_complex), intent(inout) :: c(*)
+  end function
+
   integer(c_int) function shoal_sgeqp3_batched(queue, m, n, a, lda, jpvt, ldjpvt, tau, ldtau, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -3108,6 +3734,46 @@ interface
     integer(c_int), intent(inout) :: jpvt(*)
     integer(c_int64_t), value :: ldjpvt, ldtau, batch
     complex(c_double_complex), intent(inout) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_sgeqp3_stepped(queue, m, n, a, rowstepa, colstepa, stridea, jpvt, ldjpvt, &
+      tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_float), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_dgeqp3_stepped(queue, m, n, a, rowstepa, colstepa, stridea, jpvt, ldjpvt, &
+      tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_double), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_cgeqp3_stepped(queue, m, n, a, rowstepa, colstepa, stridea, jpvt, ldjpvt, &
+      tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_float_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
+  end function
+
+  integer(c_int) function shoal_zgeqp3_stepped(queue, m, n, a, rowstepa, colstepa, stridea, jpvt, ldjpvt, &
+      tau, ldtau, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_double_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldjpvt, ldtau, batch
+    integer(c_int), intent(inout) :: jpvt(*)
   end function
 
   integer(c_int) function shoal_sgelsy_batched(queue, m, n, nrhs, a, lda, b, ldb, tolerance, rank, &
@@ -3246,6 +3912,50 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sgelsy_stepped(queue, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_dgelsy_stepped(queue, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_cgelsy_stepped(queue, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_float), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
+  integer(c_int) function shoal_zgelsy_stepped(queue, m, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, tolerance, rank, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, nrhs
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_double), value :: tolerance
+    integer(c_int), intent(inout), optional :: rank(*)
+  end function
+
   integer(c_int) function shoal_sgeqrf_batched(queue, m, n, a, lda, tau, ldtau, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -3356,6 +4066,42 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(inout) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
+  end function
+
+  integer(c_int) function shoal_sgeqrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_float), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+  end function
+
+  integer(c_int) function shoal_dgeqrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_double), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+  end function
+
+  integer(c_int) function shoal_cgeqrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_float_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+  end function
+
+  integer(c_int) function shoal_zgeqrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_double_complex), intent(inout) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
   end function
 
   integer(c_int) function shoal_sorgqr_batched(queue, m, n, k, a, lda, tau, ldtau, batch) bind(c)
@@ -3472,6 +4218,46 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     complex(c_double_complex), intent(in) :: tau(*)
     integer(c_int64_t), value :: ldtau, batch
+  end function
+
+  integer(c_int) function shoal_sorgqr_stepped(queue, m, n, k, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, k
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+    real(c_float), intent(in) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_dorgqr_stepped(queue, m, n, k, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, k
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+    real(c_double), intent(in) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_cungqr_stepped(queue, m, n, k, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, k
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+    complex(c_float_complex), intent(in) :: tau(*)
+  end function
+
+  integer(c_int) function shoal_zungqr_stepped(queue, m, n, k, a, rowstepa, colstepa, stridea, tau, ldtau, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n, k
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, batch
+    complex(c_double_complex), intent(in) :: tau(*)
   end function
 
   integer(c_int) function shoal_sormqr_batched(queue, side, trans, m, n, k, a, lda, tau, ldtau, c, ldc, &
@@ -3598,6 +4384,46 @@ interface
     integer(c_int64_t), value :: ldtau, batch
   end function
 
+  integer(c_int) function shoal_sormqr_stepped(queue, side, trans, m, n, k, a, rowstepa, colstepa, stridea, &
+      tau, ldtau, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, trans, m, n, k
+    real(c_float), intent(in) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, rowstepc, colstepc, stridec, batch
+    real(c_float), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_dormqr_stepped(queue, side, trans, m, n, k, a, rowstepa, colstepa, stridea, &
+      tau, ldtau, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, trans, m, n, k
+    real(c_double), intent(in) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, rowstepc, colstepc, stridec, batch
+    real(c_double), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_cunmqr_stepped(queue, side, trans, m, n, k, a, rowstepa, colstepa, stridea, &
+      tau, ldtau, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, trans, m, n, k
+    complex(c_float_complex), intent(in) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, rowstepc, colstepc, stridec, batch
+    complex(c_float_complex), intent(inout) :: c(*)
+  end function
+
+  integer(c_int) function shoal_zunmqr_stepped(queue, side, trans, m, n, k, a, rowstepa, colstepa, stridea, &
+      tau, ldtau, c, rowstepc, colstepc, stridec, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, trans, m, n, k
+    complex(c_double_complex), intent(in) :: a(*), tau(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldtau, rowstepc, colstepc, stridec, batch
+    complex(c_double_complex), intent(inout) :: c(*)
+  end function
+
   integer(c_int) function shoal_sgesv_batched(queue, n, nrhs, a, lda, ipiv, ldipiv, b, ldb, info, &
       batch) bind(c)
     import
@@ -3722,6 +4548,46 @@ interface
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
+  integer(c_int) function shoal_sgesv_stepped(queue, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, nrhs
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_dgesv_stepped(queue, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, nrhs
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_cgesv_stepped(queue, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, nrhs
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_zgesv_stepped(queue, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      b, rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, nrhs
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
   integer(c_int) function shoal_sgeinv_batched(queue, n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -3840,6 +4706,50 @@ interface
     type(c_ptr), intent(in), target :: a(*), ainv(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sgeinv_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, rowstepainv, &
+      colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_float), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dgeinv_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, rowstepainv, &
+      colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_double), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cgeinv_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, rowstepainv, &
+      colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_float_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zgeinv_stepped(queue, n, a, rowstepa, colstepa, stridea, ainv, rowstepainv, &
+      colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_double_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
   end function
 
   integer(c_int) function shoal_sgetrf_batched(queue, m, n, a, lda, ipiv, ldipiv, info, batch) bind(c)
@@ -3962,6 +4872,46 @@ interface
     integer(c_int64_t), value :: ldipiv, batch
   end function
 
+  integer(c_int) function shoal_sgetrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_dgetrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_cgetrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_zgetrf_stepped(queue, m, n, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: m, n
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
   integer(c_int) function shoal_sgeschur_batched(queue, n, k, a, lda, ipiv, ldipiv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -4080,6 +5030,46 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: ipiv(*), info(*)
     integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sgeschur_stepped(queue, n, k, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_dgeschur_stepped(queue, n, k, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_cgeschur_stepped(queue, n, k, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
+  end function
+
+  integer(c_int) function shoal_zgeschur_stepped(queue, n, k, a, rowstepa, colstepa, stridea, ipiv, ldipiv, &
+      info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: n, k
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, batch
+    integer(c_int), intent(inout), optional :: ipiv(*), info(*)
   end function
 
   integer(c_int) function shoal_sgetrs_batched(queue, trans, n, nrhs, a, lda, ipiv, ldipiv, b, ldb, &
@@ -4204,6 +5194,50 @@ interface
     integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ipiv(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: ldipiv, batch
+  end function
+
+  integer(c_int) function shoal_sgetrs_stepped(queue, trans, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, &
+      ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, nrhs
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in), optional :: ipiv(*)
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dgetrs_stepped(queue, trans, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, &
+      ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, nrhs
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in), optional :: ipiv(*)
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_cgetrs_stepped(queue, trans, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, &
+      ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, nrhs
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in), optional :: ipiv(*)
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_zgetrs_stepped(queue, trans, n, nrhs, a, rowstepa, colstepa, stridea, ipiv, &
+      ldipiv, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: trans, n, nrhs
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, ldipiv, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(in), optional :: ipiv(*)
+    complex(c_double_complex), intent(inout) :: b(*)
   end function
 
   integer(c_int) function shoal_sgpsv_batched(queue, n, ds, dl, d, du, dw, inca, x, incx, info, &
@@ -6130,6 +7164,46 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_spotrf_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dpotrf_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cpotrf_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zpotrf_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_spoinv_batched(queue, uplo, n, a, lda, ainv, ldainv, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -6254,6 +7328,50 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_spoinv_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_float), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dpoinv_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    real(c_double), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cpoinv_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_float_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zpoinv_stepped(queue, uplo, n, a, rowstepa, colstepa, stridea, ainv, &
+      rowstepainv, colstepainv, strideainv, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepainv, colstepainv, strideainv, batch
+    complex(c_double_complex), intent(inout) :: ainv(*)
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_sposchur_batched(queue, uplo, n, k, a, lda, info, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -6368,6 +7486,46 @@ interface
     type(c_ptr), intent(in), target :: a(*)
     integer(c_int), intent(inout), optional :: info(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_sposchur_stepped(queue, uplo, n, k, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k
+    real(c_float), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dposchur_stepped(queue, uplo, n, k, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k
+    real(c_double), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cposchur_stepped(queue, uplo, n, k, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k
+    complex(c_float_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zposchur_stepped(queue, uplo, n, k, a, rowstepa, colstepa, stridea, info, &
+      batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, k
+    complex(c_double_complex), intent(inout) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, batch
+    integer(c_int), intent(inout), optional :: info(*)
   end function
 
   integer(c_int) function shoal_sposv_batched(queue, uplo, n, nrhs, a, lda, b, ldb, info, batch) bind(c)
@@ -6490,6 +7648,46 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_sposv_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    real(c_float), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_dposv_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    real(c_double), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_cposv_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    complex(c_float_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
+  integer(c_int) function shoal_zposv_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, info, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    complex(c_double_complex), intent(inout) :: a(*), b(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    integer(c_int), intent(inout), optional :: info(*)
+  end function
+
   integer(c_int) function shoal_spotrs_batched(queue, uplo, n, nrhs, a, lda, b, ldb, batch) bind(c)
     import
     type(c_ptr), value :: queue
@@ -6600,6 +7798,46 @@ interface
     integer(c_int), intent(in), optional :: n(*), nrhs(*), lda(*), ldb(*)
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_spotrs_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dpotrs_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_cpotrs_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_zpotrs_stepped(queue, uplo, n, nrhs, a, rowstepa, colstepa, stridea, b, &
+      rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, n, nrhs
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_double_complex), intent(inout) :: b(*)
   end function
 
   integer(c_int) function shoal_sgtsv_batched(queue, method, n, dl, d, du, inca, x, incx, info, &
@@ -7066,6 +8304,46 @@ interface
     integer(c_int64_t), value :: incx, batch
   end function
 
+  integer(c_int) function shoal_strsv_stepped(queue, uplo, trans, diag, n, a, rowstepa, colstepa, stridea, &
+      x, incx, stridex, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, diag, n
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, batch
+    real(c_float), intent(inout) :: x(*)
+  end function
+
+  integer(c_int) function shoal_dtrsv_stepped(queue, uplo, trans, diag, n, a, rowstepa, colstepa, stridea, &
+      x, incx, stridex, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, diag, n
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, batch
+    real(c_double), intent(inout) :: x(*)
+  end function
+
+  integer(c_int) function shoal_ctrsv_stepped(queue, uplo, trans, diag, n, a, rowstepa, colstepa, stridea, &
+      x, incx, stridex, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, diag, n
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, batch
+    complex(c_float_complex), intent(inout) :: x(*)
+  end function
+
+  integer(c_int) function shoal_ztrsv_stepped(queue, uplo, trans, diag, n, a, rowstepa, colstepa, stridea, &
+      x, incx, stridex, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: uplo, trans, diag, n
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, incx, stridex, batch
+    complex(c_double_complex), intent(inout) :: x(*)
+  end function
+
   integer(c_int) function shoal_strmm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
       batch) bind(c)
     import
@@ -7194,6 +8472,50 @@ interface
     integer(c_int64_t), value :: batch
   end function
 
+  integer(c_int) function shoal_strmm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    real(c_float), value :: alpha
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dtrmm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    real(c_double), value :: alpha
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ctrmm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    complex(c_float_complex), value :: alpha
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ztrmm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    complex(c_double_complex), value :: alpha
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_double_complex), intent(inout) :: b(*)
+  end function
+
   integer(c_int) function shoal_strsm_batched(queue, side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, &
       batch) bind(c)
     import
@@ -7320,5 +8642,49 @@ interface
     complex(c_double_complex), value :: alpha
     type(c_ptr), intent(in), target :: a(*), b(*)
     integer(c_int64_t), value :: batch
+  end function
+
+  integer(c_int) function shoal_strsm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    real(c_float), value :: alpha
+    real(c_float), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_float), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_dtrsm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    real(c_double), value :: alpha
+    real(c_double), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    real(c_double), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ctrsm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    complex(c_float_complex), value :: alpha
+    complex(c_float_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_float_complex), intent(inout) :: b(*)
+  end function
+
+  integer(c_int) function shoal_ztrsm_stepped(queue, side, uplo, trans, diag, m, n, alpha, a, rowstepa, &
+      colstepa, stridea, b, rowstepb, colstepb, strideb, batch) bind(c)
+    import
+    type(c_ptr), value :: queue
+    integer(c_int), value :: side, uplo, trans, diag, m, n
+    complex(c_double_complex), value :: alpha
+    complex(c_double_complex), intent(in) :: a(*)
+    integer(c_int64_t), value :: rowstepa, colstepa, stridea, rowstepb, colstepb, strideb, batch
+    complex(c_double_complex), intent(inout) :: b(*)
   end function
 end interface

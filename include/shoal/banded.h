@@ -64,6 +64,25 @@ SHOAL_API shoal_status shoal_zgbsv_vbatched(shoal_queue queue, const int *n, con
                                             int64_t ldipiv, shoal_complex_double *const *B, const int *ldb,
                                             int *info, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgbsv_stepped(shoal_queue queue, int n, int kl, int ku, int nrhs, float *AB,
+                                           int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                           int64_t ldipiv, float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgbsv_stepped(shoal_queue queue, int n, int kl, int ku, int nrhs, double *AB,
+                                           int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                           int64_t ldipiv, double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgbsv_stepped(shoal_queue queue, int n, int kl, int ku, int nrhs,
+                                           shoal_complex_float *AB, int64_t rowstepab, int64_t colstepab,
+                                           int64_t strideab, int *ipiv, int64_t ldipiv,
+                                           shoal_complex_float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgbsv_stepped(shoal_queue queue, int n, int kl, int ku, int nrhs,
+                                           shoal_complex_double *AB, int64_t rowstepab, int64_t colstepab,
+                                           int64_t strideab, int *ipiv, int64_t ldipiv,
+                                           shoal_complex_double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int *info, int64_t batch);
+
 /* gbtrf: factors the m x n band matrix A = P L U in place, with partial pivoting. A has kl diagonals below
  * the main one and ku above, and either may reach past the matrix.
  *
@@ -113,6 +132,21 @@ SHOAL_API shoal_status shoal_zgbtrf_vbatched(shoal_queue queue, const int *m, co
                                              const int *ku, int max_m, int max_n, int max_kl, int max_ku,
                                              shoal_complex_double *const *AB, const int *ldab, int *ipiv,
                                              int64_t ldipiv, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgbtrf_stepped(shoal_queue queue, int m, int n, int kl, int ku, float *AB,
+                                            int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                            int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgbtrf_stepped(shoal_queue queue, int m, int n, int kl, int ku, double *AB,
+                                            int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                            int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgbtrf_stepped(shoal_queue queue, int m, int n, int kl, int ku,
+                                            shoal_complex_float *AB, int64_t rowstepab, int64_t colstepab,
+                                            int64_t strideab, int *ipiv, int64_t ldipiv, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_zgbtrf_stepped(shoal_queue queue, int m, int n, int kl, int ku,
+                                            shoal_complex_double *AB, int64_t rowstepab, int64_t colstepab,
+                                            int64_t strideab, int *ipiv, int64_t ldipiv, int *info,
+                                            int64_t batch);
 
 /* gbtrs: solves op(A) X = B with gbtrf's factors of the n x n A. B is n x nrhs, and X overwrites it.
  *
@@ -173,6 +207,27 @@ SHOAL_API shoal_status shoal_zgbtrs_vbatched(shoal_queue queue, shoal_trans tran
                                              const shoal_complex_double *const *AB, const int *ldab,
                                              const int *ipiv, int64_t ldipiv, shoal_complex_double *const *B,
                                              const int *ldb, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgbtrs_stepped(shoal_queue queue, shoal_trans trans, int n, int kl, int ku,
+                                            int nrhs, const float *AB, int64_t rowstepab, int64_t colstepab,
+                                            int64_t strideab, const int *ipiv, int64_t ldipiv, float *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_dgbtrs_stepped(shoal_queue queue, shoal_trans trans, int n, int kl, int ku,
+                                            int nrhs, const double *AB, int64_t rowstepab, int64_t colstepab,
+                                            int64_t strideab, const int *ipiv, int64_t ldipiv, double *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_cgbtrs_stepped(shoal_queue queue, shoal_trans trans, int n, int kl, int ku,
+                                            int nrhs, const shoal_complex_float *AB, int64_t rowstepab,
+                                            int64_t colstepab, int64_t strideab, const int *ipiv,
+                                            int64_t ldipiv, shoal_complex_float *B, int64_t rowstepb,
+                                            int64_t colstepb, int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_zgbtrs_stepped(shoal_queue queue, shoal_trans trans, int n, int kl, int ku,
+                                            int nrhs, const shoal_complex_double *AB, int64_t rowstepab,
+                                            int64_t colstepab, int64_t strideab, const int *ipiv,
+                                            int64_t ldipiv, shoal_complex_double *B, int64_t rowstepb,
+                                            int64_t colstepb, int64_t strideb, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgbtrs_batched(queue, trans, n, kl, ku, nrhs, AB, ...)                                         \

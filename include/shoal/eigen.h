@@ -73,6 +73,27 @@ SHOAL_API shoal_status shoal_zgepolar_vbatched(shoal_queue queue, const int *m, 
                                                shoal_complex_double *const *P, const int *ldp, int *info,
                                                int64_t batch);
 
+SHOAL_API shoal_status shoal_sgepolar_stepped(shoal_queue queue, int m, int n, const float *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, float *U,
+                                              int64_t rowstepu, int64_t colstepu, int64_t strideu, float *P,
+                                              int64_t rowstepp, int64_t colstepp, int64_t stridep, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_dgepolar_stepped(shoal_queue queue, int m, int n, const double *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, double *U,
+                                              int64_t rowstepu, int64_t colstepu, int64_t strideu, double *P,
+                                              int64_t rowstepp, int64_t colstepp, int64_t stridep, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_cgepolar_stepped(shoal_queue queue, int m, int n, const shoal_complex_float *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                              shoal_complex_float *U, int64_t rowstepu, int64_t colstepu,
+                                              int64_t strideu, shoal_complex_float *P, int64_t rowstepp,
+                                              int64_t colstepp, int64_t stridep, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgepolar_stepped(shoal_queue queue, int m, int n, const shoal_complex_double *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                              shoal_complex_double *U, int64_t rowstepu, int64_t colstepu,
+                                              int64_t strideu, shoal_complex_double *P, int64_t rowstepp,
+                                              int64_t colstepp, int64_t stridep, int *info, int64_t batch);
+
 /* gesvd: finds the thin singular value decomposition A = U diag(s) VT of the m x n block A, which is kept.
  * Let k be min(m, n).
  *
@@ -141,6 +162,29 @@ SHOAL_API shoal_status shoal_zgesvd_vbatched(shoal_queue queue, shoal_job job, c
                                              shoal_complex_double *const *VT, const int *ldvt, int *info,
                                              int64_t batch);
 
+SHOAL_API shoal_status shoal_sgesvd_stepped(shoal_queue queue, shoal_job job, int m, int n, const float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, float *s,
+                                            int64_t lds, float *U, int64_t rowstepu, int64_t colstepu,
+                                            int64_t strideu, float *VT, int64_t rowstepvt, int64_t colstepvt,
+                                            int64_t stridevt, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgesvd_stepped(shoal_queue queue, shoal_job job, int m, int n, const double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, double *s,
+                                            int64_t lds, double *U, int64_t rowstepu, int64_t colstepu,
+                                            int64_t strideu, double *VT, int64_t rowstepvt, int64_t colstepvt,
+                                            int64_t stridevt, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgesvd_stepped(shoal_queue queue, shoal_job job, int m, int n,
+                                            const shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, float *s, int64_t lds, shoal_complex_float *U,
+                                            int64_t rowstepu, int64_t colstepu, int64_t strideu,
+                                            shoal_complex_float *VT, int64_t rowstepvt, int64_t colstepvt,
+                                            int64_t stridevt, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgesvd_stepped(shoal_queue queue, shoal_job job, int m, int n,
+                                            const shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, double *s, int64_t lds, shoal_complex_double *U,
+                                            int64_t rowstepu, int64_t colstepu, int64_t strideu,
+                                            shoal_complex_double *VT, int64_t rowstepvt, int64_t colstepvt,
+                                            int64_t stridevt, int *info, int64_t batch);
+
 /* syev, and heev in the complex precisions: finds the eigenvalues of the symmetric or Hermitian n x n block
  * A. Only the triangle that uplo names is read, and the imaginary parts of its diagonal count as zero.
  *
@@ -188,6 +232,19 @@ SHOAL_API shoal_status shoal_cheev_vbatched(shoal_queue queue, shoal_job job, sh
 SHOAL_API shoal_status shoal_zheev_vbatched(shoal_queue queue, shoal_job job, shoal_uplo uplo, const int *n,
                                             int max_n, shoal_complex_double *const *A, const int *lda,
                                             double *w, int64_t ldw, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_ssyev_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, float *w,
+                                           int64_t ldw, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dsyev_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           double *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           double *w, int64_t ldw, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cheev_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, float *w, int64_t ldw, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zheev_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, double *w, int64_t ldw, int *info, int64_t batch);
 
 /* sygv, and hegv in the complex precisions: solves A x = w B x for the symmetric or Hermitian n x n blocks
  * A and B, where B is positive definite. Of each, only the triangle that uplo names is read. As in
@@ -241,6 +298,25 @@ SHOAL_API shoal_status shoal_zhegv_vbatched(shoal_queue queue, shoal_job job, sh
                                             int max_n, shoal_complex_double *const *A, const int *lda,
                                             shoal_complex_double *const *B, const int *ldb, double *w,
                                             int64_t ldw, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_ssygv_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, float *B,
+                                           int64_t rowstepb, int64_t colstepb, int64_t strideb, float *w,
+                                           int64_t ldw, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dsygv_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           double *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           double *B, int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                           double *w, int64_t ldw, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_chegv_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_float *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, float *w, int64_t ldw,
+                                           int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zhegv_stepped(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,
+                                           shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_double *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, double *w, int64_t ldw,
+                                           int *info, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgepolar_batched(queue, m, n, A, ...)                                                          \

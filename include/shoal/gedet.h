@@ -55,6 +55,21 @@ SHOAL_API shoal_status shoal_zgedet_vbatched(shoal_queue queue, const int *n, in
                                              shoal_complex_double *det, shoal_complex_double *sign,
                                              double *logabs, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgedet_stepped(shoal_queue queue, int n, const float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, float *det, float *sign,
+                                            float *logabs, int64_t batch);
+SHOAL_API shoal_status shoal_dgedet_stepped(shoal_queue queue, int n, const double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, double *det, double *sign,
+                                            double *logabs, int64_t batch);
+SHOAL_API shoal_status shoal_cgedet_stepped(shoal_queue queue, int n, const shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_float *det, shoal_complex_float *sign,
+                                            float *logabs, int64_t batch);
+SHOAL_API shoal_status shoal_zgedet_stepped(shoal_queue queue, int n, const shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_double *det, shoal_complex_double *sign,
+                                            double *logabs, int64_t batch);
+
 /* gecond: finds the reciprocal of the n x n block A's condition number in the 1-norm. It comes from the
  * inverse, and is not an estimate. Entries may be anywhere in the range.
  *
@@ -90,6 +105,17 @@ SHOAL_API shoal_status shoal_cgecond_vbatched(shoal_queue queue, const int *n, i
 SHOAL_API shoal_status shoal_zgecond_vbatched(shoal_queue queue, const int *n, int max_n,
                                               const shoal_complex_double *const *A, const int *lda,
                                               double *rcond, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgecond_stepped(shoal_queue queue, int n, const float *A, int64_t rowstepa,
+                                             int64_t colstepa, int64_t stridea, float *rcond, int64_t batch);
+SHOAL_API shoal_status shoal_dgecond_stepped(shoal_queue queue, int n, const double *A, int64_t rowstepa,
+                                             int64_t colstepa, int64_t stridea, double *rcond, int64_t batch);
+SHOAL_API shoal_status shoal_cgecond_stepped(shoal_queue queue, int n, const shoal_complex_float *A,
+                                             int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                             float *rcond, int64_t batch);
+SHOAL_API shoal_status shoal_zgecond_stepped(shoal_queue queue, int n, const shoal_complex_double *A,
+                                             int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                             double *rcond, int64_t batch);
 
 /* geinvdet: writes the inverse of the n x n block A to Ainv, and its determinant to det.
  *
@@ -138,6 +164,25 @@ SHOAL_API shoal_status shoal_zgeinvdet_vbatched(shoal_queue queue, const int *n,
                                                 const shoal_complex_double *const *A, const int *lda,
                                                 shoal_complex_double *const *Ainv, const int *ldainv,
                                                 shoal_complex_double *det, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgeinvdet_stepped(shoal_queue queue, int n, const float *A, int64_t rowstepa,
+                                               int64_t colstepa, int64_t stridea, float *Ainv,
+                                               int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                               float *det, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgeinvdet_stepped(shoal_queue queue, int n, const double *A, int64_t rowstepa,
+                                               int64_t colstepa, int64_t stridea, double *Ainv,
+                                               int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                               double *det, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgeinvdet_stepped(shoal_queue queue, int n, const shoal_complex_float *A,
+                                               int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                               shoal_complex_float *Ainv, int64_t rowstepainv,
+                                               int64_t colstepainv, int64_t strideainv,
+                                               shoal_complex_float *det, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgeinvdet_stepped(shoal_queue queue, int n, const shoal_complex_double *A,
+                                               int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                               shoal_complex_double *Ainv, int64_t rowstepainv,
+                                               int64_t colstepainv, int64_t strideainv,
+                                               shoal_complex_double *det, int *info, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgedet_batched(queue, n, A, ...)                                                               \

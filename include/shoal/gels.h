@@ -68,4 +68,21 @@ SHOAL_API shoal_status shoal_zgels_vbatched(shoal_queue queue, shoal_trans trans
                                             shoal_complex_double *const *B, const int *ldb, int *info,
                                             int64_t batch);
 
+SHOAL_API shoal_status shoal_sgels_stepped(shoal_queue queue, shoal_trans trans, int m, int n, int nrhs,
+                                           float *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           float *B, int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                           int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgels_stepped(shoal_queue queue, shoal_trans trans, int m, int n, int nrhs,
+                                           double *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           double *B, int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                           int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgels_stepped(shoal_queue queue, shoal_trans trans, int m, int n, int nrhs,
+                                           shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_float *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgels_stepped(shoal_queue queue, shoal_trans trans, int m, int n, int nrhs,
+                                           shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_double *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+
 #endif

@@ -77,6 +77,33 @@ SHOAL_API shoal_status shoal_zgemm_vbatched(shoal_queue queue, shoal_trans trans
                                             shoal_complex_double beta, shoal_complex_double *const *C,
                                             const int *ldc, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgemm_stepped(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m,
+                                           int n, int k, float alpha, const float *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, const float *B,
+                                           int64_t rowstepb, int64_t colstepb, int64_t strideb, float beta,
+                                           float *C, int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_dgemm_stepped(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m,
+                                           int n, int k, double alpha, const double *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, const double *B,
+                                           int64_t rowstepb, int64_t colstepb, int64_t strideb, double beta,
+                                           double *C, int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_cgemm_stepped(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m,
+                                           int n, int k, shoal_complex_float alpha,
+                                           const shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, const shoal_complex_float *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, shoal_complex_float beta,
+                                           shoal_complex_float *C, int64_t rowstepc, int64_t colstepc,
+                                           int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_zgemm_stepped(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m,
+                                           int n, int k, shoal_complex_double alpha,
+                                           const shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, const shoal_complex_double *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, shoal_complex_double beta,
+                                           shoal_complex_double *C, int64_t rowstepc, int64_t colstepc,
+                                           int64_t stridec, int64_t batch);
+
 /* gemv: y = alpha op(A) x + beta y, where A, before op, is m x n.
  *
  * y is not read when beta is 0. A and x are not read when alpha is 0. As in BLAS, y is left as it is when m
@@ -141,6 +168,29 @@ SHOAL_API shoal_status shoal_zgemv_vbatched(shoal_queue queue, shoal_trans trans
                                             shoal_complex_double beta, shoal_complex_double *const *y,
                                             int64_t incy, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgemv_stepped(shoal_queue queue, shoal_trans trans, int m, int n, float alpha,
+                                           const float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, const float *x, int64_t incx, int64_t stridex,
+                                           float beta, float *y, int64_t incy, int64_t stridey,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_dgemv_stepped(shoal_queue queue, shoal_trans trans, int m, int n, double alpha,
+                                           const double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, const double *x, int64_t incx, int64_t stridex,
+                                           double beta, double *y, int64_t incy, int64_t stridey,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_cgemv_stepped(shoal_queue queue, shoal_trans trans, int m, int n,
+                                           shoal_complex_float alpha, const shoal_complex_float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           const shoal_complex_float *x, int64_t incx, int64_t stridex,
+                                           shoal_complex_float beta, shoal_complex_float *y, int64_t incy,
+                                           int64_t stridey, int64_t batch);
+SHOAL_API shoal_status shoal_zgemv_stepped(shoal_queue queue, shoal_trans trans, int m, int n,
+                                           shoal_complex_double alpha, const shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           const shoal_complex_double *x, int64_t incx, int64_t stridex,
+                                           shoal_complex_double beta, shoal_complex_double *y, int64_t incy,
+                                           int64_t stridey, int64_t batch);
+
 /* syrk, and herk in the complex precisions: C = alpha op(A) op(A)^H + beta C, where op(A) is n x k and C is
  * n x n. The diagonal of C is taken to be real, and is written so unless beta is 1 and there is no product.
  *
@@ -194,6 +244,27 @@ SHOAL_API shoal_status shoal_zherk_vbatched(shoal_queue queue, shoal_uplo uplo, 
                                             const int *n, const int *k, int max_n, int max_k, double alpha,
                                             const shoal_complex_double *const *A, const int *lda, double beta,
                                             shoal_complex_double *const *C, const int *ldc, int64_t batch);
+
+SHOAL_API shoal_status shoal_ssyrk_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const float *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, float beta, float *C,
+                                           int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_dsyrk_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const double *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, double beta, double *C,
+                                           int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_cherk_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, float alpha, const shoal_complex_float *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, float beta,
+                                           shoal_complex_float *C, int64_t rowstepc, int64_t colstepc,
+                                           int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_zherk_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n,
+                                           int k, double alpha, const shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, double beta,
+                                           shoal_complex_double *C, int64_t rowstepc, int64_t colstepc,
+                                           int64_t stridec, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgemm_batched(queue, transa, transb, m, n, k, alpha, A, lda, B, ...)                           \

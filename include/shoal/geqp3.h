@@ -56,6 +56,21 @@ SHOAL_API shoal_status shoal_zgeqp3_vbatched(shoal_queue queue, const int *m, co
                                              int *jpvt, int64_t ldjpvt, shoal_complex_double *tau,
                                              int64_t ldtau, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgeqp3_stepped(shoal_queue queue, int m, int n, float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, int *jpvt, int64_t ldjpvt,
+                                            float *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_dgeqp3_stepped(shoal_queue queue, int m, int n, double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, int *jpvt, int64_t ldjpvt,
+                                            double *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_cgeqp3_stepped(shoal_queue queue, int m, int n, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *jpvt,
+                                            int64_t ldjpvt, shoal_complex_float *tau, int64_t ldtau,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_zgeqp3_stepped(shoal_queue queue, int m, int n, shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *jpvt,
+                                            int64_t ldjpvt, shoal_complex_double *tau, int64_t ldtau,
+                                            int64_t batch);
+
 /* gelsy: solves A X = B for the m x n block A of any shape and rank. Of the columns that minimise the
  * residual's 2-norm, each column of X is the shortest. Entries may be anywhere in the range.
  *
@@ -116,5 +131,23 @@ SHOAL_API shoal_status shoal_zgelsy_vbatched(shoal_queue queue, const int *m, co
                                              shoal_complex_double *const *A, const int *lda,
                                              shoal_complex_double *const *B, const int *ldb, double tolerance,
                                              int *rank, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgelsy_stepped(shoal_queue queue, int m, int n, int nrhs, float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, float *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            float tolerance, int *rank, int64_t batch);
+SHOAL_API shoal_status shoal_dgelsy_stepped(shoal_queue queue, int m, int n, int nrhs, double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, double *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            double tolerance, int *rank, int64_t batch);
+SHOAL_API shoal_status shoal_cgelsy_stepped(shoal_queue queue, int m, int n, int nrhs, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_float *B, int64_t rowstepb, int64_t colstepb,
+                                            int64_t strideb, float tolerance, int *rank, int64_t batch);
+SHOAL_API shoal_status shoal_zgelsy_stepped(shoal_queue queue, int m, int n, int nrhs,
+                                            shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, shoal_complex_double *B, int64_t rowstepb,
+                                            int64_t colstepb, int64_t strideb, double tolerance, int *rank,
+                                            int64_t batch);
 
 #endif

@@ -47,6 +47,19 @@ SHOAL_API shoal_status shoal_zgeqrf_vbatched(shoal_queue queue, const int *m, co
                                              int max_n, shoal_complex_double *const *A, const int *lda,
                                              shoal_complex_double *tau, int64_t ldtau, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgeqrf_stepped(shoal_queue queue, int m, int n, float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, float *tau, int64_t ldtau,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_dgeqrf_stepped(shoal_queue queue, int m, int n, double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, double *tau, int64_t ldtau,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_cgeqrf_stepped(shoal_queue queue, int m, int n, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_float *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_zgeqrf_stepped(shoal_queue queue, int m, int n, shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_double *tau, int64_t ldtau, int64_t batch);
+
 /* orgqr, or ungqr in a complex precision: overwrites the m x n block A with the first n columns of
  * Q = H(1) ... H(k), where m >= n >= k. With k = 0 they are columns of the identity.
  *
@@ -89,6 +102,19 @@ SHOAL_API shoal_status shoal_zungqr_vbatched(shoal_queue queue, const int *m, co
                                              int max_m, int max_n, int max_k, shoal_complex_double *const *A,
                                              const int *lda, const shoal_complex_double *tau, int64_t ldtau,
                                              int64_t batch);
+
+SHOAL_API shoal_status shoal_sorgqr_stepped(shoal_queue queue, int m, int n, int k, float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            const float *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_dorgqr_stepped(shoal_queue queue, int m, int n, int k, double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            const double *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_cungqr_stepped(shoal_queue queue, int m, int n, int k, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            const shoal_complex_float *tau, int64_t ldtau, int64_t batch);
+SHOAL_API shoal_status shoal_zungqr_stepped(shoal_queue queue, int m, int n, int k, shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            const shoal_complex_double *tau, int64_t ldtau, int64_t batch);
 
 /* ormqr, or unmqr in a complex precision: overwrites the m x n block C with op(Q) C (SHOAL_LEFT) or C op(Q)
  * (SHOAL_RIGHT). Q = H(1) ... H(k) has the order m on the left and n on the right, and k is at most that.
@@ -149,6 +175,28 @@ SHOAL_API shoal_status shoal_zunmqr_vbatched(shoal_queue queue, shoal_side side,
                                              int max_k, const shoal_complex_double *const *A, const int *lda,
                                              const shoal_complex_double *tau, int64_t ldtau,
                                              shoal_complex_double *const *C, const int *ldc, int64_t batch);
+
+SHOAL_API shoal_status shoal_sormqr_stepped(shoal_queue queue, shoal_side side, shoal_trans trans, int m,
+                                            int n, int k, const float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const float *tau, int64_t ldtau, float *C,
+                                            int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_dormqr_stepped(shoal_queue queue, shoal_side side, shoal_trans trans, int m,
+                                            int n, int k, const double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const double *tau, int64_t ldtau, double *C,
+                                            int64_t rowstepc, int64_t colstepc, int64_t stridec,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_cunmqr_stepped(shoal_queue queue, shoal_side side, shoal_trans trans, int m,
+                                            int n, int k, const shoal_complex_float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, const shoal_complex_float *tau,
+                                            int64_t ldtau, shoal_complex_float *C, int64_t rowstepc,
+                                            int64_t colstepc, int64_t stridec, int64_t batch);
+SHOAL_API shoal_status shoal_zunmqr_stepped(shoal_queue queue, shoal_side side, shoal_trans trans, int m,
+                                            int n, int k, const shoal_complex_double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea,
+                                            const shoal_complex_double *tau, int64_t ldtau,
+                                            shoal_complex_double *C, int64_t rowstepc, int64_t colstepc,
+                                            int64_t stridec, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sormqr_batched(queue, side, trans, m, n, k, A, ...)                                            \

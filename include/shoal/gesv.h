@@ -62,6 +62,23 @@ SHOAL_API shoal_status shoal_zgesv_vbatched(shoal_queue queue, const int *n, con
                                             int *ipiv, int64_t ldipiv, shoal_complex_double *const *B,
                                             const int *ldb, int *info, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgesv_stepped(shoal_queue queue, int n, int nrhs, float *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                           float *B, int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                           int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgesv_stepped(shoal_queue queue, int n, int nrhs, double *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                           double *B, int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                           int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgesv_stepped(shoal_queue queue, int n, int nrhs, shoal_complex_float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                           int64_t ldipiv, shoal_complex_float *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgesv_stepped(shoal_queue queue, int n, int nrhs, shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                           int64_t ldipiv, shoal_complex_double *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+
 /* geinv: writes the inverse of the n x n block A to Ainv.
  *
  * Ainv  may be A itself, with the same leading dimension and stride. Otherwise A is left unchanged.
@@ -105,6 +122,25 @@ SHOAL_API shoal_status shoal_zgeinv_vbatched(shoal_queue queue, const int *n, in
                                              const shoal_complex_double *const *A, const int *lda,
                                              shoal_complex_double *const *Ainv, const int *ldainv, int *info,
                                              int64_t batch);
+
+SHOAL_API shoal_status shoal_sgeinv_stepped(shoal_queue queue, int n, const float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, float *Ainv,
+                                            int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgeinv_stepped(shoal_queue queue, int n, const double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, double *Ainv,
+                                            int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgeinv_stepped(shoal_queue queue, int n, const shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_float *Ainv, int64_t rowstepainv,
+                                            int64_t colstepainv, int64_t strideainv, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_zgeinv_stepped(shoal_queue queue, int n, const shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                            shoal_complex_double *Ainv, int64_t rowstepainv,
+                                            int64_t colstepainv, int64_t strideainv, int *info,
+                                            int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgeinv_batched(queue, n, A, ...)                                                               \

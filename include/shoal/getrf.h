@@ -50,6 +50,19 @@ SHOAL_API shoal_status shoal_zgetrf_vbatched(shoal_queue queue, const int *m, co
                                              int max_n, shoal_complex_double *const *A, const int *lda,
                                              int *ipiv, int64_t ldipiv, int *info, int64_t batch);
 
+SHOAL_API shoal_status shoal_sgetrf_stepped(shoal_queue queue, int m, int n, float *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgetrf_stepped(shoal_queue queue, int m, int n, double *A, int64_t rowstepa,
+                                            int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgetrf_stepped(shoal_queue queue, int m, int n, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                            int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgetrf_stepped(shoal_queue queue, int m, int n, shoal_complex_double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                            int64_t ldipiv, int *info, int64_t batch);
+
 /* geschur: static condensation. It eliminates the first k of the n unknowns of A, in place, where k is at
  * most n. Pivots come from the first k rows only. With A11 of order k, it leaves
  *
@@ -96,6 +109,19 @@ SHOAL_API shoal_status shoal_cgeschur_vbatched(shoal_queue queue, const int *n, 
 SHOAL_API shoal_status shoal_zgeschur_vbatched(shoal_queue queue, const int *n, const int *k, int max_n,
                                                int max_k, shoal_complex_double *const *A, const int *lda,
                                                int *ipiv, int64_t ldipiv, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgeschur_stepped(shoal_queue queue, int n, int k, float *A, int64_t rowstepa,
+                                              int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                              int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dgeschur_stepped(shoal_queue queue, int n, int k, double *A, int64_t rowstepa,
+                                              int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv,
+                                              int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cgeschur_stepped(shoal_queue queue, int n, int k, shoal_complex_float *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                              int64_t ldipiv, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zgeschur_stepped(shoal_queue queue, int n, int k, shoal_complex_double *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, int *ipiv,
+                                              int64_t ldipiv, int *info, int64_t batch);
 
 /* getrs: solves op(A) X = B with getrf's factors of the n x n block A. B is n x nrhs, and X overwrites it.
  *
@@ -154,6 +180,27 @@ SHOAL_API shoal_status shoal_zgetrs_vbatched(shoal_queue queue, shoal_trans tran
                                              const shoal_complex_double *const *A, const int *lda,
                                              const int *ipiv, int64_t ldipiv, shoal_complex_double *const *B,
                                              const int *ldb, int64_t batch);
+
+SHOAL_API shoal_status shoal_sgetrs_stepped(shoal_queue queue, shoal_trans trans, int n, int nrhs,
+                                            const float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const int *ipiv, int64_t ldipiv, float *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_dgetrs_stepped(shoal_queue queue, shoal_trans trans, int n, int nrhs,
+                                            const double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const int *ipiv, int64_t ldipiv, double *B,
+                                            int64_t rowstepb, int64_t colstepb, int64_t strideb,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_cgetrs_stepped(shoal_queue queue, shoal_trans trans, int n, int nrhs,
+                                            const shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const int *ipiv, int64_t ldipiv,
+                                            shoal_complex_float *B, int64_t rowstepb, int64_t colstepb,
+                                            int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_zgetrs_stepped(shoal_queue queue, shoal_trans trans, int n, int nrhs,
+                                            const shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, const int *ipiv, int64_t ldipiv,
+                                            shoal_complex_double *B, int64_t rowstepb, int64_t colstepb,
+                                            int64_t strideb, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_sgetrs_batched(queue, trans, n, nrhs, A, ...)                                                  \

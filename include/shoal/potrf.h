@@ -46,6 +46,19 @@ SHOAL_API shoal_status shoal_zpotrf_vbatched(shoal_queue queue, shoal_uplo uplo,
                                              shoal_complex_double *const *A, const int *lda, int *info,
                                              int64_t batch);
 
+SHOAL_API shoal_status shoal_spotrf_stepped(shoal_queue queue, shoal_uplo uplo, int n, float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_dpotrf_stepped(shoal_queue queue, shoal_uplo uplo, int n, double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_cpotrf_stepped(shoal_queue queue, shoal_uplo uplo, int n, shoal_complex_float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_zpotrf_stepped(shoal_queue queue, shoal_uplo uplo, int n,
+                                            shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, int *info, int64_t batch);
+
 /* poinv: writes the inverse of the n x n block A to Ainv. It takes A itself, not its factor, and writes both
  * triangles, which are exactly symmetric or Hermitian.
  *
@@ -97,6 +110,25 @@ SHOAL_API shoal_status shoal_zpoinv_vbatched(shoal_queue queue, shoal_uplo uplo,
                                              shoal_complex_double *const *Ainv, const int *ldainv, int *info,
                                              int64_t batch);
 
+SHOAL_API shoal_status shoal_spoinv_stepped(shoal_queue queue, shoal_uplo uplo, int n, const float *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, float *Ainv,
+                                            int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_dpoinv_stepped(shoal_queue queue, shoal_uplo uplo, int n, const double *A,
+                                            int64_t rowstepa, int64_t colstepa, int64_t stridea, double *Ainv,
+                                            int64_t rowstepainv, int64_t colstepainv, int64_t strideainv,
+                                            int *info, int64_t batch);
+SHOAL_API shoal_status shoal_cpoinv_stepped(shoal_queue queue, shoal_uplo uplo, int n,
+                                            const shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, shoal_complex_float *Ainv, int64_t rowstepainv,
+                                            int64_t colstepainv, int64_t strideainv, int *info,
+                                            int64_t batch);
+SHOAL_API shoal_status shoal_zpoinv_stepped(shoal_queue queue, shoal_uplo uplo, int n,
+                                            const shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, shoal_complex_double *Ainv, int64_t rowstepainv,
+                                            int64_t colstepainv, int64_t strideainv, int *info,
+                                            int64_t batch);
+
 /* poschur: static condensation. It eliminates the first k of the n unknowns of A, in place, where k is at
  * most n. For SHOAL_LOWER, with A11 of order k, it leaves
  *
@@ -141,6 +173,19 @@ SHOAL_API shoal_status shoal_cposchur_vbatched(shoal_queue queue, shoal_uplo upl
 SHOAL_API shoal_status shoal_zposchur_vbatched(shoal_queue queue, shoal_uplo uplo, const int *n, const int *k,
                                                int max_n, int max_k, shoal_complex_double *const *A,
                                                const int *lda, int *info, int64_t batch);
+
+SHOAL_API shoal_status shoal_sposchur_stepped(shoal_queue queue, shoal_uplo uplo, int n, int k, float *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_dposchur_stepped(shoal_queue queue, shoal_uplo uplo, int n, int k, double *A,
+                                              int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                              int64_t batch);
+SHOAL_API shoal_status shoal_cposchur_stepped(shoal_queue queue, shoal_uplo uplo, int n, int k,
+                                              shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                              int64_t stridea, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zposchur_stepped(shoal_queue queue, shoal_uplo uplo, int n, int k,
+                                              shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                              int64_t stridea, int *info, int64_t batch);
 
 /* posv: solves A X = B for the n x n block A. B is n x nrhs and is overwritten by X. A receives potrf's
  * factor, even where nrhs is 0.
@@ -190,6 +235,23 @@ SHOAL_API shoal_status shoal_zposv_vbatched(shoal_queue queue, shoal_uplo uplo, 
                                             const int *lda, shoal_complex_double *const *B, const int *ldb,
                                             int *info, int64_t batch);
 
+SHOAL_API shoal_status shoal_sposv_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs, float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, float *B,
+                                           int64_t rowstepb, int64_t colstepb, int64_t strideb, int *info,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_dposv_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs, double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea, double *B,
+                                           int64_t rowstepb, int64_t colstepb, int64_t strideb, int *info,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_cposv_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                           shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_float *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+SHOAL_API shoal_status shoal_zposv_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                           shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, shoal_complex_double *B, int64_t rowstepb,
+                                           int64_t colstepb, int64_t strideb, int *info, int64_t batch);
+
 /* potrs: solves A X = B, given potrf's factor of the n x n block A. B is n x nrhs and is overwritten by X.
  * The factor's diagonal must be real, as potrf and LAPACK leave it. */
 SHOAL_API shoal_status shoal_spotrs_batched(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
@@ -232,6 +294,23 @@ SHOAL_API shoal_status shoal_zpotrs_vbatched(shoal_queue queue, shoal_uplo uplo,
                                              const int *nrhs, int max_n, int max_nrhs,
                                              const shoal_complex_double *const *A, const int *lda,
                                              shoal_complex_double *const *B, const int *ldb, int64_t batch);
+
+SHOAL_API shoal_status shoal_spotrs_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                            const float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, float *B, int64_t rowstepb, int64_t colstepb,
+                                            int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_dpotrs_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                            const double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, double *B, int64_t rowstepb, int64_t colstepb,
+                                            int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_cpotrs_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                            const shoal_complex_float *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, shoal_complex_float *B, int64_t rowstepb,
+                                            int64_t colstepb, int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_zpotrs_stepped(shoal_queue queue, shoal_uplo uplo, int n, int nrhs,
+                                            const shoal_complex_double *A, int64_t rowstepa, int64_t colstepa,
+                                            int64_t stridea, shoal_complex_double *B, int64_t rowstepb,
+                                            int64_t colstepb, int64_t strideb, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_spoinv_batched(queue, uplo, n, A, ...)                                                         \

@@ -56,6 +56,25 @@ SHOAL_API shoal_status shoal_ztrsv_vbatched(shoal_queue queue, shoal_uplo uplo, 
                                             const shoal_complex_double *const *A, const int *lda,
                                             shoal_complex_double *const *x, int64_t incx, int64_t batch);
 
+SHOAL_API shoal_status shoal_strsv_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                           shoal_diag diag, int n, const float *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, float *x, int64_t incx,
+                                           int64_t stridex, int64_t batch);
+SHOAL_API shoal_status shoal_dtrsv_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                           shoal_diag diag, int n, const double *A, int64_t rowstepa,
+                                           int64_t colstepa, int64_t stridea, double *x, int64_t incx,
+                                           int64_t stridex, int64_t batch);
+SHOAL_API shoal_status shoal_ctrsv_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                           shoal_diag diag, int n, const shoal_complex_float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_float *x, int64_t incx, int64_t stridex,
+                                           int64_t batch);
+SHOAL_API shoal_status shoal_ztrsv_stepped(shoal_queue queue, shoal_uplo uplo, shoal_trans trans,
+                                           shoal_diag diag, int n, const shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_double *x, int64_t incx, int64_t stridex,
+                                           int64_t batch);
+
 /* trmm: B = alpha op(A) B for SHOAL_LEFT, or B = alpha B op(A) for SHOAL_RIGHT, where B is m x n. The
  * triangle A is m x m on the left and n x n on the right, and is read as in trsv.
  *
@@ -115,6 +134,29 @@ SHOAL_API shoal_status shoal_ztrmm_vbatched(shoal_queue queue, shoal_side side, 
                                             const shoal_complex_double *const *A, const int *lda,
                                             shoal_complex_double *const *B, const int *ldb, int64_t batch);
 
+SHOAL_API shoal_status shoal_strmm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n, float alpha,
+                                           const float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_dtrmm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n, double alpha,
+                                           const double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_ctrmm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n,
+                                           shoal_complex_float alpha, const shoal_complex_float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_ztrmm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n,
+                                           shoal_complex_double alpha, const shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+
 /* trsm: solves op(A) X = alpha B for SHOAL_LEFT, or X op(A) = alpha B for SHOAL_RIGHT. B is m x n and is
  * overwritten by X. The triangle A is m x m on the left and n x n on the right, and is read as in trsv.
  *
@@ -173,6 +215,29 @@ SHOAL_API shoal_status shoal_ztrsm_vbatched(shoal_queue queue, shoal_side side, 
                                             int max_m, int max_n, shoal_complex_double alpha,
                                             const shoal_complex_double *const *A, const int *lda,
                                             shoal_complex_double *const *B, const int *ldb, int64_t batch);
+
+SHOAL_API shoal_status shoal_strsm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n, float alpha,
+                                           const float *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_dtrsm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n, double alpha,
+                                           const double *A, int64_t rowstepa, int64_t colstepa,
+                                           int64_t stridea, double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_ctrsm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n,
+                                           shoal_complex_float alpha, const shoal_complex_float *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_float *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
+SHOAL_API shoal_status shoal_ztrsm_stepped(shoal_queue queue, shoal_side side, shoal_uplo uplo,
+                                           shoal_trans trans, shoal_diag diag, int m, int n,
+                                           shoal_complex_double alpha, const shoal_complex_double *A,
+                                           int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                           shoal_complex_double *B, int64_t rowstepb, int64_t colstepb,
+                                           int64_t strideb, int64_t batch);
 
 #ifdef SHOAL_INPUTS
 #define shoal_strsv_batched(queue, uplo, trans, diag, n, A, ...)                                             \

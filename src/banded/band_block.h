@@ -177,7 +177,8 @@ PORTABLE bad_block judge_pivot(const band_problem *problem, int64_t block, band_
     bad.value = pivots_at(problem->pivots, block)[k], bad.lowest = k + 1,
     bad.highest = k + 1 + count_below(factors, k);
     bad.is_set = is_bad_pivot(bad.value, k, bad.highest), bad.is_pivot = true, bad.is_past_limit = false;
-    bad.block = block, bad.routine = problem->report.routine, bad.argument = "ipiv";
+    bad.block = problem->report.first_block + block, bad.routine = problem->report.routine,
+    bad.argument = "ipiv";
     return bad;
 }
 

@@ -133,7 +133,7 @@ shoal_status TYPED(gbtrf_cuda)(const routine_call *call, const band_problem *pro
 shoal_status TYPED(gbtrs_cuda)(const routine_call *call, const band_problem *problem,
                                const size_rules *rules) {
     band_problem reporting = *problem;
-    reporting.report.routine = call->routine;
+    reporting.report = {call->routine, nullptr, call->first_block};
     const shoal_status status = shoal_gpu_bad_block_slot(call, &reporting.report.slot);
     return status ? status : shoal::run_band<shoal::gbtrs>(call, reporting, rules);
 }

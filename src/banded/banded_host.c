@@ -78,7 +78,7 @@ shoal_status TYPED(gbtrf_host)(const routine_call *call, const band_problem *pro
 shoal_status TYPED(gbtrs_host)(const routine_call *call, const band_problem *problem,
                                const size_rules *rules) {
     band_problem reporting = *problem;
-    reporting.report = (pivot_report){call->routine, &call->queue->unreported};
+    reporting.report = (pivot_report){call->routine, &call->queue->unreported, call->first_block};
     return run(call, &reporting, rules, substitute_block);
 }
 

@@ -38,6 +38,6 @@ shoal_status TYPED(gbsv_front_end)(const routine_call *call, gbsv_problem *probl
     limit_sizes(call, &rules, problem);
     problem->trans = SHOAL_NO_TRANS;
     if (!solves)
-        problem->b = (matrix_operand){untouched(), fixed(0)};
+        problem->b = no_matrix();
     return RUN_OR_JUDGE(gbsv, call, problem, &rules, true);
 }

@@ -1,6 +1,6 @@
 /* The checks of the block-tridiagonal routines' arguments. */
 #include "blocklines/front_end.h"
-#include "blocklines/generated/vbatched.h"
+#include "blocklines/generated/runs.h"
 
 /* A GPU takes scratch for a line at the bounds, however loose they are. */
 enum { LARGEST_VARYING_BLOCK = 64, MOST_VARYING_ENTRIES = 1 << 22 };
@@ -36,6 +36,8 @@ static footprint cells_footprint(const operand_role *role, const block_line_prob
                        step,
                        entries,
                        known_length(problem->rows) - abs(skipped),
+                       false,
+                       NULL,
                        false};
 }
 

@@ -1,9 +1,10 @@
-/* The front ends of the calls in arrays.h. */
-#include "cuda/arrays.h"
+/* The front ends of the calls in <shoal/arrays.h>. */
+#include "common/arrays.h"
+
 #include "core/check.h"
-#include "core/lattice.h"
 #include "core/memory.h"
 #include "core/queue.h"
+#include "cuda/arrays.h"
 #include "host/arrays.h"
 
 #include <inttypes.h>
@@ -52,6 +53,8 @@ static bool check_apart(const routine_call *call, const array_copy *copy) {
 static void join_axes(array_copy *copy) {
     int rank = 0;
     for (const copy_axis *axis = copy->axes; axis < copy->axes + copy->rank; axis++) {
+        if (axis->size == 1)
+            continue;
         copy_axis *last = rank > 0 ? &copy->axes[rank - 1] : NULL;
         if (last && axis->to == last->size * last->to && axis->from == last->size * last->from &&
             !axis->depth && !last->depth)
@@ -62,6 +65,11 @@ static void join_axes(array_copy *copy) {
     copy->rank = rank;
     while (rank <= SHOAL_MAX_ARRAY_RANK)
         copy->axes[rank++] = (copy_axis){.size = 1};
+}
+
+shoal_status shoal_run_copy(const routine_call *call, array_copy *copy) {
+    join_axes(copy);
+    return FOR_BACKEND(call, shoal_copy_array_cuda, shoal_copy_array_host)(call, copy);
 }
 
 shoal_status shoal_copy_array(shoal_queue queue, shoal_uplo uplo, int rank, const int64_t *sizes,
@@ -85,21 +93,16 @@ shoal_status shoal_copy_array(shoal_queue queue, shoal_uplo uplo, int rank, cons
           check_span(call, "to_steps", rank, sizes, to_steps)))
         return SHOAL_ERROR_INVALID_ARGUMENT;
     array_copy copy = {.from = from, .to = to, .element_size = element_size};
-    const int64_t bytes = (int64_t)element_size, depth_of_row = uplo == SHOAL_LOWER   ? 1
-                                                                : uplo == SHOAL_UPPER ? -1
-                                                                                      : 0;
+    const int64_t bytes = (int64_t)element_size, depth = depth_of_row(uplo);
     for (int axis = 0; axis < rank; axis++)
         if (sizes[axis] > 1)
             insert_axis(&copy, (copy_axis){sizes[axis], from_steps[axis] * bytes, to_steps[axis] * bytes,
-                                           axis == 0   ? depth_of_row
-                                           : axis == 1 ? -depth_of_row
+                                           axis == 0   ? depth
+                                           : axis == 1 ? -depth
                                                        : 0});
     if (!check_apart(call, &copy))
         return SHOAL_ERROR_INVALID_ARGUMENT;
-    join_axes(&copy);
-    if (from == to && uplo == SHOAL_FULL)
-        return SHOAL_SUCCESS;
-    return FOR_BACKEND(call, shoal_copy_array_cuda, shoal_copy_array_host)(call, &copy);
+    return from == to && uplo == SHOAL_FULL ? SHOAL_SUCCESS : shoal_run_copy(call, &copy);
 }
 
 shoal_status shoal_find_failure(shoal_queue queue, const int *info, int64_t batch, int64_t *block) {

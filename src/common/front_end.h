@@ -3,6 +3,7 @@
 #ifndef SHOAL_COMMON_FRONT_END_H
 #define SHOAL_COMMON_FRONT_END_H
 
+#include "common/staging.h"
 #include "common/tight.h"
 #include "core/check.h"
 #include "core/memory.h"
@@ -20,15 +21,11 @@
 #define RUN_ON_BACKEND(routine, call, ...) BACKEND_OF(routine, call)(call, __VA_ARGS__)
 
 /* The same for a routine with a _vbatched form, whose blocks must be judged even where the call has no work.
- * run_vbatched_<routine> is generated, and sets the leading dimensions that the caller has left out. */
+ * run_<routine> is generated. It sets the leading dimensions that the caller has left out, and deals with
+ * steps. */
 #define RUN_OR_JUDGE(routine, call, problem, rules, has_work)                                                \
-    (!(has_work)         ? only_judge(call, rules, (problem)->batch.count)                                   \
-     : sizes_vary(rules) ? run_vbatched_##routine(call, *(problem), rules, BACKEND_OF(routine, call))        \
-                         : RUN_ON_BACKEND(routine, call, problem, NULL))
-
-static inline bool sizes_vary(const size_rules *rules) {
-    return rules->sizes[0].values.varies;
-}
+    ((has_work) ? run_##routine(call, problem, rules, BACKEND_OF(routine, call))                             \
+                : only_judge(call, rules, (problem)->batch.count))
 
 /* Whether a call without work must reach the back end all the same, to have zeros written to its info. With
  * variable sizes, judging the blocks does that. */
@@ -85,7 +82,9 @@ static inline bool is_in_place(const matrix_operand *a, const matrix_operand *re
                                int64_t batch) {
     return a->starts.base == result->starts.base &&
            (a->starts.stride == result->starts.stride || batch == 1) &&
-           (a->ld.bound == result->ld.bound || n.bound == 1);
+           (n.bound == 1 || (a->stepped ? a->stepped->row_step == result->stepped->row_step &&
+                                              a->stepped->column_step == result->stepped->column_step
+                                        : a->ld.bound == result->ld.bound));
 }
 
 static inline any_scalar pack_scalar(scalar value) {

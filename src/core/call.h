@@ -15,9 +15,13 @@
 typedef struct {
     const char *routine;
     shoal_queue queue;
+    int64_t first_block; /* what the caller calls a back end's block 0 */
 } routine_call;
 
-#define THIS_CALL(queue) (&(const routine_call){__func__, (queue)})
+#define THIS_CALL(queue) (&(const routine_call){__func__, (queue), 0})
+
+/* A back end returns this, having done nothing, for a problem with steps that none of its kernels takes. */
+#define NO_KERNEL_FOR_STEPS SHOAL_ERROR_NOT_SUPPORTED
 
 /* Records "routine: message" for shoal_last_error, and returns `status`. */
 SHOAL_INTERNAL shoal_status shoal_fail(const routine_call *call, shoal_status status, const char *format, ...)

@@ -1,6 +1,7 @@
 #include "core/check.h"
 
 #include "core/gpu.h"
+#include "core/stepped.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -45,12 +46,17 @@ bool shoal_check_within(const routine_call *call, const size_rules *rules, int i
                   limit->name, limit->values.bound);
 }
 
-/* The stride's argument is named <prefix><suffix>. */
+/* The argument is named <prefix><suffix>. */
+static bool check_step(const routine_call *call, const operand_role *role, const char *prefix, int64_t step) {
+    return step >= 0 ||
+           REFUSE(call, "%s%s is %" PRId64 ", but must not be negative", prefix, role->suffix, step);
+}
+
 static bool check_starts(const routine_call *call, const operand_role *role, block_starts starts,
                          const char *prefix) {
     const int64_t stride = starts.stride;
-    if (stride < 0)
-        return REFUSE(call, "%s%s is %" PRId64 ", but must not be negative", prefix, role->suffix, stride);
+    if (!check_step(call, role, prefix, stride))
+        return false;
     if (role->access == OPERAND_UNTOUCHED)
         return true;
     if (starts.is_pointer_array)
@@ -71,6 +77,10 @@ static bool check_varying_ld(const routine_call *call, const operand_role *role,
 }
 
 bool shoal_check_matrix(const routine_call *call, const operand_role *role, matrix_operand matrix, int rows) {
+    if (matrix.stepped)
+        return check_step(call, role, "rowstep", matrix.stepped->row_step) &&
+               check_step(call, role, "colstep", matrix.stepped->column_step) &&
+               check_starts(call, role, matrix.starts, "stride");
     if (matrix.ld.each && !check_varying_ld(call, role, matrix.ld))
         return false;
     if (matrix.ld.bound < rows)

@@ -33,9 +33,15 @@ typedef struct {
     int first_row, first_column; /* for a part of each block */
 } block_starts;
 
+typedef struct stepped_matrix stepped_matrix;
+
+/* A _stepped call's matrix has `stepped`, and no `ld`, until common/staging.h has dealt with it. A kernel
+ * that takes steps may then get one with a `row_step`, whose `ld` is its column step. */
 typedef struct {
     block_starts starts;
     extent ld;
+    int row_step; /* or 0 */
+    stepped_matrix *stepped;
 } matrix_operand;
 
 typedef struct {
@@ -155,6 +161,10 @@ static inline block_starts by_stride(const void *base, int64_t stride) {
 static inline block_starts untouched(void) {
     static const any_scalar nowhere;
     return by_stride(&nowhere, 0);
+}
+
+static inline matrix_operand no_matrix(void) {
+    return (matrix_operand){.starts = untouched()};
 }
 
 #endif

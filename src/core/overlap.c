@@ -166,6 +166,40 @@ static bool check_pointer_arrays(const routine_call *call, const footprint *oper
     return true;
 }
 
+static int64_t common_divisor(int64_t a, int64_t b) {
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* Whether two entries of one block are the same element. */
+static bool entries_coincide(const stepped_matrix *given) {
+    if (given->rows == 1 || given->columns == 1)
+        return (given->rows > 1 && given->row_step == 0) || (given->columns > 1 && given->column_step == 0);
+    const int64_t unit = common_divisor(given->row_step, given->column_step);
+    return unit == 0 || (given->column_step / unit < given->rows && given->row_step / unit < given->columns);
+}
+
+static bool note_and_check_steps(const routine_call *call, const footprint *operand) {
+    const operand_role *role = operand->role;
+    stepped_matrix *given = operand->stepped;
+    given->part = !operand->is_lower ? SHOAL_FULL : operand->is_transposed ? SHOAL_UPPER : SHOAL_LOWER;
+    given->is_touched = role->access != OPERAND_UNTOUCHED,
+    given->is_written = role->access == OPERAND_WRITTEN;
+    if (!given->is_touched || given->rows == 0 || given->columns == 0)
+        return true;
+    const double reach = (double)given->row_step * (given->rows - 1) +
+                         (double)given->column_step * (given->columns - 1) +
+                         (double)operand->starts->stride * (double)(role->batch - 1);
+    const char *fault = reach > LONGEST_SPAN / (double)role->element_size ? "takes it beyond any memory"
+                        : given->is_written && entries_coincide(given)
+                            ? "puts two entries of that output in one place"
+                            : NULL;
+    return !fault || REFUSE(call,
+                            "%s has rowstep%s = %" PRId64 ", colstep%s = %" PRId64 " and stride%s = %" PRId64
+                            ", which %s",
+                            role->name, role->suffix, given->row_step, role->suffix, given->column_step,
+                            role->suffix, operand->starts->stride, fault);
+}
+
 bool shoal_check_apart(const routine_call *call, const size_rules *rules, const footprint *operands,
                        int count) {
     const int64_t batch = operands->role->batch;
@@ -177,6 +211,8 @@ bool shoal_check_apart(const routine_call *call, const size_rules *rules, const 
         const operand_role *role = operand->role;
         const bool is_written = role->access == OPERAND_WRITTEN;
         region memory;
+        if (operand->stepped && !note_and_check_steps(call, operand))
+            return false;
         if (is_used_by_pointers(operand)) {
             add_array(&list, role->name, false, operand->starts->base, sizeof(void *), batch);
         } else if (role->access != OPERAND_UNTOUCHED &&

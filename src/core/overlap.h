@@ -4,6 +4,7 @@
 #define SHOAL_CORE_OVERLAP_H
 
 #include "core/check.h"
+#include "core/stepped.h"
 
 #include <stdlib.h>
 
@@ -13,7 +14,9 @@ typedef struct {
     const block_starts *starts;
     int64_t offset, row_step, column_step;
     int rows, columns;
-    bool is_lower; /* only the elements on and below the diagonal */
+    bool is_lower;           /* only the elements on and below the diagonal */
+    stepped_matrix *stepped; /* or NULL */
+    bool is_transposed;      /* its rows are the operand's columns, as for an upper triangle */
 } footprint;
 
 /* Of blocks whose sizes vary, the host knows only where they start. */
@@ -23,8 +26,19 @@ static inline int known_length(extent size) {
 
 static inline footprint matrix_footprint(const operand_role *role, const matrix_operand *matrix, extent rows,
                                          extent columns) {
-    return (footprint){
-        role, &matrix->starts, 0, 1, matrix->ld.bound, known_length(rows), known_length(columns), false};
+    stepped_matrix *given = matrix->stepped;
+    if (given)
+        given->rows = rows.bound, given->columns = columns.bound;
+    return (footprint){role,
+                       &matrix->starts,
+                       0,
+                       given ? given->row_step : 1,
+                       given ? given->column_step : matrix->ld.bound,
+                       known_length(rows),
+                       known_length(columns),
+                       false,
+                       given,
+                       false};
 }
 
 /* For a matrix of which only one triangle is read, and with SHOAL_UNIT not its diagonal. */
@@ -33,9 +47,10 @@ static inline footprint triangle_of(footprint whole, shoal_uplo uplo, shoal_diag
     if (uplo == SHOAL_UPPER) {
         lower.rows = whole.columns, lower.row_step = whole.column_step;
         lower.columns = whole.rows, lower.column_step = whole.row_step;
+        lower.is_transposed = true;
     }
     if (diag == SHOAL_UNIT)
-        lower.rows--, lower.offset += lower.row_step;
+        lower.rows--, lower.offset += lower.rows > 0 ? lower.row_step : 0;
     lower.columns = lower.columns < lower.rows ? lower.columns : lower.rows;
     lower.is_lower = true;
     return lower;
@@ -43,7 +58,8 @@ static inline footprint triangle_of(footprint whole, shoal_uplo uplo, shoal_diag
 
 static inline footprint vector_footprint(const operand_role *role, const vector_operand *vector,
                                          extent length) {
-    return (footprint){role, &vector->starts, 0, llabs(vector->increment), 0, known_length(length), 1, false};
+    return (footprint){
+        role, &vector->starts, 0, llabs(vector->increment), 0, known_length(length), 1, false, NULL, false};
 }
 
 /* A vector without its element at the lowest address, or else the one at the highest. */
@@ -53,7 +69,7 @@ static inline footprint without_end(footprint vector, bool lowest) {
 }
 
 static inline footprint flat_footprint(const operand_role *role, const block_starts *flat, extent length) {
-    return (footprint){role, flat, 0, 1, 0, known_length(length), 1, false};
+    return (footprint){role, flat, 0, 1, 0, known_length(length), 1, false, NULL, false};
 }
 
 /* For arguments that have passed their other checks. The rules bring the info and the arrays of sizes. */

@@ -40,7 +40,7 @@ static shoal_status create_on_host(const routine_call *call, shoal_queue *queue,
 
 static shoal_status create_on_gpu(const routine_call *call, shoal_queue *queue, int device, void *stream) {
     struct shoal_queue_state state = {.backend = SHOAL_BACKEND_CUDA, .device = device, .stream = stream};
-    const shoal_status status = shoal_gpu_open(&(const routine_call){call->routine, &state});
+    const shoal_status status = shoal_gpu_open(&(const routine_call){call->routine, &state, 0});
     return status ? status : publish(call, &state, queue);
 }
 

@@ -28,6 +28,10 @@ typedef struct {
     int *info; /* or NULL */
 } size_rules;
 
+SHOAL_SHARED_CODE bool sizes_vary(const size_rules *rules) {
+    return rules->sizes[0].values.varies;
+}
+
 /* A GPU only passes the strings on; they are static, and the host reads them. */
 typedef struct {
     int is_set;

@@ -45,6 +45,7 @@ template <class Word> struct CopyArray {
         int64_t depth;
         unsigned count;
         int rank;
+        bool keeps_other_triangle;
         Axis axes[most_axes];
     };
 
@@ -76,7 +77,8 @@ template <class Word> struct CopyArray {
                            : 0;
         SHOAL_UNROLL
         for (int t = 0; t < Terms; t++)
-            if (first + t * threads < problem.count)
+            if (first + t * threads < problem.count &&
+                (!problem.keeps_other_triangle || problem.depth + depth[t] >= 0))
                 *in_global_memory(reinterpret_cast<Word *>(problem.to + to[t])) = words[t];
     }
 };
@@ -103,6 +105,7 @@ shoal_status copy_part(const routine_call *call, const array_copy &copy, int ran
                                                      own.depth,
                                                      static_cast<unsigned>(inner * own.size),
                                                      rank,
+                                                     copy.keeps_other_triangle,
                                                      {}};
         for (int a = 0; a + 1 < rank; a++)
             problem.axes[a] = Axis::of(copy.axes[a]);

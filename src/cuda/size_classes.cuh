@@ -19,6 +19,19 @@ using ByElementSize = std::conditional_t<sizeof(T) == 4, Of4, std::conditional_t
 template <class T, class S, class D, class C, class Z>
 using ByPrecision = ByElementSize<T, S, std::conditional_t<std::is_same_v<T, double>, D, C>, Z>;
 
+// The rows for which Test::holds_for<Row>, after those that are `Kept`.
+template <class Test, class... Kept> SizeClasses<Kept...> rows_where(SizeClasses<> /*table*/) {
+    return {};
+}
+
+template <class Test, class... Kept, class Row, class... Rest>
+auto rows_where(SizeClasses<Row, Rest...> /*table*/) {
+    if constexpr (Test::template holds_for<Row>)
+        return rows_where<Test, Kept..., Row>(SizeClasses<Rest...>{});
+    else
+        return rows_where<Test, Kept...>(SizeClasses<Rest...>{});
+}
+
 // Calls small(Row{}) for the first row that serves `size`, or general() if there is none.
 template <class Small, class General>
 shoal_status with_size_class(SizeClasses<> /*table*/, int /*size*/, Small /*small*/, General general) {

@@ -66,7 +66,8 @@ public:
         return entries[slot * Pitch + column * Ld + row];
     }
 
-    // Says which block the caller's group moves. It is stored by columns and fits the tile. A sync_warp must
+    // Says which block the caller's group moves. It fits the tile, and is stored by columns unless the moves
+    // are given its Steps. A sync_warp must
     // follow before start_load or store.
     template <class Group, class Entry>
     SHOAL_DEVICE void attach(const Group &group, const Matrix<Entry> &block) {
@@ -77,45 +78,46 @@ public:
     }
 
     // Each block lands beyond the margins of its tile, amid zeros. wait_for_tiles must follow.
-    SHOAL_DEVICE void start_load(int row_margin, int column_margin) {
-        for_each_entry(row_margin, column_margin,
+    SHOAL_DEVICE void start_load(int row_margin, int column_margin, Steps steps = {}) {
+        for_each_entry(steps, row_margin, column_margin,
                        [this](int slot, int row, int column, T *global, bool exists) {
                            copy_or_zero_async(&(*this)(slot, row, column), global, exists);
                        });
     }
 
     // The same with zeros on and above the diagonal, which spares whole sectors in the larger blocks.
-    SHOAL_DEVICE void start_load_below_diagonal(int margin) {
-        for_each_entry(margin, margin, [this](int slot, int row, int column, T *global, bool exists) {
+    SHOAL_DEVICE void start_load_below_diagonal(int margin, Steps steps) {
+        for_each_entry(steps, margin, margin, [this](int slot, int row, int column, T *global, bool exists) {
             copy_or_zero_async(&(*this)(slot, row, column), global, exists & (row > column));
         });
     }
 
-    SHOAL_DEVICE void start_load_transposed() {
+    SHOAL_DEVICE void start_load_transposed(Steps steps) {
         static_assert(Rows == Columns);
-        for_each_entry(0, 0, [this](int slot, int row, int column, T *global, bool exists) {
+        for_each_entry(steps, 0, 0, [this](int slot, int row, int column, T *global, bool exists) {
             copy_or_zero_async(&(*this)(slot, column, row), global, exists);
         });
     }
 
     // A triangle, which becomes the tile's lower one. The rest of the tile is not written.
-    SHOAL_DEVICE void start_load_as_lower(int margin, bool is_upper) {
-        for_each_in_triangle(margin, is_upper, [](T &own, T *global, bool is_inside, bool exists) {
+    SHOAL_DEVICE void start_load_as_lower(int margin, bool is_upper, Steps steps) {
+        for_each_in_triangle(steps, margin, is_upper, [](T &own, T *global, bool is_inside, bool exists) {
             if (is_inside)
                 copy_or_zero_async(&own, global, exists);
         });
     }
 
-    SHOAL_DEVICE void store_from_lower(int margin, bool is_upper) {
-        for_each_in_triangle(margin, is_upper, [](const T &own, T *global, bool is_inside, bool exists) {
-            const T value = own;
-            if (is_inside & exists)
-                *global = value;
-        });
+    SHOAL_DEVICE void store_from_lower(int margin, bool is_upper, Steps steps) {
+        for_each_in_triangle(steps, margin, is_upper,
+                             [](const T &own, T *global, bool is_inside, bool exists) {
+                                 const T value = own;
+                                 if (is_inside & exists)
+                                     *global = value;
+                             });
     }
 
-    SHOAL_DEVICE void store_conjugated_if(bool wanted, int margin) {
-        for_each_entry(margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
+    SHOAL_DEVICE void store_conjugated_if(bool wanted, int margin, Steps steps) {
+        for_each_entry(steps, margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
             const T value = conjugate_if(wanted, (*this)(slot, row, column));
             if (exists)
                 *global = value;
@@ -123,8 +125,8 @@ public:
     }
 
     // A sync_warp must separate this from the lanes' writes to the tile.
-    SHOAL_DEVICE void store(int row_margin, int column_margin) {
-        for_each_entry(row_margin, column_margin,
+    SHOAL_DEVICE void store(int row_margin, int column_margin, Steps steps = {}) {
+        for_each_entry(steps, row_margin, column_margin,
                        [this](int slot, int row, int column, T *global, bool exists) {
                            const T value = (*this)(slot, row, column);
                            if (exists)
@@ -144,16 +146,37 @@ private:
     static constexpr int blocks_at_once = warp_size / (columns_at_once * rows_at_once);
     static_assert(Rows % rows_at_once == 0);
 
-    template <class Move> SHOAL_DEVICE void for_each_in_triangle(int margin, bool is_upper, Move move) {
+    template <class Move>
+    SHOAL_DEVICE void for_each_in_triangle(Steps steps, int margin, bool is_upper, Move move) {
         static_assert(Rows == Columns);
         const int row_step = is_upper ? Ld : 1, column_step = is_upper ? 1 : Ld, sign = is_upper ? -1 : 1;
-        for_each_entry(margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
+        for_each_entry(steps, margin, margin, [&](int slot, int row, int column, T *global, bool exists) {
             move(entries[slot * Pitch + row * row_step + column * column_step], global,
                  (row - column) * sign >= 0, exists);
         });
     }
 
-    template <class Move> SHOAL_DEVICE void for_each_entry(int row_margin, int column_margin, Move move) {
+    // Each lane goes down a column, and its neighbours take the nearest others in memory.
+    template <class Move>
+    SHOAL_DEVICE void for_each_stepped(Steps steps, int row_margin, int column_margin, Move move) {
+        SHOAL_NO_UNROLL
+        for (unsigned index = lane_index(); index < Blocks * Columns; index += warp_size) {
+            const int slot = steps.is_across ? index % Blocks : index / Columns,
+                      column = steps.is_across ? index / Blocks : index % Columns;
+            const Place place = places[slot];
+            const int rows = is_within(column - column_margin, place.columns) ? place.rows : 0;
+            T *global = in_global_memory(place.data) +
+                        (int64_t{column - column_margin} * place.ld - int64_t{row_margin} * steps.row);
+            SHOAL_UNROLL_TWICE
+            for (int row = 0; row < Rows; row++, global += steps.row)
+                move(slot, row, column, global, is_within(row - row_margin, rows));
+        }
+    }
+
+    template <class Move>
+    SHOAL_DEVICE void for_each_entry(Steps steps, int row_margin, int column_margin, Move move) {
+        if (steps.row != 0)
+            return for_each_stepped(steps, row_margin, column_margin, move);
         const int row = lane_index() % rows_at_once,
                   first_column = lane_index() / rows_at_once % columns_at_once;
         const int first_slot = lane_index() / (rows_at_once * columns_at_once);

@@ -29,7 +29,7 @@ static inline bool check_job(const routine_call *call, shoal_job job) {
 
 /* Drops an output that is not wanted, so that neither the checks nor a back end look at its arguments. */
 static inline void ignore_output(matrix_operand *output, size_rule *leading) {
-    *output = (matrix_operand){untouched(), fixed(0)};
+    *output = no_matrix();
     *leading = (size_rule){.name = NULL};
 }
 

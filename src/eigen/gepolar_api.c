@@ -29,9 +29,7 @@ shoal_status TYPED(gepolar_front_end)(const routine_call *call, gepolar_problem 
     /* The caller's bounds need not be in order, but every valid block's sizes are. */
     problem->n = at_most(problem->n, problem->m.bound);
     problem->job = SHOAL_VECTORS, problem->is_polar = true;
-    problem->s = untouched(), problem->vt = (matrix_operand){untouched(), fixed(0)};
-    if (!has_work)
-        return settle_without_work(call, &rules, batch);
-    return sizes_vary(&rules) ? run_vbatched_gepolar(call, *problem, &rules, BACKEND_OF(gesvd, call))
-                              : RUN_ON_BACKEND(gesvd, call, problem, NULL);
+    problem->s = untouched(), problem->vt = no_matrix();
+    return has_work ? run_gepolar(call, problem, &rules, BACKEND_OF(gesvd, call))
+                    : settle_without_work(call, &rules, batch);
 }

@@ -56,7 +56,7 @@ shoal_status TYPED(gesvd_front_end)(const routine_call *call, gesvd_problem *pro
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
     limit_sides(call, &rules, problem);
-    problem->p = (matrix_operand){untouched(), fixed(0)};
+    problem->p = no_matrix();
     return batch > 0 && has_vectors && sizes_vary(&rules)
                ? run_with_varying_k(call, problem, &rules, has_work)
                : run_or_settle(call, problem, &rules, has_work);

@@ -17,10 +17,10 @@ template <class T>
 SHOAL_DEVICE SvdTask<T> svd_task_at(const gesvd_problem &problem, int64_t block, bool exists) {
     const int m = exists ? extent_at(problem.m, block) : 0, n = exists ? extent_at(problem.n, block) : 0;
     const int k = smaller(m, n);
-    return {matrix_at<const T>(problem.a, block, m, n), job_of(problem), start_at<Real<T>>(problem.s, block),
-            matrix_at<T>(problem.u, block, m, k),
-            matrix_at<T>(problem.is_polar ? problem.p : problem.vt, block,
-                         problem.is_polar && !problem.has_p ? 0 : k, n)};
+    return {stepped_at<const T>(problem.a, block, m, n), job_of(problem), start_at<Real<T>>(problem.s, block),
+            stepped_at<T>(problem.u, block, m, k),
+            stepped_at<T>(problem.is_polar ? problem.p : problem.vt, block,
+                          problem.is_polar && !problem.has_p ? 0 : k, n)};
 }
 
 // The warp moves its 32 blocks through shared memory, so that it reads and writes whole sectors. A wide block
@@ -50,7 +50,7 @@ template <class T, class Tuning> struct GesvdInThread : GroupKernel<1, Tuning::w
         tiles.first.attach(group, task.a), tiles.second.attach(group, task.second);
         tiles.values.attach(group, Matrix<R>{task.values, task.u.columns, 1, 1, 0});
         sync_warp();
-        tiles.first.start_load(0, 0);
+        tiles.first.start_load(0, 0, Steps(problem.a));
         wait_for_tiles();
         tiles.first.attach(group, task.u);
         const auto entry = [&](Tile &tile, int i, int j) -> T & {
@@ -75,7 +75,8 @@ template <class T, class Tuning> struct GesvdInThread : GroupKernel<1, Tuning::w
         if (task.job != SvdJob::polar)
             tiles.values.store(0, 0);
         if (task.job != SvdJob::values)
-            tiles.first.store(0, 0), tiles.second.store(0, 0);
+            tiles.first.store(0, 0, Steps(problem.u)),
+                tiles.second.store(0, 0, Steps(problem.is_polar ? problem.p : problem.vt));
     }
 };
 

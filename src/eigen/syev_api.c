@@ -19,7 +19,7 @@ shoal_status TYPED(syev_front_end)(const routine_call *call, syev_problem *probl
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
-    problem->b = (matrix_operand){untouched(), fixed(0)};
+    problem->b = no_matrix();
     return has_work ? RUN_OR_JUDGE(syev, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

@@ -36,7 +36,7 @@ struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps>, BearsLists {
         tiles.block.attach(group, matrix_at<T>(problem.a, group.block, n, n));
         tiles.values.attach(group, Matrix<R>{start_at<R>(problem.w, group.block), n, 1, 1, 0});
         sync_warp();
-        tiles.block.start_load_as_lower(0, is_upper);
+        tiles.block.start_load_as_lower(0, is_upper, Steps(problem.a));
         wait_for_tiles();
         bool succeeds = false;
         if constexpr (Tuning::method == tuning::Method::jacobi) {
@@ -56,7 +56,7 @@ struct SyevInRegisters : GroupKernel<Tuning::lanes, Tuning::warps>, BearsLists {
         sync_warp();
         tiles.values.store(0, 0);
         if (wants_vectors)
-            tiles.block.store(0, 0);
+            tiles.block.store(0, 0, Steps(problem.a));
     }
 };
 
@@ -79,7 +79,7 @@ template <class T> struct SyevJob : syev_problem {
     SHOAL_DEVICE void take(int rank, int size, bool is_alone, int64_t block, bool exists,
                            const CrewMemory &memory) const {
         const int order = exists ? extent_at(n, block) : 0, factor_order = is_generalised ? order : 0;
-        const EigenTask<T> task = {matrix_at<T>(a, block, order, order),
+        const EigenTask<T> task = {stepped_at<T>(a, block, order, order),
                                    matrix_at<const T>(b, block, factor_order, factor_order),
                                    start_at<Real<T>>(w, block), uplo == SHOAL_UPPER, job == SHOAL_VECTORS};
         const int result =

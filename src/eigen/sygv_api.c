@@ -23,8 +23,6 @@ shoal_status TYPED(sygv_front_end)(const routine_call *call, sygv_problem *probl
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     problem->is_generalised = true;
-    if (!has_work)
-        return settle_without_work(call, &rules, batch);
-    return sizes_vary(&rules) ? run_vbatched_sygv(call, *problem, &rules, BACKEND_OF(syev, call))
-                              : RUN_ON_BACKEND(syev, call, problem, NULL);
+    return has_work ? run_sygv(call, problem, &rules, BACKEND_OF(syev, call))
+                    : settle_without_work(call, &rules, batch);
 }

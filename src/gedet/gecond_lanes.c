@@ -36,8 +36,8 @@ static lane_set invert(lane_homes *homes, int n, scalar *inverses, void *scratch
         group.blocks[lane] = lane;
     }
     const geinv_problem inversion = {fixed(n),
-                                     {by_pointers(blocks), fixed((int)homes->column_step)},
-                                     {by_stride(inverses, (int64_t)n * n), fixed(n)},
+                                     {.starts = by_pointers(blocks), .ld = fixed((int)homes->column_step)},
+                                     {.starts = by_stride(inverses, (int64_t)n * n), .ld = fixed(n)},
                                      NULL,
                                      all_blocks(2 * (int64_t)LANES)};
     find_matrices(homes, inversion.inverse, &group);

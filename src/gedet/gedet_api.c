@@ -24,6 +24,6 @@ shoal_status TYPED(gedet_front_end)(const routine_call *call, gedet_problem *pro
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     keep_empty_blocks(&rules);
     if (n == 0)
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
     return RUN_OR_JUDGE(gedet, call, problem, &rules, has_work);
 }

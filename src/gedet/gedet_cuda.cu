@@ -64,6 +64,8 @@ shoal_status gedet(const routine_call *call, const GedetRound &problem) {
 shoal_status geinvdet(const routine_call *call, const GedetRound &problem) {
     if (tuning::inverts_in_threads<T> && problem.n.bound <= tuning::GeneralThreadClass::size)
         return in_threads<tuning::inverts_in_threads<T>>(call, problem);
+    if (has_steps(problem.a, problem.inverse) && problem.n.bound > tuning::largest_geinvdet_with_steps)
+        return decline_steps();
     const shoal_status status = problem.det ? gedet(call, problem) : SHOAL_SUCCESS;
     return status ? status : invert(call, problem, problem.batch);
 }

@@ -71,7 +71,7 @@ static void find_condition(const void *context, int64_t block, const host_tools 
     }
     const matrix_view copy = packed_matrix(tools->scratch, a.rows, a.rows);
     const double norm = copy_to_invert(alone, a, copy);
-    const matrix_operand in_place = {by_stride(copy.data, 0), fixed(a.rows)};
+    const matrix_operand in_place = {.starts = by_stride(copy.data, 0), .ld = fixed(a.rows)};
     int info = 0;
     TYPED(invert_block_host)
     (&(const geinv_problem){fixed(a.rows), in_place, in_place, &info, all_blocks(1)}, 0,

@@ -38,7 +38,7 @@ struct GedetInThread : GroupKernel<1, Tuning::warps>,
             matrix_at<T>(Inverts ? round.inverse : round.a, group.block, n, n);
         tile.attach(group, matrix_at<T>(round.a, group.block, n, n));
         sync_warp();
-        tile.start_load(0, 0);
+        tile.start_load(0, 0, Steps(round.a));
         wait_for_tiles();
         const TinyElimination<T, N, Inverts> block(
             [&](int i, int j) { return i == j && i >= n ? T(1) : tile(group.slot, i, j); });
@@ -47,7 +47,7 @@ struct GedetInThread : GroupKernel<1, Tuning::warps>,
             inverse.rows = block.product.is_doubted ? 0 : n;
             tile.attach(group, inverse);
             sync_warp();
-            tile.store(0, 0);
+            tile.store(0, 0, Steps(round.inverse));
             if (group.may_store && round.info)
                 round.info[group.block] = 0;
         }

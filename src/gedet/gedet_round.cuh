@@ -16,7 +16,7 @@ struct GedetRound : gedet_problem {
 
     template <class T> SHOAL_DEVICE Matrix<T> square_at(const matrix_operand &operand, int64_t block) const {
         const int order = extent_at(n, block);
-        return matrix_at<T>(operand, block, order, order);
+        return stepped_at<T>(operand, block, order, order);
     }
 };
 

@@ -33,6 +33,9 @@ using GedetLaneClasses =
 // Otherwise geinvdet is gedet followed by geinv at every size.
 template <class T> constexpr bool inverts_in_threads = !is_complex<T>;
 
+// In every precision, geinv takes steps up to this order.
+constexpr int largest_geinvdet_with_steps = 20;
+
 // A pass over a copy of this order takes one thread, and over a larger one a CTA.
 constexpr int largest_pass_in_thread = 5;
 

@@ -26,6 +26,6 @@ shoal_status TYPED(geinvdet_front_end)(const routine_call *call, geinvdet_proble
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     keep_empty_blocks(&rules);
     if (n == 0)
-        problem->a = problem->inverse = (matrix_operand){untouched(), fixed(0)};
+        problem->a = problem->inverse = no_matrix();
     return RUN_OR_JUDGE(geinvdet, call, problem, &rules, batch > 0);
 }

@@ -2,6 +2,18 @@
 #include "gemm/generated/gemm_arguments.h"
 #include "host/scalar.h"
 
+/* A row-major C is the column-major C^T = op(B^T) op(A^T). */
+static void read_by_columns(gemm_problem *problem) {
+    if (is_by_rows(&problem->c)) {
+        const gemm_problem given = *problem;
+        problem->a = given.b, problem->transa = given.transb, problem->m = given.n;
+        problem->b = given.a, problem->transb = given.transa, problem->n = given.m;
+        transpose_steps(&problem->a), transpose_steps(&problem->b), transpose_steps(&problem->c);
+    }
+    transpose_into_op(&problem->a, &problem->transa, IS_COMPLEX);
+    transpose_into_op(&problem->b, &problem->transb, IS_COMPLEX);
+}
+
 shoal_status TYPED(gemm_front_end)(const routine_call *call, gemm_problem *problem) {
     const extent m = problem->m, n = problem->n, k = problem->k;
     const bool plain_a = problem->transa == SHOAL_NO_TRANS, plain_b = problem->transb == SHOAL_NO_TRANS;
@@ -32,7 +44,8 @@ shoal_status TYPED(gemm_front_end)(const routine_call *call, gemm_problem *probl
     if (!has_product) {
         problem->k = fixed(0);
         problem->alpha = pack_scalar(0);
-        problem->a = problem->b = (matrix_operand){untouched(), fixed(0)};
+        problem->a = problem->b = no_matrix();
     }
+    read_by_columns(problem);
     return RUN_OR_JUDGE(gemm, call, problem, &rules, has_work);
 }

@@ -32,6 +32,7 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
         if (group.warp_is_idle)
             return;
         Product<T> product(problem, group.block);
+        product.take_steps(problem);
         // As in Tiling::narrow. Only the rows of A can lie outside the block, if C has no columns.
         product.a.rows = product.c.columns > 0 ? product.a.rows : 0;
         product.c.rows = group.may_store ? product.c.rows : 0;
@@ -40,7 +41,7 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
             const bool is_plain = problem.transb == SHOAL_NO_TRANS;
             tile.attach(group, is_plain ? product.b : product.b.transposed());
             sync_warp();
-            is_plain ? tile.start_load(0, 0) : tile.start_load_transposed();
+            is_plain ? tile.start_load(0, 0, Steps(problem.b)) : tile.start_load_transposed(Steps(problem.b));
         }
         // a conj(b) is conj(conj(a) b), which keeps conjugation out of the inner loop.
         T rows[R][N];
@@ -54,7 +55,7 @@ template <class T, class Tuning> struct GemmByRows : TakesLists, GroupKernel<Tun
             }
         };
         const Corner<const T> a(product.a, group.lane, 0), b(product.b, 0, 0);
-        if (may_stage_a && problem.transa != SHOAL_NO_TRANS) {
+        if (may_stage_a && problem.transa != SHOAL_NO_TRANS && problem.a.row_step == 0) {
             LeftTile &left = reinterpret_cast<LeftTile *>(shared_memory<char>() + tiles_bytes)[warp_index()];
             left.attach(group, product.a.transposed());
             sync_warp();

@@ -70,6 +70,20 @@ std::optional<DealtProducts> dealt_if_faster(const routine_call *call, const gem
     return std::nullopt;
 }
 
+template <class T, class Larger>
+shoal_status gemm_by_rows_or(const routine_call *call, const gemm_problem &problem, Larger larger) {
+    return with_size_class(
+        tuning::GemmRowClasses<T>{}, std::max({problem.m.bound, problem.n.bound, problem.k.bound}),
+        [&](auto tuning) {
+            using Kernel = GemmByRows<T, decltype(tuning)>;
+            static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
+            return suits_steps(tuning.lanes, problem.a, problem.b, problem.c)
+                       ? launch<Kernel>(call, problem, problem.batch, 1, Kernel::shared_bytes_for(problem))
+                       : decline_steps();
+        },
+        larger);
+}
+
 template <class T> shoal_status gemm_block_by_block(const routine_call *call, const gemm_problem &problem) {
     if constexpr (has_mma_kernels && !is_complex<T>) {
         if (const auto dealt = dealt_if_faster<T>(call, problem))
@@ -103,16 +117,9 @@ template <class T> shoal_status gemm_block_by_block(const routine_call *call, co
                                                                     tuning::GemmListedMmaShapes<T>{})
                        : launch_cheapest_tiling<GemmByMma, T>(call, problem, tuning::GemmMmaShapes<T>{});
     }
-    return with_size_class(
-        tuning::GemmRowClasses<T>{}, size,
-        [&](auto tuning) {
-            using Kernel = GemmByRows<T, decltype(tuning)>;
-            static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
-            return launch<Kernel>(call, problem, problem.batch, 1, Kernel::shared_bytes_for(problem));
-        },
-        [&] {
-            return launch_cheapest_tiling<PlainGemmByTiles, T>(call, problem, tuning::GemmTileShapes<T>{});
-        });
+    return gemm_by_rows_or<T>(call, problem, [&] {
+        return launch_cheapest_tiling<PlainGemmByTiles, T>(call, problem, tuning::GemmTileShapes<T>{});
+    });
 }
 
 template <class T, bool UsesMma>
@@ -143,6 +150,8 @@ static bool is_one_wide_product(const gemm_problem &problem) {
 
 template <class T> shoal_status gemm(const routine_call *call, const gemm_problem &problem) {
     const int m = problem.m.bound, n = problem.n.bound, k = problem.k.bound;
+    if (has_steps(problem.a, problem.b, problem.c))
+        return gemm_by_rows_or<T>(call, problem, decline_steps);
     using ByOwnTiles = GemmByOwnTiles<T, tuning::OwnTileTuning>;
     if (problem.batch.list && problem.m.varies &&
         ByOwnTiles::Tiles::per_block(problem) > tuning::most_tiles_by_bounds) {

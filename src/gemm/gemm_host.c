@@ -80,7 +80,7 @@ shoal_status TYPED(gemm_host)(const routine_call *call, const gemm_problem *prob
             *entry(turned, i, l) = value_at(a, i, l);
     gemm_problem plain = *problem;
     plain.transa = SHOAL_NO_TRANS;
-    plain.a = (matrix_operand){by_stride(turned.data, 0), fixed(m)};
+    plain.a = (matrix_operand){.starts = by_stride(turned.data, 0), .ld = fixed(m)};
     const shoal_status status = multiply_batch(call, &plain, rules);
     free(turned.data);
     return status;

@@ -29,8 +29,9 @@ shoal_status TYPED(gemv_front_end)(const routine_call *call, gemv_problem *probl
 
     if (!has_product) {
         problem->terms = fixed(0);
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
         problem->x.starts = untouched();
     }
+    transpose_into_op(&problem->a, &problem->trans, IS_COMPLEX);
     return RUN_OR_JUDGE(gemv, call, problem, &rules, has_work);
 }

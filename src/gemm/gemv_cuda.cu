@@ -14,7 +14,7 @@ template <class T> shoal_status gemv(const routine_call *call, const gemv_proble
         // The last row of each table serves every size.
         return with_size_class(table, problem.terms.bound, run, [] { return SHOAL_ERROR_NOT_SUPPORTED; });
     };
-    if (problem.trans != SHOAL_NO_TRANS)
+    if (problem.trans != SHOAL_NO_TRANS && !has_steps(problem.a))
         return with_table(tuning::TransposedGemvClasses<T>{}, std::true_type{});
     const int outputs = problem.outputs.bound, terms = problem.terms.bound;
     const double threads_each =
@@ -30,6 +30,13 @@ template <class T> shoal_status gemv(const routine_call *call, const gemv_proble
 
 shoal_status TYPED(gemv_cuda)(const routine_call *call, const gemv_problem *problem,
                               const size_rules *rules) {
+    gemv_problem own = *problem;
+    // With steps, the plain kernel reads a transpose too.
+    if (own.a.row_step != 0 && own.trans != SHOAL_NO_TRANS) {
+        if (own.a.ld.bound == 0)
+            return NO_KERNEL_FOR_STEPS;
+        std::swap(own.a.row_step, own.a.ld.bound);
+    }
     return shoal::run_whole_or_in_bins<shoal::gemv<scalar>, &gemv_problem::outputs, &gemv_problem::terms>(
-        call, *problem, rules);
+        call, own, rules);
 }

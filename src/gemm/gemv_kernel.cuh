@@ -30,8 +30,10 @@ struct Gemv : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
         const int first = static_cast<int>(part), own = group.lane % Outputs * spacing;
         const int outputs = extent_at(problem.outputs, group.block),
                   terms = extent_at(problem.terms, group.block);
-        const auto a = matrix_at<const T>(problem.a, group.block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS,
-                                          outputs, terms);
+        auto a = matrix_at<const T>(problem.a, group.block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS,
+                                    outputs, terms);
+        if constexpr (!Transposed)
+            a = with_row_step(a, problem.a, SHOAL_NO_TRANS);
         const auto x = vector_at<const T>(problem.x, group.block, terms);
         const auto y = vector_at<T>(problem.y, group.block, outputs);
         const bool has_rows = group.may_store && first < outputs,

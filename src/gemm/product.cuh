@@ -33,6 +33,12 @@ template <class T> struct Product {
         alpha = k > 0 ? alpha : T(0);
     }
 
+    // For a kernel that takes the matrices of a _stepped call as they are.
+    SHOAL_DEVICE void take_steps(const gemm_problem &problem) {
+        a = with_row_step(a, problem.a, problem.transa), b = with_row_step(b, problem.b, problem.transb);
+        c = with_row_step(c, problem.c, SHOAL_NO_TRANS);
+    }
+
     // The same product as C^T = op(B)^T op(A)^T.
     SHOAL_DEVICE void transpose() {
         const Product plain = *this;

@@ -2,6 +2,20 @@
 #include "gemm/generated/syrk_arguments.h"
 #include "host/scalar.h"
 
+static void take_other_op(syrk_problem *problem) {
+    transpose_steps(&problem->a);
+    problem->trans = problem->trans == SHOAL_NO_TRANS ? SHOAL_CONJ_TRANS : SHOAL_NO_TRANS;
+}
+
+/* A row-major C is the column-major conjugate, which is the product that A^T gives with the other op. */
+static void read_by_columns(syrk_problem *problem) {
+    if (is_by_rows(&problem->c))
+        take_other_op(problem);
+    transpose_into_uplo(&problem->c, &problem->uplo);
+    if (!IS_COMPLEX && is_by_rows(&problem->a))
+        take_other_op(problem);
+}
+
 shoal_status TYPED(syrk_front_end)(const routine_call *call, syrk_problem *problem) {
     const extent n = problem->n, k = problem->k;
     const bool is_plain = problem->trans == SHOAL_NO_TRANS, is_full = problem->uplo == SHOAL_FULL;
@@ -30,7 +44,8 @@ shoal_status TYPED(syrk_front_end)(const routine_call *call, syrk_problem *probl
     if (!has_product) {
         problem->k = fixed(0);
         problem->alpha = pack_scalar(0);
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
     }
+    read_by_columns(problem);
     return RUN_OR_JUDGE(syrk, call, problem, &rules, has_work);
 }

@@ -31,8 +31,8 @@ shoal_status TYPED(gelsy_front_end)(const routine_call *call, gelsy_problem *pro
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], MOST_PIVOTED_COLUMNS);
     if (!factors)
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
     if (!solves)
-        problem->b = (matrix_operand){untouched(), fixed(0)};
+        problem->b = no_matrix();
     return RUN_OR_JUDGE(gelsy, call, problem, &rules, batch > 0);
 }

@@ -22,6 +22,6 @@ shoal_status TYPED(geqp3_front_end)(const routine_call *call, geqp3_problem *pro
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], MOST_PIVOTED_COLUMNS);
     if (!factors)
-        problem->a = (matrix_operand){untouched(), fixed(0)}, problem->tau = untouched();
+        problem->a = no_matrix(), problem->tau = untouched();
     return RUN_OR_JUDGE(geqp3, call, problem, &rules, has_work);
 }

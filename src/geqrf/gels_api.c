@@ -30,6 +30,6 @@ shoal_status TYPED(gels_front_end)(const routine_call *call, gels_problem *probl
         *problem = (gels_problem){
             .trans = problem->trans, .b.starts = untouched(), .info = problem->info, .batch = problem->batch};
     if (!factors)
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
     return RUN_OR_JUDGE(gels, call, problem, &rules, has_work || clears_info);
 }

@@ -16,11 +16,13 @@ template <class T> shoal_status geqrf_of_flat(const routine_call *call, const Qr
 
 template <class T> shoal_status geqrf(const routine_call *call, const QrProblem &problem) {
     if (!problem.m.varies && !problem.n.varies && tuning::is_flat_qr(problem.m.bound, problem.n.bound))
-        return geqrf_of_flat<T>(call, problem);
+        return has_steps(problem.a) ? decline_steps() : geqrf_of_flat<T>(call, problem);
     const auto in_grid = [&](auto tuning) {
         return launch_over_batch<GeqrfInRegisters<T, decltype(tuning)>>(call, problem);
     };
     const auto by_cta = [&] {
+        if (has_steps(problem.a))
+            return decline_steps();
         return in_tiles_or<GeqrfOnChip<T>>(call, problem,
                                            [&] { return BlockedQr<T>::factor(call, problem); });
     };

@@ -5,6 +5,8 @@ namespace shoal {
 
 template <class T> shoal_status orgqr(const routine_call *call, const QrProblem &problem) {
     return qr_in_registers_or<OrgqrInRegisters, T>(call, problem, [&] {
+        if (has_steps(problem.a))
+            return decline_steps();
         return reflect_on_chip_or<T, true>(call, problem,
                                            [&] { return BlockedQr<T>::form_q(call, problem); });
     });

@@ -62,7 +62,8 @@ template <class T, class Tuning, bool IsGels> struct QrInRegisters : QrGridKerne
             tiles().tau.attach(
                 group, Matrix<T>{start_at<T>(problem.tau, group.block), smaller(a.rows, a.columns), 1, 1, 0});
         sync_warp();
-        tiles().block.start_load(margin, margin);
+        const Steps layout = IsGels ? Steps() : Steps(problem.a);
+        tiles().block.start_load(margin, margin, layout);
         if constexpr (IsGels)
             start_fetching(group, LeastSquares<T>(problem, group.block), 0);
         wait_for_tiles();
@@ -105,7 +106,7 @@ template <class T, class Tuning, bool IsGels> struct QrInRegisters : QrGridKerne
         } else {
             tiles().tau.store(margin, 0);
         }
-        tiles().block.store(margin, margin);
+        tiles().block.store(margin, margin, layout);
     }
 
 private:
@@ -242,7 +243,7 @@ template <class T, class Tuning> struct OrgqrInRegisters : QrGridKernel<T, Tunin
                                                  extent_at(problem.n, group.block)));
         tiles().tau.attach(group, Matrix<T>{start_at<T>(problem.tau, group.block), reflectors, 1, 1, 0});
         sync_warp();
-        tiles().block.start_load_below_diagonal(margin);
+        tiles().block.start_load_below_diagonal(margin, Steps(problem.a));
         tiles().tau.start_load(margin, 0);
         wait_for_tiles();
 
@@ -264,7 +265,7 @@ template <class T, class Tuning> struct OrgqrInRegisters : QrGridKernel<T, Tunin
                 tiles().block(group.slot, grid.row(r), grid.column(c)) = grid.entries[c][r];
             });
         sync_warp();
-        tiles().block.store(margin, margin);
+        tiles().block.store(margin, margin, Steps(problem.a));
     }
 };
 

@@ -13,7 +13,11 @@ namespace shoal {
 template <template <class, class> class Kernel, class T, class Squares = tuning::QrClasses<T>, class Larger>
 shoal_status qr_in_registers_or(const routine_call *call, const QrProblem &problem, Larger larger) {
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
-    const auto run_fixed = [&](auto tuning) { return run(Kernel<T, decltype(tuning)>{}); };
+    const auto run_fixed = [&](auto tuning) {
+        return suits_steps(tuning.row_lanes * tuning.column_lanes, problem.a)
+                   ? run(Kernel<T, decltype(tuning)>{})
+                   : decline_steps();
+    };
     const int m = problem.m.bound, n = problem.n.bound, size = std::max(m, n);
     const auto in_square = [&] { return with_size_class(Squares{}, size, run_fixed, larger); };
     if (problem.batch.list)

@@ -23,6 +23,6 @@ shoal_status TYPED(geinv_front_end)(const routine_call *call, geinv_problem *pro
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     const bool clears_info = only_clears_info(&rules, batch, has_work);
     if (clears_info)
-        problem->a = problem->inverse = (matrix_operand){untouched(), fixed(0)};
+        problem->a = problem->inverse = no_matrix();
     return RUN_OR_JUDGE(geinv, call, problem, &rules, has_work || clears_info);
 }

@@ -19,7 +19,8 @@ template <class T> struct SpoilSchurComplements : TakesLists, GroupKernel<1, 8> 
         for (int lane = 0; lane < warp_size && failed >> lane != 0; lane++) {
             const int64_t block = shuffle(own.block, lane);
             const LuPart<T> part(problem, block);
-            const Matrix<T> schur = part.a.from(part.pivot_rows, part.pivot_rows);
+            const Matrix<T> schur =
+                with_row_step(part.a, problem.a, SHOAL_NO_TRANS).from(part.pivot_rows, part.pivot_rows);
             for (int column = 0; (failed >> lane & 1) != 0 && column < schur.columns; column++)
                 for (int row = lane_index(); row < schur.rows; row += warp_size)
                     schur(row, column) = T(not_a_number<T>());

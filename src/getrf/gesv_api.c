@@ -33,6 +33,6 @@ shoal_status TYPED(gesv_front_end)(const routine_call *call, gesv_problem *probl
     if (clears_info)
         *problem = (gesv_problem){.a.starts = untouched(), .info = problem->info, .batch = problem->batch};
     if (!solves)
-        problem->b = (matrix_operand){untouched(), fixed(0)};
+        problem->b = no_matrix();
     return RUN_OR_JUDGE(gesv, call, problem, &rules, has_work || clears_info);
 }

@@ -49,6 +49,8 @@ template <class T> shoal_status gesv(const routine_call *call, const LuProblem &
     const int n = problem.n.bound, own_pivots = problem.keeps_factors ? 0 : n;
     if (!leaves_right_sides<T>(call, problem))
         return gesv_at_once<T>(call, problem);
+    if (has_steps(problem.a, problem.b))
+        return decline_steps();
     return in_rounds(call, problem.batch.count, sizeof(int) * static_cast<size_t>(own_pivots + 1),
                      [&](void *scratch, int64_t first, int64_t count) {
                          ScratchOperands room(scratch, count);

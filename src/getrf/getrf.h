@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const char *routine;
     bad_block *slot;
+    int64_t first_block; /* the call's */
 } pivot_report;
 
 /* The bounds of n and nrhs are positive. pivots.base may be NULL. */

@@ -121,7 +121,8 @@ static void solve_block(const void *context, int64_t block, const host_tools *to
     const int n = extent_at(problem->n, block);
     const matrix_view b = matrix_at(problem->b, block, SHOAL_NO_TRANS, n, extent_at(problem->nrhs, block));
     const int *pivots = pivots_at(problem->pivots, block);
-    const bad_block bad = first_bad_pivot(problem->report.routine, block, pivots, pivots ? n : 0);
+    const bad_block bad =
+        first_bad_pivot(problem->report.routine, problem->report.first_block + block, pivots, pivots ? n : 0);
     if (!bad.is_set) {
         TYPED(solve_lu_host)
         (tools, matrix_at(problem->a, block, problem->trans, n, n), problem->trans != SHOAL_NO_TRANS, pivots,
@@ -140,7 +141,7 @@ shoal_status TYPED(getrs_host)(const routine_call *call, const getrs_problem *pr
     const int64_t batch = problem->batch.count;
     const size_t n = largest_valid(problem->n, batch), nrhs = largest_valid(problem->nrhs, batch);
     getrs_problem reporting = *problem;
-    reporting.report = (pivot_report){call->routine, &call->queue->unreported};
+    reporting.report = (pivot_report){call->routine, &call->queue->unreported, call->first_block};
     return shoal_host_run_routine(
         call, rules,
         &(const host_routine){

@@ -38,20 +38,19 @@ using GetrfClasses = ByPrecision<
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
         LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
-        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{28}>,
-        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{24}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{28}>,
-        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{20}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>,
-        LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{32}>, LoopRow<UpTo{36}, Lanes{12}, ResidentWarps{12}>,
-        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{24}>,
+        LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{28}>, LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{20}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>, LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{32}>,
+        LoopRow<UpTo{36}, Lanes{12}, ResidentWarps{12}>, LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>,
+        LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
     // d
-    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
-                LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
-                LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{10}, Lanes{10}>,
-                LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LuRow<UpTo{16}, Lanes{16}>,
-                LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>,
-                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
-                LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LuRow<UpTo{28}, Lanes{28}>,
-                LuRow<UpTo{32}, Lanes{32}, ResidentWarps{20}>>,
+    SizeClasses<
+        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{5}, Lanes{1}, Staged{true}>,
+        LuRow<UpTo{6}, Lanes{2}, Staged{true}>, LuRow<UpTo{8}, Lanes{8}>, LuRow<UpTo{10}, Lanes{10}>,
+        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LuRow<UpTo{16}, Lanes{16}>,
+        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{16}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
     // c
     SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
                 LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{20}>,
@@ -72,11 +71,11 @@ using GesvClasses = ByPrecision<
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
         LuRow<UpTo{4}, Lanes{1}, Staged{true}>, LuRow<UpTo{6}, Lanes{1}, Staged{true}>,
-        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{24}>,
-        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>,
-        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>,
-        LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>,
-        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+        LuRow<UpTo{8}, Lanes{2}, Staged{true}>, LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>,
+        LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>, LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{16}>, LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>,
+        LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>, LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>,
+        LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
     // d
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}, Warps{4}>,
@@ -93,9 +92,8 @@ using GesvClasses = ByPrecision<
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
         LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
-        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
-        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>,
-        LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
+        LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
+        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{32}, Lanes{32}, ResidentWarps{16}>>,
     // z
     SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
                 LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>, LuRow<UpTo{16}, Lanes{16}>,
@@ -110,41 +108,51 @@ using GeinvClasses = ByPrecision<
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{3}, Lanes{1}, Staged{true}>,
         LuRow<UpTo{4}, Lanes{2}, Staged{true}>, LuRow<UpTo{6}, Lanes{2}, Staged{true}>,
-        LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{24}>,
-        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>,
-        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{20}>,
-        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{12}>, LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{16}>,
-        LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>,
-        LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>, LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
+        LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{16}>,
+        LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{24}>, LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{16}>,
+        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{20}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{12}>,
+        LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{16}>, LoopRow<UpTo{32}, Lanes{16}, ResidentWarps{16}>,
+        LoopRow<UpTo{36}, Lanes{9}, ResidentWarps{8}>, LoopRow<UpTo{48}, Lanes{16}, ResidentWarps{8}>,
+        LoopRow<UpTo{64}, Lanes{32}, ResidentWarps{12}>>,
     // d
-    SizeClasses<
-        LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}>,
-        LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}>,
-        LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{28}>,
-        LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
-        LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
-        LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
-        LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
-        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
-        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{28}, Lanes{10}, ResidentWarps{8}>>,
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}, ResidentWarps{32}>,
+                LuRow<UpTo{3}, Lanes{1}, Staged{true}, ResidentWarps{24}>,
+                LuRow<UpTo{4}, Lanes{2}, Staged{true}, ResidentWarps{28}>,
+                LuRow<UpTo{5}, Lanes{1}, Staged{true}, ResidentWarps{16}>,
+                LuRow<UpTo{6}, Lanes{2}, Staged{true}, ResidentWarps{20}>,
+                LuRow<UpTo{8}, Lanes{8}, ResidentWarps{36}>, LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>,
+                LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>, LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{8}>,
+                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
+                LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>,
+                LoopRow<UpTo{28}, Lanes{10}, ResidentWarps{8}>>,
     // c
     SizeClasses<
         LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{6}, Lanes{6}>,
         LuRow<UpTo{8}, Lanes{8}>, LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{16}>,
         LoopRow<UpTo{12}, Lanes{4}, ResidentWarps{12}>, LoopRow<UpTo{16}, Lanes{8}, ResidentWarps{16}>,
-        LoopRow<UpTo{18}, Lanes{6}, ResidentWarps{12}>, LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>,
-        LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>, LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{12}>>,
+        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{12}>, LoopRow<UpTo{24}, Lanes{8}, ResidentWarps{8}>,
+        LoopRow<UpTo{28}, Lanes{14}, ResidentWarps{12}>>,
     // z
-    SizeClasses<
-        LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
-        LoopRow<UpTo{10}, Lanes{5}, ResidentWarps{12}>, LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>,
-        LoopRow<UpTo{16}, Lanes{16}, ResidentWarps{16}>, LoopRow<UpTo{18}, Lanes{9}, ResidentWarps{8}>,
-        LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{8}>>>;
+    SizeClasses<LuRow<UpTo{2}, Lanes{1}, Staged{true}>, LuRow<UpTo{4}, Lanes{4}>, LuRow<UpTo{8}, Lanes{8}>,
+                LoopRow<UpTo{12}, Lanes{6}, ResidentWarps{12}>,
+                LoopRow<UpTo{16}, Lanes{16}, ResidentWarps{16}>,
+                LoopRow<UpTo{20}, Lanes{10}, ResidentWarps{8}>>>;
 
 template <class T, LuJob Job>
 using LuClasses =
     std::conditional_t<Job == LuJob::factor, GetrfClasses<T>,
                        std::conditional_t<Job == LuJob::solve, GesvClasses<T>, GeinvClasses<T>>>;
+
+// With steps, a class that stores straight from registers would scatter its entries. Only tiny factors bear
+// that.
+template <LuJob Job> struct SuitsSteps {
+    template <class Row>
+    static constexpr bool holds_for = Row::staged || Row::in_loops ||
+                                      Row::size <= (Job == LuJob::invert ? 4 : 8);
+};
+
+template <class T, LuJob Job>
+using SteppedLuClasses = decltype(rows_where<SuitsSteps<Job>>(LuClasses<T, Job>{}));
 
 // These replace the staged classes where the blocks are few.
 template <class T>

@@ -89,7 +89,7 @@ template shoal_status getrs<scalar>(const routine_call *, const getrs_problem &)
 shoal_status TYPED(getrs_cuda)(const routine_call *call, const getrs_problem *problem,
                                const size_rules *rules) {
     getrs_problem reporting = *problem;
-    reporting.report.routine = call->routine;
+    reporting.report = {call->routine, nullptr, call->first_block};
     if (problem->pivots.base)
         if (const shoal_status status = shoal_gpu_bad_block_slot(call, &reporting.report.slot))
             return status;

@@ -9,13 +9,14 @@
 namespace shoal {
 
 template <class T, int N, int Lanes> struct GroupTile {
-    static constexpr int R = divide_rounding_up(N, Lanes), ld = R * Lanes, groups = warp_size / Lanes;
+    static constexpr int R = divide_rounding_up(N, Lanes), ld = R * Lanes | 1, groups = warp_size / Lanes;
 
     // Of a warp. The pitches spread its groups over the banks.
     struct alignas(16) Memory {
         T entries[groups][groups > 1 ? padded_pitch(ld *N, Lanes, sizeof(T)) : ld *N];
-        T sides[groups][ld];
-        int origins[groups][ld];
+        T sides[groups][R * Lanes];
+        int origins[groups][R * Lanes];
+        unsigned char places[groups][R * Lanes];
     };
 
     Memory &memory;
@@ -25,11 +26,16 @@ template <class T, int N, int Lanes> struct GroupTile {
     SHOAL_DEVICE T &at(int row, int column) const { return memory.entries[group.slot][column * ld + row]; }
     SHOAL_DEVICE int *origins() const { return memory.origins[group.slot]; }
 
+    // Of an inverse: the position of each row.
+    SHOAL_DEVICE unsigned char *places() const { return memory.places[group.slot]; }
+
     // A right-hand side, or the reciprocals of an inverse's pivots.
     SHOAL_DEVICE T *side() const { return memory.sides[group.slot]; }
 
     // Column j of an inverse belongs where the j-th pivot row came from.
     template <bool IsInverse> SHOAL_DEVICE void store(const Matrix<T> &target, bool is_wanted) const {
+        if (target.row_step != 1)
+            return store_with_steps<IsInverse>(target, is_wanted);
         const Sources from = sources(target.rows);
         T *const first = settled(target.address(group.lane, 0));
         const int rows = group.may_store && is_wanted ? target.rows : 0;
@@ -96,6 +102,19 @@ private:
         for (int r = 0; r < R; r++)
             from.rows[r] = &at(origins()[smaller(own_row(r), rows - 1)], 0);
         return from;
+    }
+
+    // Each lane goes down whole columns, so that neighbours are close in a row-major block.
+    template <bool IsInverse>
+    SHOAL_DEVICE void store_with_steps(const Matrix<T> &target, bool is_wanted) const {
+        SHOAL_NO_UNROLL
+        for (int j = group.lane; group.may_store && is_wanted && j < target.columns; j += Lanes) {
+            const int column = IsInverse ? places()[j] : j;
+            T *place = target.address(0, j);
+            SHOAL_UNROLL_TWICE
+            for (int i = 0; i < target.rows; i++, place += target.row_step)
+                *place = at(origins()[i], column);
+        }
     }
 
     // With U, the unknowns are yet to be divided by their pivots.

@@ -26,7 +26,7 @@ struct InterchangeProblem {
 // One thread calls this for a block that has one.
 static SHOAL_COLD void report_bad_pivot(pivot_report report, int64_t block, const int *pivots, int n) {
     if (report.slot)
-        report_bad_block(report.slot, first_bad_pivot(report.routine, block, pivots, n));
+        report_bad_block(report.slot, first_bad_pivot(report.routine, report.first_block + block, pivots, n));
 }
 
 // A whole CTA calls this for such a block.

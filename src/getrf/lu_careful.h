@@ -121,12 +121,12 @@ PORTABLE bool factor_and_judge(block_team team, matrix_view a, const balanced_lu
 
 /* Leaves the balanced residual of x in y. Returns the largest relative change of an entry that it amounts to.
  */
-PORTABLE double find_residual(block_team team, matrix_view a, const balanced_lu *lu, const scalar *b,
-                              int shift) {
+PORTABLE double find_residual(block_team team, matrix_view a, const balanced_lu *lu, matrix_view b,
+                              int column, int shift) {
     double worst = 0;
     FOR_OWN (team, i, 0, a.rows) {
         const int row = lu->balance.row_of[i];
-        scalar rest = times_two_to(b[row], -lu->balance.rows[row] - shift);
+        scalar rest = times_two_to(*entry(b, row, column), -lu->balance.rows[row] - shift);
         real terms = magnitude(rest);
         FOR_ALL (j, 0, a.rows) {
             const scalar term = balanced_entry(a, &lu->balance, row, lu->column_at[j]) * lu->x[j];
@@ -139,19 +139,19 @@ PORTABLE double find_residual(block_team team, matrix_view a, const balanced_lu 
 }
 
 PORTABLE void solve_and_refine(block_team team, matrix_view a, const balanced_lu *lu, int most_solves,
-                               scalar *b) {
+                               matrix_view b, int column) {
     const int n = a.rows;
     int shift = NO_EXPONENT;
     team_sync(team);
     FOR_OWN (team, i, 0, n) {
-        shift = larger(shift, exponent_of(b[i]) - lu->balance.rows[i]);
+        shift = larger(shift, exponent_of(*entry(b, i, column)) - lu->balance.rows[i]);
         lu->x[i] = scalar_of(0, 0);
     }
     shift = team_max(team, shift);
     double last_error = INFINITY;
     FOR_ALL (solves, 0, most_solves) {
         team_sync(team);
-        const double error = find_residual(team, a, lu, b, shift);
+        const double error = find_residual(team, a, lu, b, column, shift);
         if (solves > 0 && (error <= REAL_EPSILON || (solves > 1 && error > last_error / 2)))
             break;
         last_error = error;
@@ -162,7 +162,8 @@ PORTABLE void solve_and_refine(block_team team, matrix_view a, const balanced_lu
     }
     team_sync(team);
     FOR_OWN (team, i, 0, n)
-        b[lu->column_at[i]] = times_two_to(lu->x[i], shift - lu->balance.columns[lu->column_at[i]]);
+        *entry(b, lu->column_at[i], column) =
+            times_two_to(lu->x[i], shift - lu->balance.columns[lu->column_at[i]]);
 }
 
 /* A thread solves x L U = e for a row of the inverse, which keeps I - X A small as LAPACK does. */
@@ -197,8 +198,7 @@ PORTABLE void solve_lu_with_care(block_team team, const doubted_system *system, 
     if (system->inverts)
         write_inverse(team, &lu, system->result);
     FOR_ALL (column, 0, system->inverts ? 0 : system->result.columns)
-        solve_and_refine(team, system->a, &lu, is_regular ? MOST_SOLVES : 1,
-                         entry(system->result, 0, column));
+        solve_and_refine(team, system->a, &lu, is_regular ? MOST_SOLVES : 1, system->result, column);
 }
 
 #ifdef __cplusplus

@@ -35,7 +35,7 @@ struct LuInLoops : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resident_wa
         const int margin = N - larger(a.rows, a.columns),
                   steps = doubts ? a.rows : smaller(problem.pivot_rows.bound, a.columns);
         if (solves(problem))
-            tile.start_fetching(result_at<T>(problem, group.block, a.rows, false), 0);
+            tile.start_fetching(result_of(problem, group.block), 0);
         Rows rows;
         load(tile, a, margin, rows);
         rows.measure_rows();
@@ -69,7 +69,12 @@ private:
     }
 
     static SHOAL_DEVICE Matrix<T> block_of(const Problem &problem, int64_t block) {
-        return matrix_at<T>(problem.a, block, doubts ? problem.n.bound : problem.m.bound, problem.n.bound);
+        return stepped_at<T>(problem.a, block, doubts ? problem.n.bound : problem.m.bound, problem.n.bound);
+    }
+
+    static SHOAL_DEVICE Matrix<T> result_of(const Problem &problem, int64_t block) {
+        return stepped_at<T>(problem.b, block, problem.n.bound,
+                             inverts ? problem.n.bound : problem.nrhs.bound);
     }
 
     static SHOAL_DEVICE bool solves(const Problem &problem) {
@@ -102,13 +107,13 @@ private:
     static SHOAL_DEVICE void finish(const Problem &problem, const Tile &tile, bool is_solved) {
         const int64_t block = tile.group.block;
         if constexpr (inverts) {
-            tile.template store<true>(result_at<T>(problem, block, problem.n.bound, true), !is_solved);
+            tile.template store<true>(result_of(problem, block), !is_solved);
             return;
         }
         if (problem.keeps_factors)
             tile.template store<false>(block_of(problem, block), true);
         if (solves(problem))
-            tile.solve(result_at<T>(problem, block, problem.n.bound, false), !is_solved);
+            tile.solve(result_of(problem, block), !is_solved);
         else if (Job == LuJob::solve && problem.is_solved && tile.group.may_store && tile.group.lane == 0)
             problem.is_solved[block] = is_solved;
     }
@@ -118,8 +123,7 @@ private:
     static SHOAL_COLD bool take_care(const Problem &problem, int64_t cta, bool is_doubted, int first_zero) {
         const Tile tile = tile_of(problem, cta);
         const LaneGroup<Lanes> &group = tile.group;
-        const doubted_system own = {block_of(problem, group.block),
-                                    result_at<T>(problem, group.block, problem.n.bound, inverts),
+        const doubted_system own = {block_of(problem, group.block), result_of(problem, group.block),
                                     problem.info ? problem.info + group.block : nullptr, first_zero, inverts};
         wait_for_tiles();
         if constexpr (takes_second_look<T>) {

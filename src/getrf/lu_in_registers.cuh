@@ -55,7 +55,7 @@ struct LuInRegisters
         // Its address is asked for now, so that it arrives with A's.
         [[maybe_unused]] Matrix<T> inverse = Rows::inverts ? results_of(problem, group) : a;
         Rows rows;
-        load(group, a, margin, rows);
+        load(group, a, Steps(problem.a), margin, rows);
         rows.measure_rows();
         if constexpr (!doubts)
             rows.bar_rows_from(margin + size_at(problem.pivot_rows, group));
@@ -74,7 +74,7 @@ struct LuInRegisters
         if constexpr (Rows::inverts) {
             const bool is_doubted = group.any(has_doubts);
             inverse.rows = is_doubted ? 0 : steps;
-            store_inverse(group, inverse, margin, rows);
+            store_inverse(group, inverse, Steps(problem.b), margin, rows);
             if (__builtin_expect(warp_any(is_doubted), false))
                 take_care(problem, cta, is_doubted, info);
         } else {
@@ -106,8 +106,9 @@ private:
                                     bool is_solved) {
         const int margin = margin_of(problem);
         if (problem.keeps_factors)
-            store_factors<Unrolls>(group, block_of(problem, group), pivots_at(problem.pivots, group.block),
-                                   steps_of(problem, group), margin, rows);
+            store_factors<Unrolls>(group, block_of(problem, group), Steps(problem.a),
+                                   pivots_at(problem.pivots, group.block), steps_of(problem, group), margin,
+                                   rows);
         if (solves(problem))
             solve<Unrolls>(group, results_of(problem, group), problem.nrhs.bound, !is_solved, margin, rows);
         else if (Job == LuJob::solve && problem.is_solved && group.may_store && group.lane == 0)
@@ -131,14 +132,14 @@ private:
     }
 
     static SHOAL_DEVICE Matrix<T> block_of(const Problem &problem, const Group &group) {
-        return matrix_at<T>(problem.a, group.block, size_at(doubts ? problem.n : problem.m, group),
-                            size_at(problem.n, group));
+        return stepped_at<T>(problem.a, group.block, size_at(doubts ? problem.n : problem.m, group),
+                             size_at(problem.n, group));
     }
 
     // The right-hand sides, or the inverse.
     static SHOAL_DEVICE Matrix<T> results_of(const Problem &problem, const Group &group) {
-        return matrix_at<T>(problem.b, group.block, size_at(problem.n, group),
-                            size_at(Rows::inverts ? problem.n : problem.nrhs, group));
+        return stepped_at<T>(problem.b, group.block, size_at(problem.n, group),
+                             size_at(Rows::inverts ? problem.n : problem.nrhs, group));
     }
 
     static SHOAL_DEVICE Tiles &tiles() {
@@ -150,11 +151,12 @@ private:
                                         tiles_bytes)[warp_index() * Group::per_warp + group.slot];
     }
 
-    static SHOAL_DEVICE void load(const Group &group, const Matrix<T> &a, int margin, Rows &rows) {
+    static SHOAL_DEVICE void load(const Group &group, const Matrix<T> &a, Steps layout, int margin,
+                                  Rows &rows) {
         if constexpr (Tuning::staged) {
             tiles().block.attach(group, a);
             sync_warp();
-            tiles().block.start_load(margin, margin);
+            tiles().block.start_load(margin, margin, layout);
             wait_for_tiles();
         }
         SHOAL_UNROLL
@@ -175,8 +177,8 @@ private:
     }
 
     template <bool Unrolls>
-    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, int *pivots, int steps,
-                                           int margin, const Rows &rows) {
+    static SHOAL_DEVICE void store_factors(const Group &group, const Matrix<T> &a, Steps layout, int *pivots,
+                                           int steps, int margin, const Rows &rows) {
         const int pivot_count = pivots ? steps : 0;
         SHOAL_UNROLL
         for (int r = 0; r < R; r++) {
@@ -199,14 +201,14 @@ private:
         if constexpr (Tuning::staged) {
             tiles().pivots.attach(group, Matrix<int>{pivots, pivot_count, 1, 1, 0});
             sync_warp();
-            tiles().block.store(margin, margin);
+            tiles().block.store(margin, margin, layout);
             tiles().pivots.store(0, 0);
         }
     }
 
     // Column j of the registers belongs where the j-th pivot row came from.
-    static SHOAL_DEVICE void store_inverse(const Group &group, const Matrix<T> &inverse, int margin,
-                                           const Rows &rows) {
+    static SHOAL_DEVICE void store_inverse(const Group &group, const Matrix<T> &inverse, Steps layout,
+                                           int margin, const Rows &rows) {
         Origins &origins = room(group);
         SHOAL_UNROLL
         for (int r = 0; r < R; r++)
@@ -231,7 +233,7 @@ private:
         }
         if constexpr (Tuning::staged) {
             sync_warp();
-            tiles().block.store(0, 0);
+            tiles().block.store(0, 0, layout);
         }
     }
 

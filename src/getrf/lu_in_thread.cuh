@@ -27,10 +27,11 @@ template <class T> struct GetrfInThread : GroupKernel<1, 8> {
             return;
         const int64_t index = group.block;
         const Matrix<T> a =
-            matrix_at<T>(problem.a, index, extent_at(problem.m, index), extent_at(problem.n, index));
+            stepped_at<T>(problem.a, index, extent_at(problem.m, index), extent_at(problem.n, index));
         int *const pivots = pivots_at(problem.pivots, index);
         const int steps = smaller(a.rows, a.columns);
-        const bool moves_whole = steps == 2 && a.column_step == 2 && is_aligned<Block>(a.data);
+        const bool moves_whole =
+            steps == 2 && a.row_step == 1 && a.column_step == 2 && is_aligned<Block>(a.data);
         Block block;
         if (moves_whole)
             block = *reinterpret_cast<const Block *>(a.data);

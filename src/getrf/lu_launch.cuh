@@ -11,7 +11,7 @@
 
 namespace shoal {
 
-// Calls larger() for blocks that are too large for registers.
+// Calls larger() for blocks that are too large for registers, unless they have steps.
 template <class T, LuJob Job, class Larger>
 shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &problem, Larger larger) {
     const auto run = [&](auto kernel) { return launch_over_batch<decltype(kernel)>(call, problem); };
@@ -26,9 +26,17 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
         return run(std::conditional_t<Tuning::in_loops, LuInLoops<T, Tuning, Job>,
                                       LuInRegisters<T, Tuning, Job, false>>{});
     };
+    if (has_steps(problem.a, problem.b))
+        return with_size_class(
+            tuning::SteppedLuClasses<T, Job>{}, size,
+            [&](auto tuning) {
+                return suits_steps(tuning.lanes, problem.a, problem.b) ? run_fixed(tuning) : decline_steps();
+            },
+            decline_steps);
     return with_size_class(
         tuning::LuClasses<T, Job>{}, size,
         [&](auto tuning) {
+            // For a few larger blocks, a CTA each is sooner done.
             const auto as_for_many = [&] {
                 return size > warp_size && are_few(call, problem.batch, size) ? larger() : run_fixed(tuning);
             };
@@ -43,11 +51,11 @@ shoal_status lu_in_registers_or(const routine_call *call, const LuProblem &probl
 template <class T, LuJob Job, class Larger>
 shoal_status solve_by_cta_or(const routine_call *call, const LuProblem &problem, Larger larger) {
     return in_tiles_or<LuOnChip<T, Job>>(call, problem, [&] {
-        using InStrips = SolveInStrips<T, Job>;
+        using InStrips = SolveInStrips<T>;
         const StripPlan<T> strips = InStrips::plan(call, problem);
         const bool suits =
             problem.batch.list || problem.n.bound <= scaled_to_card(call, tuning::largest_lu_in_strips<T>);
-        return strips.fits() && suits ? InStrips::enqueue(call, strips, problem) : larger();
+        return strips.fits() && suits ? InStrips::enqueue(call, strips, problem, Job) : larger();
     });
 }
 

@@ -36,8 +36,10 @@ public:
             if (position[r] < 0 || tile.group.is_spare)
                 continue;
             tile.origins()[position[r] - margin] = tile.own_row(r);
-            if constexpr (inverts)
+            if constexpr (inverts) {
                 tile.side()[position[r] - margin] = Base::inverse_pivot[r];
+                tile.places()[tile.own_row(r)] = static_cast<unsigned char>(position[r] - margin);
+            }
         }
         sync_warp();
     }

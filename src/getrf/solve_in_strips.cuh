@@ -14,12 +14,14 @@
 
 namespace shoal {
 
-template <class T, LuJob Job> class SolveInStrips : public StripKernel<T> {
+// The two routines share a kernel, since most of it is the factorisation.
+template <class T> class SolveInStrips : public StripKernel<T> {
 public:
     struct Problem {
         LuProblem lu;
         StripShape<T> shape;
         Slots slots;
+        bool inverts;
     };
 
     static StripPlan<T> plan(const routine_call *call, const LuProblem &problem) {
@@ -32,11 +34,12 @@ public:
     }
 
     static shoal_status enqueue(const routine_call *call, const StripPlan<T> &strips,
-                                const LuProblem &problem) {
+                                const LuProblem &problem, LuJob job) {
         return with_slots(call, problem.batch.count, careful_lu_bytes(whole_panels(problem.n.bound)),
                           {strips.resident_ctas, 1}, [&](const Slots &slots) {
                               return launch_strips<SolveInStrips>(
-                                  call, strips, {problem, strips.shape, slots}, all_blocks(slots.count));
+                                  call, strips, {problem, strips.shape, slots, job == LuJob::invert},
+                                  all_blocks(slots.count));
                           });
     }
 
@@ -44,6 +47,7 @@ public:
         problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *memory) {
             const LuPart<T> part(problem.lu, block);
             const int n = part.a.rows;
+            const bool inverts = problem.inverts;
             const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
             const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
             const bool keeps = !inverts && problem.lu.keeps_factors;
@@ -75,12 +79,14 @@ public:
                 if (!keeps)
                     return;
             }
-            solve(problem.shape, lu.solver(), factors, {scales}, b);
+            if (inverts)
+                solve<true>(problem.shape, lu.solver(), factors, {scales}, b);
+            else
+                solve<false>(problem.shape, lu.solver(), factors, {scales}, b);
         });
     }
 
 private:
-    static constexpr bool inverts = Job == LuJob::invert;
     static constexpr int tables = 2;
 
     // The rows' places are left where their scales were.
@@ -115,14 +121,15 @@ private:
     }
 
     // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does.
+    template <bool Inverts>
     static SHOAL_DEVICE void solve(const StripShape<T> &shape, StripSolver<T> &solver,
                                    const Matrix<T> &factors, RowTable places, const Matrix<T> &b) {
         SHOAL_NO_UNROLL
         for (int first = 0; first < b.columns && b.rows > 0; first += shape.width) {
-            Matrix<T> x = (inverts ? b.transposed() : b).from(0, first);
+            Matrix<T> x = (Inverts ? b.transposed() : b).from(0, first);
             x.columns = smaller(x.columns, shape.width);
             const Strip<T> strip = shape.strip(x.rows, x.columns);
-            if constexpr (inverts) {
+            if constexpr (Inverts) {
                 strip.set_identity(first, x.columns);
             } else {
                 strip.template start_load<true>(0, strip.columns, x, places);
@@ -132,9 +139,9 @@ private:
             SHOAL_NO_UNROLL
             for (int stage = 0; stage < 2; stage++)
                 solver.divide(strip,
-                              {inverts ? factors.transposed() : factors, inverts == (stage == 1), false},
-                              stage == 0, inverts && stage == 0 ? first : 0);
-            if constexpr (inverts)
+                              {Inverts ? factors.transposed() : factors, Inverts == (stage == 1), false},
+                              stage == 0, Inverts && stage == 0 ? first : 0);
+            if constexpr (Inverts)
                 strip.drain(x, places);
             else
                 strip.store(0, x);

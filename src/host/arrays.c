@@ -13,16 +13,18 @@ typedef struct {
 } pieces;
 
 /* It is inlined for each size, so that memcpy is a move. */
-static inline void copy_plane(const copy_axis *axes, size_t bytes, const char *from, char *to,
+static inline void copy_plane(const array_copy *copy, size_t bytes, const char *from, char *to,
                               int64_t depth) {
-    static const char zero[16];
-    const copy_axis inner = axes[0], outer = axes[1];
+    const copy_axis inner = copy->axes[0], outer = copy->axes[1];
+    const bool clears = !copy->keeps_other_triangle;
     for (int64_t j = 0; j < outer.size; j++)
-        for (int64_t i = 0; i < inner.size; i++)
-            memmove(to + i * inner.to + j * outer.to,
-                    depth + i * inner.depth + j * outer.depth < 0 ? zero
-                                                                  : from + i * inner.from + j * outer.from,
-                    bytes);
+        for (int64_t i = 0; i < inner.size; i++) {
+            char *const target = to + i * inner.to + j * outer.to;
+            if (depth + i * inner.depth + j * outer.depth >= 0)
+                memmove(target, from + i * inner.from + j * outer.from, bytes);
+            else if (clears)
+                memset(target, 0, bytes);
+        }
 }
 
 static void copy_piece(const void *problem, int64_t piece, void *scratch) {
@@ -42,11 +44,11 @@ static void copy_piece(const void *problem, int64_t piece, void *scratch) {
         char *to = copy->to + start.to + k * axes[2].to;
         const int64_t depth = start.depth + k * axes[2].depth;
         if (copy->element_size == 4)
-            copy_plane(axes, 4, from, to, depth);
+            copy_plane(copy, 4, from, to, depth);
         else if (copy->element_size == 8)
-            copy_plane(axes, 8, from, to, depth);
+            copy_plane(copy, 8, from, to, depth);
         else
-            copy_plane(axes, 16, from, to, depth);
+            copy_plane(copy, 16, from, to, depth);
     }
 }
 

@@ -45,9 +45,9 @@ struct CholeskyInRegisters : BearsLists, GroupKernel<Tuning::lanes, Tuning::warp
         // Its address is asked for now, so that it arrives with A's.
         Matrix<T> b = {};
         if (solves || Job == CholeskyJob::invert)
-            b = matrix_at<T>(problem.b, group.block, n, solves ? extent_at(problem.nrhs, group.block) : n);
+            b = stepped_at<T>(problem.b, group.block, n, solves ? extent_at(problem.nrhs, group.block) : n);
         sync_warp();
-        tile.start_load_as_lower(margin, problem.is_upper());
+        tile.start_load_as_lower(margin, problem.is_upper(), Steps(problem.a));
         const Rows rows = {group,
                            {&tile(group.slot, 0, 0)},
                            margin,
@@ -71,10 +71,10 @@ struct CholeskyInRegisters : BearsLists, GroupKernel<Tuning::lanes, Tuning::warp
             rows.invert();
             tile.attach(group, b);
             sync_warp();
-            tile.store_conjugated_if(problem.is_upper(), margin);
+            tile.store_conjugated_if(problem.is_upper(), margin, Steps(problem.b));
         } else {
             if constexpr (Job == CholeskyJob::factor)
-                tile.store_from_lower(margin, problem.is_upper());
+                tile.store_from_lower(margin, problem.is_upper(), Steps(problem.a));
             if (solves)
                 solve(rows, b, problem.nrhs.bound, problem.is_upper(), next);
         }

@@ -11,6 +11,8 @@ template <class T, CholeskyJob Job, class Larger>
 shoal_status cholesky_on_chip_or(const routine_call *call, const CholeskyProblem &problem, Larger larger) {
     using OnChip = CholeskyOnChip<T, Job>;
     const auto in_tiles = [&] {
+        if (has_steps(problem.a, problem.b))
+            return decline_steps();
         return OnChip::suits(call, problem) ? OnChip::enqueue(call, problem) : larger();
     };
     return with_size_class(

@@ -23,6 +23,11 @@ shoal_status TYPED(poinv_front_end)(const routine_call *call, poinv_problem *pro
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
+    /* The inverse of the conjugate is the transpose of the inverse. */
+    if (is_by_rows(&problem->a) && is_by_rows(&problem->inverse)) {
+        transpose_into_uplo(&problem->a, &problem->uplo);
+        transpose_steps(&problem->inverse);
+    }
     return has_work ? RUN_OR_JUDGE(poinv, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

@@ -21,6 +21,7 @@ shoal_status TYPED(poschur_front_end)(const routine_call *call, poschur_problem 
 
     problem->n = limited_on_gpu(call, &rules.sizes[N], LARGEST_IN_SCRATCH);
     problem->k = at_most(problem->k, problem->n.bound);
+    transpose_into_uplo(&problem->a, &problem->uplo);
     return has_work ? RUN_OR_JUDGE(poschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

@@ -17,6 +17,8 @@ template <class T> shoal_status poschur(const routine_call *call, const Cholesky
 
 template <class T> shoal_status posv(const routine_call *call, const CholeskyProblem &problem) {
     const auto in_two_calls = [&] {
+        if (has_steps(problem.a, problem.b))
+            return decline_steps();
         CholeskyProblem factors = problem;
         factors.nrhs = {};
         const shoal_status status = poschur<T>(call, factors);

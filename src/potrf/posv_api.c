@@ -1,4 +1,5 @@
 /* The front end of posv. */
+#include "host/scalar.h"
 #include "potrf/generated/posv_arguments.h"
 
 shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *problem) {
@@ -22,6 +23,8 @@ shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *probl
     problem->n = limited_if_vast(call, &rules.sizes[N]);
     if (!has_work)
         return settle_without_work(call, &rules, batch);
+    if (!IS_COMPLEX)
+        transpose_into_uplo(&problem->a, &problem->uplo);
     if (solves)
         return RUN_OR_JUDGE(posv, call, problem, &rules, true);
     poschur_problem factors = {problem->uplo, problem->n,    problem->n,

@@ -18,6 +18,7 @@ shoal_status TYPED(potrf_front_end)(const routine_call *call, potrf_problem *pro
 
     problem->n = limited_if_vast(call, &rules.sizes[N]);
     problem->k = problem->n;
+    transpose_into_uplo(&problem->a, &problem->uplo);
     return has_work ? RUN_OR_JUDGE(poschur, call, problem, &rules, true)
                     : settle_without_work(call, &rules, batch);
 }

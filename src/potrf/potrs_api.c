@@ -1,4 +1,5 @@
 /* The front end of potrs. */
+#include "host/scalar.h"
 #include "potrf/generated/potrs_arguments.h"
 
 shoal_status TYPED(potrs_front_end)(const routine_call *call, potrs_problem *problem) {
@@ -19,5 +20,7 @@ shoal_status TYPED(potrs_front_end)(const routine_call *call, potrs_problem *pro
                       matrix_footprint(&b, &problem->b, n, problem->nrhs))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    if (!IS_COMPLEX)
+        transpose_into_uplo(&problem->a, &problem->uplo);
     return RUN_OR_JUDGE(potrs, call, problem, &rules, has_work);
 }

@@ -6,6 +6,8 @@ namespace shoal {
 
 template <class T> shoal_status potrs(const routine_call *call, const CholeskyProblem &problem) {
     const auto from_memory = [&] {
+        if (has_steps(problem.a, problem.b))
+            return decline_steps();
         using InStrips = PotrsInStrips<T>;
         const StripPlan<T> strips = problem.nrhs.bound > 1 ? InStrips::plan(call, problem) : StripPlan<T>{};
         if (!strips.fits())

@@ -3,6 +3,17 @@
 #include "trsv/generated/trsm_arguments.h"
 #include "trsv/triangle_call.h"
 
+/* A row-major B is the column-major B^T, which meets op(A^T) from the other side. */
+static void read_by_columns(trsm_problem *problem) {
+    if (is_by_rows(&problem->b)) {
+        transpose_steps(&problem->a), transpose_steps(&problem->b);
+        problem->side = problem->side == SHOAL_LEFT ? SHOAL_RIGHT : SHOAL_LEFT;
+        problem->uplo = opposite_part(problem->uplo);
+    }
+    if (transpose_into_op(&problem->a, &problem->trans, IS_COMPLEX))
+        problem->uplo = opposite_part(problem->uplo);
+}
+
 triangle_call TYPED(check_triangle_call)(const routine_call *call, trsm_problem *problem) {
     const extent m = problem->order, n = problem->right_sides;
     const bool is_left = problem->side == SHOAL_LEFT;
@@ -30,7 +41,8 @@ triangle_call TYPED(check_triangle_call)(const routine_call *call, trsm_problem 
         return (triangle_call){.is_valid = false};
 
     if (!reads_a)
-        problem->a = (matrix_operand){untouched(), fixed(0)};
+        problem->a = no_matrix();
+    read_by_columns(problem);
     return (triangle_call){true, has_work, rules};
 }
 

@@ -1,4 +1,5 @@
 /* The front end of trsv. */
+#include "host/scalar.h"
 #include "trsv/generated/trsv_arguments.h"
 
 shoal_status TYPED(trsv_front_end)(const routine_call *call, trsv_problem *problem) {
@@ -19,5 +20,7 @@ shoal_status TYPED(trsv_front_end)(const routine_call *call, trsv_problem *probl
                       vector_footprint(&x, &problem->x, problem->n))))
         return SHOAL_ERROR_INVALID_ARGUMENT;
 
+    if (transpose_into_op(&problem->a, &problem->trans, IS_COMPLEX))
+        problem->uplo = opposite_part(problem->uplo);
     return RUN_OR_JUDGE(trsv, call, problem, &rules, has_work);
 }

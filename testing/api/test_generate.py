@@ -86,7 +86,7 @@ class Generator(unittest.TestCase):
         arguments = self.words("src/eigen/generated/syev_arguments.h")
         self.assertIn('{.name = "lda", .values = problem->a.ld, .position = 6}', arguments)
         self.assertIn(".element_size = sizeof(real)", arguments)
-        self.assertIn(".matrices = {&problem.a},", self.words("src/eigen/generated/vbatched.h"))
+        self.assertIn(".matrices = {&problem.a},", self.words("src/eigen/generated/runs.h"))
         fortran = self.words("bindings/fortran/shoal_routines.inc")
         self.assertRegex(fortran, r"shoal_dsyev_vbatched((?!end function).)*optional :: n\(\*\), lda\(\*\)")
         self.assertRegex(fortran, r"shoal_cheev_batched((?!end function).)*real\(c_float\), [^:]*:: w\(\*\)")

@@ -7,7 +7,7 @@ include(../routines/sources.cmake)
 add_executable(shoal-bench batch_array.c cases.c fit.c machine.c main.c options.c report.c shapes.c sweep.c
   sparse/cases.c sparse/patterns.c sparse/problem.c)
 set_source_files_properties(shapes.c PROPERTIES COMPILE_DEFINITIONS SHOAL_PRECISION_D)
-set(typed_sources accuracy.c call_cost.c measure.c mix.c workload.c ${SHOAL_ROUTINE_SOURCES}
+set(typed_sources accuracy.c call_cost.c measure.c stepped.c mix.c workload.c ${SHOAL_ROUTINE_SOURCES}
   sparse/checks.c sparse/jacobi.c sparse/matrices.c sparse/products.c sparse/solvers.c sparse/sparse_workload.c)
 if(SHOAL_WITH_CUDA)
   target_sources(shoal-bench PRIVATE gpu_empty.cu gpu_machine.c sparse/gpu_extract.cu sparse/gpu_memory.c)

@@ -6,6 +6,7 @@
 #include "reference/workspace.h"
 #include "sparse/sparse_workload.h"
 #include "staging.h"
+#include "stepped.h"
 
 #include <math.h>
 #include <omp.h>
@@ -86,9 +87,15 @@ static void measure_fixed(const machine *bench, const bench_case *which, timing_
     workload work;
     if (workload_create(&work, bench, which))
         time_workload(&work, method, result);
+    if (!isnan(result->time_us) && which->variant->layout) {
+        result->fixed_us = bench->only_checks ? 0 : result->time_us;
+        result->time_us = time_stepped(&work);
+        if (result->fixed_us > 0)
+            add_note(result, "%.2f times _strided", result->time_us / result->fixed_us);
+    }
     if (!isnan(result->time_us)) {
         result->error_ratio = workload_error(&work);
-        if (!bench->only_checks && method == TIME_ALONE)
+        if (!bench->only_checks && method == TIME_ALONE && !which->variant->layout)
             time_peers(&work, result);
     }
     workload_free(&work);

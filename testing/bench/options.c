@@ -53,6 +53,7 @@ static _Noreturn void print_help(void) {
         "  --random-shapes N instead, N random shapes for each dense routine, a quarter in short batches\n"
         "  --seed N          of those shapes (default: 1)\n"
         "  --batches LIST    batch counts (default: the standard one for each size)\n"
+        "  --layout NAME     time _stepped beside _strided: rows, or batch for the batch index fastest\n"
         "  --backend NAME    cuda or host (default: cuda where there is a GPU)\n"
         "  --csv FILE        also write the rows to FILE, once the run has ended\n"
         "  --check           run each case once and check it, without timing it\n"
@@ -259,11 +260,30 @@ static void check_sweep_options(const bench_options *options) {
         refuse("--call-cost takes neither --batches nor --csv");
 }
 
+/* Mixes and line solvers, which have no _stepped form, are left out. */
+static void give_layout(block_layout layout, bench_options *options) {
+    static char names[MAX_VARIANTS][64];
+    if (options->is_sparse || options->prints_accuracy || options->fits || options->times_calls)
+        refuse("--layout goes with none of --sparse, --accuracy, --fit and --call-cost");
+    bool has_routine = false;
+    for (int r = 0; r < variant_count; r++) {
+        bench_variant *variant = &bench_variants[r];
+        has_routine |= options->routines[r] &=
+            !variant->mix && !has_trait(variant->routine, TAKES_LINES | TAKES_BLOCK_LINES);
+        snprintf(names[r], sizeof names[r], "%s-by-%s", variant->name,
+                 layout == ROW_MAJOR ? "rows" : "batch");
+        variant->name = names[r], variant->layout = layout;
+    }
+    if (!has_routine)
+        refuse("--routine names no routine with a _stepped form");
+}
+
 void parse_options(int argc, char **argv, const char *known_precisions, bench_options *options) {
     static const struct option known[] = {{"routine", required_argument, NULL, 'r'},
                                           {"precision", required_argument, NULL, 'p'},
                                           {"sizes", required_argument, NULL, 's'},
                                           {"batches", required_argument, NULL, 'n'},
+                                          {"layout", required_argument, NULL, 'L'},
                                           {"backend", required_argument, NULL, 'b'},
                                           {"csv", required_argument, NULL, 'c'},
                                           {"check", no_argument, NULL, 'k'},
@@ -282,6 +302,7 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
     /* What these mean depends on --sparse, which may come later. */
     const char *routine_lists[argc + 1];
     int list_count = 0;
+    block_layout layout = COLUMN_MAJOR;
     for (int letter = 0; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         switch (letter) {
         case 'r':
@@ -304,6 +325,11 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
             break;
         case 'n':
             parse_numbers("--batches", optarg, INT32_MAX, &options->batches);
+            break;
+        case 'L':
+            if (strcmp(optarg, "rows") != 0 && strcmp(optarg, "batch") != 0)
+                refuse("--layout is \"%s\", but must be rows or batch", optarg);
+            layout = strcmp(optarg, "rows") == 0 ? ROW_MAJOR : BATCH_FASTEST;
             break;
         case 'b':
             if (strcmp(optarg, "cuda") != 0 && strcmp(optarg, "host") != 0)
@@ -380,4 +406,6 @@ void parse_options(int argc, char **argv, const char *known_precisions, bench_op
         options->seed = 1;
     if (!options->precisions[0])
         options->precisions[0] = 'd';
+    if (layout)
+        give_layout(layout, options);
 }

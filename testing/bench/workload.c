@@ -9,35 +9,36 @@ enum { POOL_BLOCKS = 1021, POOL_ELEMENTS = 1 << 18, SAMPLE_BLOCKS = 257, SAMPLE_
 routine_call call_of(const bench_case *which) {
     const bench_variant *variant = which->variant;
     const int n = variant->length ? variant->length : which->n;
-    return (routine_call){
-        .routine = PER_PRECISION(routines)[variant->routine],
-        .variant = variant,
-        .m = variant->m ? variant->m : n,
-        .n = n,
-        .kl = which->n,
-        .ku = which->n,
-        .b = which->n,
-        .k = variant->k == HALF_THE_ROWS ? longer_side(which->n / 2, 1)
-             : variant->k                ? variant->k
-                                         : which->n,
-        .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
-                : variant->nrhs                  ? variant->nrhs
-                                                 : 1,
-        .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
-        .transb = SHOAL_NO_TRANS,
-        .side = variant->side ? variant->side : SHOAL_LEFT,
-        .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
-        .diag = SHOAL_NON_UNIT,
-        .method = variant->method,
-        .job = variant->job ? variant->job : SHOAL_VECTORS,
-        .alpha = 1,
-        .tolerance = -1,
-        .has_pivots = true,
-        .is_periodic = variant->is_periodic,
-        .is_pentadiagonal = variant->is_pentadiagonal,
-        .form = variant->shares_a || variant->length || has_trait(variant->routine, TAKES_LINES) ? STRIDED
-                                                                                                 : BATCHED,
-        .batch = which->batch};
+    return (routine_call){.routine = PER_PRECISION(routines)[variant->routine],
+                          .variant = variant,
+                          .m = variant->m ? variant->m : n,
+                          .n = n,
+                          .kl = which->n,
+                          .ku = which->n,
+                          .b = which->n,
+                          .k = variant->k == HALF_THE_ROWS ? longer_side(which->n / 2, 1)
+                               : variant->k                ? variant->k
+                                                           : which->n,
+                          .nrhs = variant->nrhs == AS_MANY_AS_ROWS ? which->n
+                                  : variant->nrhs                  ? variant->nrhs
+                                                                   : 1,
+                          .trans = variant->trans ? variant->trans : SHOAL_NO_TRANS,
+                          .transb = SHOAL_NO_TRANS,
+                          .side = variant->side ? variant->side : SHOAL_LEFT,
+                          .uplo = variant->uplo ? variant->uplo : SHOAL_LOWER,
+                          .diag = SHOAL_NON_UNIT,
+                          .method = variant->method,
+                          .job = variant->job ? variant->job : SHOAL_VECTORS,
+                          .alpha = 1,
+                          .tolerance = -1,
+                          .has_pivots = true,
+                          .is_periodic = variant->is_periodic,
+                          .is_pentadiagonal = variant->is_pentadiagonal,
+                          .form = variant->shares_a || variant->layout || variant->length ||
+                                          has_trait(variant->routine, TAKES_LINES)
+                                      ? STRIDED
+                                      : BATCHED,
+                          .batch = which->batch};
 }
 
 static bool is_shared(const routine_call *call, const operand_shape *shapes, int slot) {

@@ -33,7 +33,7 @@ static const bench_variant variants[] = {
     {"btsv-long", .length = 16384, .sizes = (const int[]){5, 12, 32, 0}},
     {0}};
 
-DESCRIBE(btsv, .traits = TAKES_BLOCK_LINES | ALLOCATES_MIDWAY, .constrain = make_square, LINE_PARTS);
+DESCRIBE_LINES(btsv, .traits = TAKES_BLOCK_LINES | ALLOCATES_MIDWAY, .constrain = make_square, LINE_PARTS);
 
 /* The benchmark has it among btsv's variants. */
 const routine_description ROUTINE(btsv_periodic) = {REQUIRED_PARTS(btsv_periodic),

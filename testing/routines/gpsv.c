@@ -49,8 +49,8 @@ static const bench_variant variants[] = {
     {"gpsv-long", .is_pentadiagonal = true, .lengths = LONG_LINES},
     {0}};
 
-DESCRIBE(gpsv, .traits = TAKES_LINES | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_plain,
-         LINE_PARTS, .gpu_peers = {{"gpsvInterleavedBatch", IF_CUDA(interleaved)}});
+DESCRIBE_LINES(gpsv, .traits = TAKES_LINES | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_plain,
+               LINE_PARTS, .gpu_peers = {{"gpsvInterleavedBatch", IF_CUDA(interleaved)}});
 
 /* The benchmark has it among gpsv's variants. */
 const routine_description ROUTINE(gpsv_periodic) = {REQUIRED_PARTS(gpsv_periodic),

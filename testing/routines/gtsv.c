@@ -155,12 +155,12 @@ static const bench_variant variants[] = {
     {"gtsv-long-pivot", .method = SHOAL_GTSV_PIVOT, .is_general = true, .lengths = LONG_LINES},
     {0}};
 
-DESCRIBE(gtsv, .traits = TAKES_LINES | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
-         .fill = IF_TESTS(fill), .check = IF_TESTS(check), .prepare = prepare,
-         .after_restore = clear_corners_of_long_lines,
-         .gpu_peers = {{"gtsvInterleavedBatch", IF_CUDA(interleaved)},
-                       {"gtsv2StridedBatch", IF_CUDA(contiguous)},
-                       {"gtsv2", IF_CUDA(alone)}});
+DESCRIBE_LINES(gtsv, .traits = TAKES_LINES | ALLOCATES_MIDWAY | PEER_SPOILS_INPUTS, .constrain = make_square,
+               .fill = IF_TESTS(fill), .check = IF_TESTS(check), .prepare = prepare,
+               .after_restore = clear_corners_of_long_lines,
+               .gpu_peers = {{"gtsvInterleavedBatch", IF_CUDA(interleaved)},
+                             {"gtsv2StridedBatch", IF_CUDA(contiguous)},
+                             {"gtsv2", IF_CUDA(alone)}});
 
 /* The benchmark has it among gtsv's variants. */
 const routine_description ROUTINE(gtsv_periodic) = {

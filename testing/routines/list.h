@@ -42,6 +42,7 @@ enum { AS_MANY_AS_ROWS = -1, HALF_THE_ROWS = -2 }; /* for a variant's nrhs, and 
 typedef enum { BATCHED, STRIDED, VBATCHED, FORM_COUNT } call_form;
 
 typedef enum { NO_MIX, MIX_UNIFORM, MIX_THIRDS, MIX_SKEWED } size_mix;
+typedef enum { COLUMN_MAJOR, ROW_MAJOR, BATCH_FASTEST } block_layout;
 typedef enum { USUAL_LINES, FEW_LINES, LONG_LINES } line_lengths;
 
 /* What shoal-bench --routine names. Every variant has alpha = 1, beta = 0, pivots and the default tolerance.
@@ -58,6 +59,7 @@ typedef struct {
     shoal_job job;     /* 0 for the vectors too */
     shoal_gtsv_method method;
     size_mix mix;
+    block_layout layout;  /* which --layout sets */
     line_lengths lengths; /* of the standard cases */
     bool is_default, is_interleaved, shares_a, has_no_peer;
     bool is_periodic, is_pentadiagonal, is_general; /* a general line is not diagonally dominant */

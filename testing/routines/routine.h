@@ -84,7 +84,8 @@ static inline size_t entry_size(operand_shape shape) {
     return holds_integers(shape) ? sizeof(int) : sizeof(scalar);
 }
 
-/* An operand as the three forms take it. A flat one has only data and a stride. */
+/* An operand as the forms take it. A flat one has only data and a stride. In _stepped, a matrix's increment
+ * is its row step and its ld is its column step. */
 typedef struct {
     void *data, *pointers;
     int ld;
@@ -109,6 +110,7 @@ struct routine_call {
 
     shoal_queue queue;
     call_form form;
+    bool has_steps; /* which makes STRIDED stand for _stepped */
     int64_t batch;
     struct {
         const int *m, *n, *k, *nrhs, *kl, *ku, *b;
@@ -145,7 +147,12 @@ struct block_cost {
         call->b, call->c, call->d
 #define BLOCKS(form, slot) AS_##form((POINTERS(slot)), (DATA(slot)), (POINTERS(slot)))
 #define MATRIX(form, slot)                                                                                   \
-    BLOCKS(form, slot), AS_##form((LD(slot)), (LD(slot), STRIDE(slot)), (call->of[slot].lds))
+    BLOCKS(form, slot),                                                                                      \
+        AS_##form((LD(slot)), (ROW_STEP_IN_##form(slot) LD(slot), STRIDE(slot)), (call->of[slot].lds))
+#define ROW_STEP_IN_batched(slot)
+#define ROW_STEP_IN_strided(slot)
+#define ROW_STEP_IN_vbatched(slot)
+#define ROW_STEP_IN_stepped(slot) call->of[slot].increment,
 #define STEPS(form, slot) call->of[slot].increment AS_##form((), (, STRIDE(slot)), ())
 #define VECTOR(form, slot) BLOCKS(form, slot), STEPS(form, slot)
 #define CELLS(form, slot, strided_like) BLOCKS(form, slot) AS_##form((), (, STRIDE(strided_like)), ())
@@ -154,6 +161,7 @@ struct block_cost {
 #define AS_batched(batched, strided, vbatched) UNWRAP batched
 #define AS_strided(batched, strided, vbatched) UNWRAP strided
 #define AS_vbatched(batched, strided, vbatched) UNWRAP vbatched
+#define AS_stepped AS_strided
 #define UNWRAP(...) __VA_ARGS__
 #define IN_ITS_FORM(CALL_AS)                                                                                 \
     (call->form == BATCHED ? CALL_AS(batched) : call->form == STRIDED ? CALL_AS(strided) : CALL_AS(vbatched))
@@ -165,8 +173,11 @@ EACH_ROUTINE(DECLARE_ROUTINE)
 /* Ends a description, which has defined ARGUMENTS, CALL, `variants` and the other required parts under their
  * fields' names. The arguments after the name set the optional fields. */
 #define DESCRIBE(name, ...)                                                                                  \
+    DESCRIBE_CALLED_AS(call->has_steps ? CALL(stepped) : IN_ITS_FORM(CALL), name, __VA_ARGS__)
+#define DESCRIBE_LINES(name, ...) DESCRIBE_CALLED_AS(IN_ITS_FORM(CALL), name, __VA_ARGS__)
+#define DESCRIBE_CALLED_AS(made, name, ...)                                                                  \
     static shoal_status enqueue(const routine_call *call) {                                                  \
-        return IN_ITS_FORM(CALL);                                                                            \
+        return made;                                                                                         \
     }                                                                                                        \
     const routine_description ROUTINE(name) = {REQUIRED_PARTS(name), .variants = variants, __VA_ARGS__}
 #define REQUIRED_PARTS(name) #name, ARGUMENTS, shapes, enqueue, ratio, least_cost, host_peer
@@ -207,6 +218,11 @@ static inline const char *name_of_size(const routine_description *routine, int s
 
 static inline bool has_size(const routine_description *routine, int size) {
     return position_of(routine, name_of_size(routine, size)) > 0;
+}
+
+/* The line solvers have no matrices. */
+static inline bool has_stepped_form(const routine_description *routine) {
+    return !(routine->traits & (TAKES_LINES | TAKES_BLOCK_LINES));
 }
 
 /* The vectors of a line of blocks are always packed. */

@@ -53,5 +53,6 @@ case_plan draw_plan(int largest, int largest_spectral) {
     const bool is_line = has_trait(plan.routine, TAKES_LINES);
     plan.size = is_line ? draw_line_length() % (largest * largest + 1) : draw_dense_size() % (largest + 1);
     plan.batch = draw_batch(is_line ? plan.size : plan.size * plan.size, largest);
+    plan.has_steps = plan.form == STRIDED && below(2);
     return plan;
 }

@@ -17,6 +17,7 @@ typedef struct {
     /* gtsv's method. An odd one keeps LU's pivots, puts a triangle or Q on the right, and asks for no
      * vectors. */
     int variant;
+    bool has_steps;     /* a STRIDED call is _stepped, if the routine has that form */
     bool has_bad_block; /* the first block of a _vbatched call has a negative n */
     bool is_loose;      /* its bounds are INT32_MAX, where no flat operand must reach them */
 } case_plan;

@@ -16,6 +16,7 @@ struct drawn_call {
     operand_shape shapes[SLOT_COUNT]; /* at the bounds */
     bool has_info;
     bool is_packed;    /* as in the benchmark, where kernels take their widest loads */
+    int usual_order;   /* of the axes in a _stepped call: row-major, or the batch fastest */
     int shared_input;  /* the slot that has one block for each group, if it is an input */
     int increments[2]; /* of an input vector and an output. 0 stands for interleaved. */
     int spoilt_block;  /* has a NaN, and so no result to check; or -1 */
@@ -67,6 +68,8 @@ static void draw_options(drawn_call *call) {
     call->shared_input = below(SLOT_COUNT);
     call->increments[0] = draw_increment(call);
     call->increments[1] = one_in(2) ? call->increments[0] : draw_increment(call);
+    whole->has_steps = call->plan.has_steps && has_stepped_form(whole->routine);
+    call->usual_order = whole->has_steps && one_in(2);
     call->spoilt_block = call->plan.batch > 1 && one_in(8) ? below(call->plan.batch) : -1;
 }
 
@@ -162,6 +165,21 @@ static void draw_padding(operand *a) {
     }
 }
 
+/* Any order of the three axes, with or without gaps. Most operands of a call have the same. */
+static void draw_steps(const drawn_call *call, operand *a) {
+    enum { ROW, COLUMN, BLOCK };
+    static const int orders[][3] = {{COLUMN, ROW, BLOCK}, {BLOCK, ROW, COLUMN}, {ROW, COLUMN, BLOCK},
+                                    {BLOCK, COLUMN, ROW}, {COLUMN, BLOCK, ROW}, {ROW, BLOCK, COLUMN}};
+    const int *order = orders[one_in(4) ? below(COUNT_OF(orders)) : call->usual_order];
+    const int64_t sizes[] = {a->rows, a->columns, a->count};
+    int64_t steps[3], next = !call->is_packed && one_in(4) ? 2 : 1;
+    for (int i = 0; i < 3; i++) {
+        steps[order[i]] = next;
+        next = next * (sizes[order[i]] > 0 ? sizes[order[i]] : 1) + (call->is_packed ? 0 : below(3));
+    }
+    a->increment = steps[ROW], a->ld = (int)steps[COLUMN], a->stride = steps[BLOCK];
+}
+
 static operand draw_operand(const drawn_call *call, const group *blocks, int slot, operand_shape shape) {
     if (shape.kind == VECTORS_LIKE_A) {
         operand like = blocks->of[A];
@@ -176,7 +194,9 @@ static operand draw_operand(const drawn_call *call, const group *blocks, int slo
     operand drawn = shape.kind == MATRICES ? matrices(form, shape.rows, shape.columns, count)
                     : increment            ? vectors(form, shape.rows, increment, count)
                                            : interleaved_vectors(form, shape.rows, count);
-    if (!call->is_packed && shape.kind == MATRICES)
+    if (call->whole.has_steps && shape.kind == MATRICES)
+        draw_steps(call, &drawn);
+    else if (!call->is_packed && shape.kind == MATRICES)
         draw_padding(&drawn);
     if (!call->is_packed)
         drawn.margin = (size_t)below(9);

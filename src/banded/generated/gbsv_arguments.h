@@ -6,7 +6,7 @@
 #define SHOAL_BANDED_GENERATED_GBSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "banded/generated/vbatched.h"
+#include "banded/generated/runs.h"
 
 /* Written by hand, in banded/gbsv_api.c. */
 shoal_status TYPED(gbsv_front_end)(const routine_call *call, gbsv_problem *problem);

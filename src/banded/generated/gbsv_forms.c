@@ -57,3 +57,21 @@ shoal_status TYPED(gbsv_vbatched)(shoal_queue queue, const int *n, const int *kl
     };
     return TYPED(gbsv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gbsv_stepped)(shoal_queue queue, int n, int kl, int ku, int nrhs, scalar *AB,
+                                 int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                 int64_t ldipiv, scalar *B, int64_t rowstepb, int64_t colstepb,
+                                 int64_t strideb, int *info, int64_t batch) {
+    gbsv_problem problem = {
+        .n = fixed(n),
+        .kl = fixed(kl),
+        .ku = fixed(ku),
+        .nrhs = fixed(nrhs),
+        .ab = {.starts = by_stride(AB, strideab), .stepped = STEPS_OF(rowstepab, colstepab)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gbsv_front_end)(THIS_CALL(queue), &problem);
+}

@@ -52,3 +52,19 @@ shoal_status TYPED(gbtrf_vbatched)(shoal_queue queue, const int *m, const int *n
     };
     return TYPED(gbtrf_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gbtrf_stepped)(shoal_queue queue, int m, int n, int kl, int ku, scalar *AB,
+                                  int64_t rowstepab, int64_t colstepab, int64_t strideab, int *ipiv,
+                                  int64_t ldipiv, int *info, int64_t batch) {
+    gbtrf_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .kl = fixed(kl),
+        .ku = fixed(ku),
+        .ab = {.starts = by_stride(AB, strideab), .stepped = STEPS_OF(rowstepab, colstepab)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gbtrf_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_BANDED_GENERATED_GBTRS_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "banded/generated/vbatched.h"
+#include "banded/generated/runs.h"
 
 /* Written by hand, in banded/gbtrs_api.c. */
 shoal_status TYPED(gbtrs_front_end)(const routine_call *call, gbtrs_problem *problem);

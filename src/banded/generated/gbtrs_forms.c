@@ -57,3 +57,21 @@ shoal_status TYPED(gbtrs_vbatched)(shoal_queue queue, shoal_trans trans, const i
     };
     return TYPED(gbtrs_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gbtrs_stepped)(shoal_queue queue, shoal_trans trans, int n, int kl, int ku, int nrhs,
+                                  const scalar *AB, int64_t rowstepab, int64_t colstepab, int64_t strideab,
+                                  const int *ipiv, int64_t ldipiv, scalar *B, int64_t rowstepb,
+                                  int64_t colstepb, int64_t strideb, int64_t batch) {
+    gbtrs_problem problem = {
+        .trans = trans,
+        .n = fixed(n),
+        .kl = fixed(kl),
+        .ku = fixed(ku),
+        .nrhs = fixed(nrhs),
+        .ab = {.starts = by_stride(AB, strideab), .stepped = STEPS_OF(rowstepab, colstepab)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gbtrs_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_BLOCKLINES_GENERATED_BTSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "blocklines/generated/vbatched.h"
+#include "blocklines/generated/runs.h"
 
 /* Written by hand, in blocklines/btsv_api.c. */
 shoal_status TYPED(btsv_front_end)(const routine_call *call, btsv_problem *problem);

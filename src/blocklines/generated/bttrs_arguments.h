@@ -6,7 +6,7 @@
 #define SHOAL_BLOCKLINES_GENERATED_BTTRS_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "blocklines/generated/vbatched.h"
+#include "blocklines/generated/runs.h"
 
 /* Written by hand, in blocklines/bttrs_api.c. */
 shoal_status TYPED(bttrs_front_end)(const routine_call *call, bttrs_problem *problem);

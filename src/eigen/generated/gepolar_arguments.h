@@ -6,7 +6,7 @@
 #define SHOAL_EIGEN_GENERATED_GEPOLAR_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "eigen/generated/vbatched.h"
+#include "eigen/generated/runs.h"
 
 /* Written by hand, in eigen/gepolar_api.c. */
 shoal_status TYPED(gepolar_front_end)(const routine_call *call, gepolar_problem *problem);

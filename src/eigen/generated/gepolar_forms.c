@@ -50,3 +50,19 @@ shoal_status TYPED(gepolar_vbatched)(shoal_queue queue, const int *m, const int 
     };
     return TYPED(gepolar_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gepolar_stepped)(shoal_queue queue, int m, int n, const scalar *A, int64_t rowstepa,
+                                    int64_t colstepa, int64_t stridea, scalar *U, int64_t rowstepu,
+                                    int64_t colstepu, int64_t strideu, scalar *P, int64_t rowstepp,
+                                    int64_t colstepp, int64_t stridep, int *info, int64_t batch) {
+    gepolar_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .u = {.starts = by_stride(U, strideu), .stepped = STEPS_OF(rowstepu, colstepu)},
+        .p = {.starts = by_stride(P, stridep), .stepped = STEPS_OF(rowstepp, colstepp)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gepolar_front_end)(THIS_CALL(queue), &problem);
+}

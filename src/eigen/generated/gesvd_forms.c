@@ -57,3 +57,22 @@ shoal_status TYPED(gesvd_vbatched)(shoal_queue queue, shoal_job job, const int *
     };
     return TYPED(gesvd_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gesvd_stepped)(shoal_queue queue, shoal_job job, int m, int n, const scalar *A,
+                                  int64_t rowstepa, int64_t colstepa, int64_t stridea, real *s, int64_t lds,
+                                  scalar *U, int64_t rowstepu, int64_t colstepu, int64_t strideu, scalar *VT,
+                                  int64_t rowstepvt, int64_t colstepvt, int64_t stridevt, int *info,
+                                  int64_t batch) {
+    gesvd_problem problem = {
+        .job = job,
+        .m = fixed(m),
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .s = by_stride(s, lds),
+        .u = {.starts = by_stride(U, strideu), .stepped = STEPS_OF(rowstepu, colstepu)},
+        .vt = {.starts = by_stride(VT, stridevt), .stepped = STEPS_OF(rowstepvt, colstepvt)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gesvd_front_end)(THIS_CALL(queue), &problem);
+}

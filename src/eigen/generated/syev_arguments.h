@@ -6,7 +6,7 @@
 #define SHOAL_EIGEN_GENERATED_SYEV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "eigen/generated/vbatched.h"
+#include "eigen/generated/runs.h"
 
 /* Written by hand, in eigen/syev_api.c. */
 shoal_status TYPED(syev_front_end)(const routine_call *call, syev_problem *problem);

@@ -51,6 +51,21 @@ shoal_status TYPED(heev_vbatched)(shoal_queue queue, shoal_job job, shoal_uplo u
     return TYPED(syev_front_end)(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(heev_stepped)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, real *w, int64_t ldw,
+                                 int *info, int64_t batch) {
+    syev_problem problem = {
+        .job = job,
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .w = by_stride(w, ldw),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(syev_front_end)(THIS_CALL(queue), &problem);
+}
+
 #else
 
 shoal_status TYPED(syev_batched)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *const *A,
@@ -89,6 +104,21 @@ shoal_status TYPED(syev_vbatched)(shoal_queue queue, shoal_job job, shoal_uplo u
         .uplo = uplo,
         .n = varying(n, max_n),
         .a = {.starts = by_pointers(A), .ld = varying_ld(lda)},
+        .w = by_stride(w, ldw),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(syev_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(syev_stepped)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, real *w, int64_t ldw,
+                                 int *info, int64_t batch) {
+    syev_problem problem = {
+        .job = job,
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
         .w = by_stride(w, ldw),
         .info = info,
         .batch = all_blocks(batch),

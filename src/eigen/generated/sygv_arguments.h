@@ -6,7 +6,7 @@
 #define SHOAL_EIGEN_GENERATED_SYGV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "eigen/generated/vbatched.h"
+#include "eigen/generated/runs.h"
 
 /* Written by hand, in eigen/sygv_api.c. */
 shoal_status TYPED(sygv_front_end)(const routine_call *call, sygv_problem *problem);

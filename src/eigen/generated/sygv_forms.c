@@ -56,6 +56,23 @@ shoal_status TYPED(hegv_vbatched)(shoal_queue queue, shoal_job job, shoal_uplo u
     return TYPED(sygv_front_end)(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(hegv_stepped)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, scalar *B,
+                                 int64_t rowstepb, int64_t colstepb, int64_t strideb, real *w, int64_t ldw,
+                                 int *info, int64_t batch) {
+    sygv_problem problem = {
+        .job = job,
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .w = by_stride(w, ldw),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(sygv_front_end)(THIS_CALL(queue), &problem);
+}
+
 #else
 
 shoal_status TYPED(sygv_batched)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *const *A,
@@ -99,6 +116,23 @@ shoal_status TYPED(sygv_vbatched)(shoal_queue queue, shoal_job job, shoal_uplo u
         .n = varying(n, max_n),
         .a = {.starts = by_pointers(A), .ld = varying_ld(lda)},
         .b = {.starts = by_pointers(B), .ld = varying_ld(ldb)},
+        .w = by_stride(w, ldw),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(sygv_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(sygv_stepped)(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n, scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, scalar *B,
+                                 int64_t rowstepb, int64_t colstepb, int64_t strideb, real *w, int64_t ldw,
+                                 int *info, int64_t batch) {
+    sygv_problem problem = {
+        .job = job,
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
         .w = by_stride(w, ldw),
         .info = info,
         .batch = all_blocks(batch),

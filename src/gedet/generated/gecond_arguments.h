@@ -6,7 +6,7 @@
 #define SHOAL_GEDET_GENERATED_GECOND_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gedet/generated/vbatched.h"
+#include "gedet/generated/runs.h"
 
 /* Written by hand, in gedet/gecond_api.c. */
 shoal_status TYPED(gecond_front_end)(const routine_call *call, gecond_problem *problem);

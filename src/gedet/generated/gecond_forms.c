@@ -38,3 +38,14 @@ shoal_status TYPED(gecond_vbatched)(shoal_queue queue, const int *n, int max_n, 
     };
     return TYPED(gecond_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gecond_stepped)(shoal_queue queue, int n, const scalar *A, int64_t rowstepa,
+                                   int64_t colstepa, int64_t stridea, real *rcond, int64_t batch) {
+    gecond_problem problem = {
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .rcond = rcond,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gecond_front_end)(THIS_CALL(queue), &problem);
+}

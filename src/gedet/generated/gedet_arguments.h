@@ -6,7 +6,7 @@
 #define SHOAL_GEDET_GENERATED_GEDET_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gedet/generated/vbatched.h"
+#include "gedet/generated/runs.h"
 
 /* Written by hand, in gedet/gedet_api.c. */
 shoal_status TYPED(gedet_front_end)(const routine_call *call, gedet_problem *problem);

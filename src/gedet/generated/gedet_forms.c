@@ -44,3 +44,17 @@ shoal_status TYPED(gedet_vbatched)(shoal_queue queue, const int *n, int max_n, c
     };
     return TYPED(gedet_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gedet_stepped)(shoal_queue queue, int n, const scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, scalar *det, scalar *sign, real *logabs,
+                                  int64_t batch) {
+    gedet_problem problem = {
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .det = det,
+        .sign = sign,
+        .logabs = logabs,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gedet_front_end)(THIS_CALL(queue), &problem);
+}

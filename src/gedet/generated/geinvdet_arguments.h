@@ -6,7 +6,7 @@
 #define SHOAL_GEDET_GENERATED_GEINVDET_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gedet/generated/vbatched.h"
+#include "gedet/generated/runs.h"
 
 /* Written by hand, in gedet/geinvdet_api.c. */
 shoal_status TYPED(geinvdet_front_end)(const routine_call *call, geinvdet_problem *problem);

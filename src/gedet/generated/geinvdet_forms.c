@@ -46,3 +46,18 @@ shoal_status TYPED(geinvdet_vbatched)(shoal_queue queue, const int *n, int max_n
     };
     return TYPED(geinvdet_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(geinvdet_stepped)(shoal_queue queue, int n, const scalar *A, int64_t rowstepa,
+                                     int64_t colstepa, int64_t stridea, scalar *Ainv, int64_t rowstepainv,
+                                     int64_t colstepainv, int64_t strideainv, scalar *det, int *info,
+                                     int64_t batch) {
+    geinvdet_problem problem = {
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .inverse = {.starts = by_stride(Ainv, strideainv), .stepped = STEPS_OF(rowstepainv, colstepainv)},
+        .det = det,
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(geinvdet_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GEMM_GENERATED_GEMM_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gemm/generated/vbatched.h"
+#include "gemm/generated/runs.h"
 
 /* Written by hand, in gemm/gemm_api.c. */
 shoal_status TYPED(gemm_front_end)(const routine_call *call, gemm_problem *problem);

@@ -65,3 +65,24 @@ shoal_status TYPED(gemm_vbatched)(shoal_queue queue, shoal_trans transa, shoal_t
     };
     return TYPED(gemm_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gemm_stepped)(shoal_queue queue, shoal_trans transa, shoal_trans transb, int m, int n,
+                                 int k, scalar alpha, const scalar *A, int64_t rowstepa, int64_t colstepa,
+                                 int64_t stridea, const scalar *B, int64_t rowstepb, int64_t colstepb,
+                                 int64_t strideb, scalar beta, scalar *C, int64_t rowstepc, int64_t colstepc,
+                                 int64_t stridec, int64_t batch) {
+    gemm_problem problem = {
+        .transa = transa,
+        .transb = transb,
+        .m = fixed(m),
+        .n = fixed(n),
+        .k = fixed(k),
+        .alpha = pack_scalar(alpha),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .beta = pack_scalar(beta),
+        .c = {.starts = by_stride(C, stridec), .stepped = STEPS_OF(rowstepc, colstepc)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gemm_front_end)(THIS_CALL(queue), &problem);
+}

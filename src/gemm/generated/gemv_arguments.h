@@ -6,7 +6,7 @@
 #define SHOAL_GEMM_GENERATED_GEMV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gemm/generated/vbatched.h"
+#include "gemm/generated/runs.h"
 
 /* Written by hand, in gemm/gemv_api.c. */
 shoal_status TYPED(gemv_front_end)(const routine_call *call, gemv_problem *problem);

@@ -58,3 +58,21 @@ shoal_status TYPED(gemv_vbatched)(shoal_queue queue, shoal_trans trans, const in
     };
     return TYPED(gemv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gemv_stepped)(shoal_queue queue, shoal_trans trans, int m, int n, scalar alpha,
+                                 const scalar *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                 const scalar *x, int64_t incx, int64_t stridex, scalar beta, scalar *y,
+                                 int64_t incy, int64_t stridey, int64_t batch) {
+    gemv_problem problem = {
+        .trans = trans,
+        .outputs = fixed(m),
+        .terms = fixed(n),
+        .alpha = pack_scalar(alpha),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .x = {.starts = by_stride(x, stridex), .increment = incx},
+        .beta = pack_scalar(beta),
+        .y = {.starts = by_stride(y, stridey), .increment = incy},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gemv_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GEMM_GENERATED_SYRK_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "gemm/generated/vbatched.h"
+#include "gemm/generated/runs.h"
 
 /* Written by hand, in gemm/syrk_api.c. */
 shoal_status TYPED(syrk_front_end)(const routine_call *call, syrk_problem *problem);

@@ -60,6 +60,24 @@ shoal_status TYPED(herk_vbatched)(shoal_queue queue, shoal_uplo uplo, shoal_tran
     return TYPED(syrk_front_end)(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(herk_stepped)(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n, int k,
+                                 real alpha, const scalar *A, int64_t rowstepa, int64_t colstepa,
+                                 int64_t stridea, real beta, scalar *C, int64_t rowstepc, int64_t colstepc,
+                                 int64_t stridec, int64_t batch) {
+    syrk_problem problem = {
+        .uplo = uplo,
+        .trans = trans,
+        .n = fixed(n),
+        .k = fixed(k),
+        .alpha = pack_scalar(alpha),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .beta = pack_scalar(beta),
+        .c = {.starts = by_stride(C, stridec), .stepped = STEPS_OF(rowstepc, colstepc)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(syrk_front_end)(THIS_CALL(queue), &problem);
+}
+
 #else
 
 shoal_status TYPED(syrk_batched)(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n, int k,
@@ -109,6 +127,24 @@ shoal_status TYPED(syrk_vbatched)(shoal_queue queue, shoal_uplo uplo, shoal_tran
         .a = {.starts = by_pointers(A), .ld = varying_ld(lda)},
         .beta = pack_scalar(beta),
         .c = {.starts = by_pointers(C), .ld = varying_ld(ldc)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(syrk_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(syrk_stepped)(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, int n, int k,
+                                 real alpha, const scalar *A, int64_t rowstepa, int64_t colstepa,
+                                 int64_t stridea, real beta, scalar *C, int64_t rowstepc, int64_t colstepc,
+                                 int64_t stridec, int64_t batch) {
+    syrk_problem problem = {
+        .uplo = uplo,
+        .trans = trans,
+        .n = fixed(n),
+        .k = fixed(k),
+        .alpha = pack_scalar(alpha),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .beta = pack_scalar(beta),
+        .c = {.starts = by_stride(C, stridec), .stepped = STEPS_OF(rowstepc, colstepc)},
         .batch = all_blocks(batch),
     };
     return TYPED(syrk_front_end)(THIS_CALL(queue), &problem);

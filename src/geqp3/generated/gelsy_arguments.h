@@ -6,7 +6,7 @@
 #define SHOAL_GEQP3_GENERATED_GELSY_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "geqp3/generated/vbatched.h"
+#include "geqp3/generated/runs.h"
 
 /* Written by hand, in geqp3/gelsy_api.c. */
 shoal_status TYPED(gelsy_front_end)(const routine_call *call, gelsy_problem *problem);

@@ -53,3 +53,20 @@ shoal_status TYPED(gelsy_vbatched)(shoal_queue queue, const int *m, const int *n
     };
     return TYPED(gelsy_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gelsy_stepped)(shoal_queue queue, int m, int n, int nrhs, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, scalar *B, int64_t rowstepb,
+                                  int64_t colstepb, int64_t strideb, real tolerance, int *rank,
+                                  int64_t batch) {
+    gelsy_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .nrhs = fixed(nrhs),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .tolerance = pack_scalar(tolerance),
+        .rank = rank,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gelsy_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GEQP3_GENERATED_GEQP3_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "geqp3/generated/vbatched.h"
+#include "geqp3/generated/runs.h"
 
 /* Written by hand, in geqp3/geqp3_api.c. */
 shoal_status TYPED(geqp3_front_end)(const routine_call *call, geqp3_problem *problem);

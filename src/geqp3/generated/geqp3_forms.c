@@ -45,3 +45,17 @@ shoal_status TYPED(geqp3_vbatched)(shoal_queue queue, const int *m, const int *n
     };
     return TYPED(geqp3_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(geqp3_stepped)(shoal_queue queue, int m, int n, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, int *jpvt, int64_t ldjpvt, scalar *tau,
+                                  int64_t ldtau, int64_t batch) {
+    geqp3_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .jpvt = by_stride(jpvt, ldjpvt),
+        .tau = by_stride(tau, ldtau),
+        .batch = all_blocks(batch),
+    };
+    return TYPED(geqp3_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GEQRF_GENERATED_GELS_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "geqrf/generated/vbatched.h"
+#include "geqrf/generated/runs.h"
 
 /* Written by hand, in geqrf/gels_api.c. */
 shoal_status TYPED(gels_front_end)(const routine_call *call, gels_problem *problem);

@@ -6,7 +6,7 @@
 #define SHOAL_GEQRF_GENERATED_GEQRF_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "geqrf/generated/vbatched.h"
+#include "geqrf/generated/runs.h"
 
 /* Written by hand, in geqrf/geqrf_api.c. */
 shoal_status TYPED(geqrf_front_end)(const routine_call *call, geqrf_problem *problem);

@@ -42,3 +42,16 @@ shoal_status TYPED(geqrf_vbatched)(shoal_queue queue, const int *m, const int *n
     };
     return TYPED(geqrf_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(geqrf_stepped)(shoal_queue queue, int m, int n, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, scalar *tau, int64_t ldtau,
+                                  int64_t batch) {
+    geqrf_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .tau = by_stride(tau, ldtau),
+        .batch = all_blocks(batch),
+    };
+    return TYPED(geqrf_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GEQRF_GENERATED_ORGQR_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "geqrf/generated/vbatched.h"
+#include "geqrf/generated/runs.h"
 
 /* Written by hand, in geqrf/orgqr_api.c. */
 shoal_status TYPED(orgqr_front_end)(const routine_call *call, orgqr_problem *problem);

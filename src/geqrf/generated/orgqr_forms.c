@@ -48,6 +48,20 @@ shoal_status TYPED(ungqr_vbatched)(shoal_queue queue, const int *m, const int *n
     return TYPED(orgqr_front_end)(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(ungqr_stepped)(shoal_queue queue, int m, int n, int k, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, const scalar *tau, int64_t ldtau,
+                                  int64_t batch) {
+    orgqr_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .tau = by_stride(tau, ldtau),
+        .batch = all_blocks(batch),
+    };
+    return TYPED(orgqr_front_end)(THIS_CALL(queue), &problem);
+}
+
 #else
 
 shoal_status TYPED(orgqr_batched)(shoal_queue queue, int m, int n, int k, scalar *const *A, int lda,
@@ -84,6 +98,20 @@ shoal_status TYPED(orgqr_vbatched)(shoal_queue queue, const int *m, const int *n
         .n = varying(n, max_n),
         .k = varying(k, max_k),
         .a = {.starts = by_pointers(A), .ld = varying_ld(lda)},
+        .tau = by_stride(tau, ldtau),
+        .batch = all_blocks(batch),
+    };
+    return TYPED(orgqr_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(orgqr_stepped)(shoal_queue queue, int m, int n, int k, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, const scalar *tau, int64_t ldtau,
+                                  int64_t batch) {
+    orgqr_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
         .tau = by_stride(tau, ldtau),
         .batch = all_blocks(batch),
     };

@@ -60,6 +60,24 @@ shoal_status TYPED(unmqr_vbatched)(shoal_queue queue, shoal_side side, shoal_tra
     return TYPED(ormqr_front_end)(THIS_CALL(queue), &problem);
 }
 
+shoal_status TYPED(unmqr_stepped)(shoal_queue queue, shoal_side side, shoal_trans trans, int m, int n, int k,
+                                  const scalar *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                  const scalar *tau, int64_t ldtau, scalar *C, int64_t rowstepc,
+                                  int64_t colstepc, int64_t stridec, int64_t batch) {
+    ormqr_problem problem = {
+        .side = side,
+        .trans = trans,
+        .m = fixed(m),
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .tau = by_stride(tau, ldtau),
+        .c = {.starts = by_stride(C, stridec), .stepped = STEPS_OF(rowstepc, colstepc)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(ormqr_front_end)(THIS_CALL(queue), &problem);
+}
+
 #else
 
 shoal_status TYPED(ormqr_batched)(shoal_queue queue, shoal_side side, shoal_trans trans, int m, int n, int k,
@@ -109,6 +127,24 @@ shoal_status TYPED(ormqr_vbatched)(shoal_queue queue, shoal_side side, shoal_tra
         .a = {.starts = by_pointers(A), .ld = varying_ld(lda)},
         .tau = by_stride(tau, ldtau),
         .c = {.starts = by_pointers(C), .ld = varying_ld(ldc)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(ormqr_front_end)(THIS_CALL(queue), &problem);
+}
+
+shoal_status TYPED(ormqr_stepped)(shoal_queue queue, shoal_side side, shoal_trans trans, int m, int n, int k,
+                                  const scalar *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                  const scalar *tau, int64_t ldtau, scalar *C, int64_t rowstepc,
+                                  int64_t colstepc, int64_t stridec, int64_t batch) {
+    ormqr_problem problem = {
+        .side = side,
+        .trans = trans,
+        .m = fixed(m),
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .tau = by_stride(tau, ldtau),
+        .c = {.starts = by_stride(C, stridec), .stepped = STEPS_OF(rowstepc, colstepc)},
         .batch = all_blocks(batch),
     };
     return TYPED(ormqr_front_end)(THIS_CALL(queue), &problem);

@@ -42,3 +42,16 @@ shoal_status TYPED(geinv_vbatched)(shoal_queue queue, const int *n, int max_n, c
     };
     return TYPED(geinv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(geinv_stepped)(shoal_queue queue, int n, const scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, scalar *Ainv, int64_t rowstepainv,
+                                  int64_t colstepainv, int64_t strideainv, int *info, int64_t batch) {
+    geinv_problem problem = {
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .inverse = {.starts = by_stride(Ainv, strideainv), .stepped = STEPS_OF(rowstepainv, colstepainv)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(geinv_front_end)(THIS_CALL(queue), &problem);
+}

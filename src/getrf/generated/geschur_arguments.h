@@ -6,7 +6,7 @@
 #define SHOAL_GETRF_GENERATED_GESCHUR_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "getrf/generated/vbatched.h"
+#include "getrf/generated/runs.h"
 
 /* Written by hand, in getrf/geschur_api.c. */
 shoal_status TYPED(geschur_front_end)(const routine_call *call, geschur_problem *problem);

@@ -45,3 +45,17 @@ shoal_status TYPED(geschur_vbatched)(shoal_queue queue, const int *n, const int 
     };
     return TYPED(geschur_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(geschur_stepped)(shoal_queue queue, int n, int k, scalar *A, int64_t rowstepa,
+                                    int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                    int64_t batch) {
+    geschur_problem problem = {
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(geschur_front_end)(THIS_CALL(queue), &problem);
+}

@@ -49,3 +49,19 @@ shoal_status TYPED(gesv_vbatched)(shoal_queue queue, const int *n, const int *nr
     };
     return TYPED(gesv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(gesv_stepped)(shoal_queue queue, int n, int nrhs, scalar *A, int64_t rowstepa,
+                                 int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv, scalar *B,
+                                 int64_t rowstepb, int64_t colstepb, int64_t strideb, int *info,
+                                 int64_t batch) {
+    gesv_problem problem = {
+        .n = fixed(n),
+        .nrhs = fixed(nrhs),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(gesv_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_GETRF_GENERATED_GETRF_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "getrf/generated/vbatched.h"
+#include "getrf/generated/runs.h"
 
 /* Written by hand, in getrf/getrf_api.c. */
 shoal_status TYPED(getrf_front_end)(const routine_call *call, getrf_problem *problem);

@@ -45,3 +45,17 @@ shoal_status TYPED(getrf_vbatched)(shoal_queue queue, const int *m, const int *n
     };
     return TYPED(getrf_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(getrf_stepped)(shoal_queue queue, int m, int n, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, int *ipiv, int64_t ldipiv, int *info,
+                                  int64_t batch) {
+    getrf_problem problem = {
+        .m = fixed(m),
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(getrf_front_end)(THIS_CALL(queue), &problem);
+}

@@ -51,3 +51,19 @@ shoal_status TYPED(getrs_vbatched)(shoal_queue queue, shoal_trans trans, const i
     };
     return TYPED(getrs_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(getrs_stepped)(shoal_queue queue, shoal_trans trans, int n, int nrhs, const scalar *A,
+                                  int64_t rowstepa, int64_t colstepa, int64_t stridea, const int *ipiv,
+                                  int64_t ldipiv, scalar *B, int64_t rowstepb, int64_t colstepb,
+                                  int64_t strideb, int64_t batch) {
+    getrs_problem problem = {
+        .trans = trans,
+        .n = fixed(n),
+        .nrhs = fixed(nrhs),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .pivots = by_stride(ipiv, ldipiv),
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(getrs_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_LINES_GENERATED_GPSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "lines/generated/vbatched.h"
+#include "lines/generated/runs.h"
 
 /* Written by hand, in lines/gpsv_api.c. */
 shoal_status TYPED(gpsv_front_end)(const routine_call *call, gpsv_problem *problem);

@@ -6,7 +6,7 @@
 #define SHOAL_LINES_GENERATED_GPTRF_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "lines/generated/vbatched.h"
+#include "lines/generated/runs.h"
 
 /* Written by hand, in lines/gptrf_api.c. */
 shoal_status TYPED(gptrf_front_end)(const routine_call *call, gptrf_problem *problem);

@@ -6,7 +6,7 @@
 #define SHOAL_LINES_GENERATED_GTTRF_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "lines/generated/vbatched.h"
+#include "lines/generated/runs.h"
 
 /* Written by hand, in lines/gttrf_api.c. */
 shoal_status TYPED(gttrf_front_end)(const routine_call *call, gttrf_problem *problem);

@@ -46,3 +46,18 @@ shoal_status TYPED(poinv_vbatched)(shoal_queue queue, shoal_uplo uplo, const int
     };
     return TYPED(poinv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(poinv_stepped)(shoal_queue queue, shoal_uplo uplo, int n, const scalar *A,
+                                  int64_t rowstepa, int64_t colstepa, int64_t stridea, scalar *Ainv,
+                                  int64_t rowstepainv, int64_t colstepainv, int64_t strideainv, int *info,
+                                  int64_t batch) {
+    poinv_problem problem = {
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .inverse = {.starts = by_stride(Ainv, strideainv), .stepped = STEPS_OF(rowstepainv, colstepainv)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(poinv_front_end)(THIS_CALL(queue), &problem);
+}

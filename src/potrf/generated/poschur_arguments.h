@@ -6,7 +6,7 @@
 #define SHOAL_POTRF_GENERATED_POSCHUR_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "potrf/generated/vbatched.h"
+#include "potrf/generated/runs.h"
 
 /* Written by hand, in potrf/poschur_api.c. */
 shoal_status TYPED(poschur_front_end)(const routine_call *call, poschur_problem *problem);

@@ -45,3 +45,17 @@ shoal_status TYPED(poschur_vbatched)(shoal_queue queue, shoal_uplo uplo, const i
     };
     return TYPED(poschur_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(poschur_stepped)(shoal_queue queue, shoal_uplo uplo, int n, int k, scalar *A,
+                                    int64_t rowstepa, int64_t colstepa, int64_t stridea, int *info,
+                                    int64_t batch) {
+    poschur_problem problem = {
+        .uplo = uplo,
+        .n = fixed(n),
+        .k = fixed(k),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(poschur_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_POTRF_GENERATED_POSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "potrf/generated/vbatched.h"
+#include "potrf/generated/runs.h"
 
 /* Written by hand, in potrf/posv_api.c. */
 shoal_status TYPED(posv_front_end)(const routine_call *call, posv_problem *problem);

@@ -49,3 +49,19 @@ shoal_status TYPED(posv_vbatched)(shoal_queue queue, shoal_uplo uplo, const int 
     };
     return TYPED(posv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(posv_stepped)(shoal_queue queue, shoal_uplo uplo, int n, int nrhs, scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, scalar *B,
+                                 int64_t rowstepb, int64_t colstepb, int64_t strideb, int *info,
+                                 int64_t batch) {
+    posv_problem problem = {
+        .uplo = uplo,
+        .n = fixed(n),
+        .nrhs = fixed(nrhs),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(posv_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_POTRF_GENERATED_POTRF_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "potrf/generated/vbatched.h"
+#include "potrf/generated/runs.h"
 
 /* Written by hand, in potrf/potrf_api.c. */
 shoal_status TYPED(potrf_front_end)(const routine_call *call, potrf_problem *problem);

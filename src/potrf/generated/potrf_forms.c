@@ -41,3 +41,15 @@ shoal_status TYPED(potrf_vbatched)(shoal_queue queue, shoal_uplo uplo, const int
     };
     return TYPED(potrf_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(potrf_stepped)(shoal_queue queue, shoal_uplo uplo, int n, scalar *A, int64_t rowstepa,
+                                  int64_t colstepa, int64_t stridea, int *info, int64_t batch) {
+    potrf_problem problem = {
+        .uplo = uplo,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .info = info,
+        .batch = all_blocks(batch),
+    };
+    return TYPED(potrf_front_end)(THIS_CALL(queue), &problem);
+}

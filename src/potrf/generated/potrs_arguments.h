@@ -6,7 +6,7 @@
 #define SHOAL_POTRF_GENERATED_POTRS_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "potrf/generated/vbatched.h"
+#include "potrf/generated/runs.h"
 
 /* Written by hand, in potrf/potrs_api.c. */
 shoal_status TYPED(potrs_front_end)(const routine_call *call, potrs_problem *problem);

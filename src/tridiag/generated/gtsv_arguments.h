@@ -6,7 +6,7 @@
 #define SHOAL_TRIDIAG_GENERATED_GTSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "tridiag/generated/vbatched.h"
+#include "tridiag/generated/runs.h"
 
 /* Written by hand, in tridiag/gtsv_api.c. */
 shoal_status TYPED(gtsv_front_end)(const routine_call *call, gtsv_problem *problem);

@@ -6,7 +6,7 @@
 #define SHOAL_TRSV_GENERATED_TRMM_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "trsv/generated/vbatched.h"
+#include "trsv/generated/runs.h"
 
 /* Written by hand, in trsv/trmm_api.c. */
 shoal_status TYPED(trmm_front_end)(const routine_call *call, trmm_problem *problem);

@@ -60,3 +60,22 @@ shoal_status TYPED(trmm_vbatched)(shoal_queue queue, shoal_side side, shoal_uplo
     };
     return TYPED(trmm_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(trmm_stepped)(shoal_queue queue, shoal_side side, shoal_uplo uplo, shoal_trans trans,
+                                 shoal_diag diag, int m, int n, scalar alpha, const scalar *A,
+                                 int64_t rowstepa, int64_t colstepa, int64_t stridea, scalar *B,
+                                 int64_t rowstepb, int64_t colstepb, int64_t strideb, int64_t batch) {
+    trmm_problem problem = {
+        .side = side,
+        .uplo = uplo,
+        .trans = trans,
+        .diag = diag,
+        .order = fixed(m),
+        .right_sides = fixed(n),
+        .alpha = pack_scalar(alpha),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .b = {.starts = by_stride(B, strideb), .stepped = STEPS_OF(rowstepb, colstepb)},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(trmm_front_end)(THIS_CALL(queue), &problem);
+}

@@ -6,7 +6,7 @@
 #define SHOAL_TRSV_GENERATED_TRSM_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "trsv/generated/vbatched.h"
+#include "trsv/generated/runs.h"
 
 /* Written by hand, in trsv/trsm_api.c. */
 shoal_status TYPED(trsm_front_end)(const routine_call *call, trsm_problem *problem);

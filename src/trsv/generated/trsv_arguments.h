@@ -6,7 +6,7 @@
 #define SHOAL_TRSV_GENERATED_TRSV_ARGUMENTS_H
 
 #include "common/front_end.h"
-#include "trsv/generated/vbatched.h"
+#include "trsv/generated/runs.h"
 
 /* Written by hand, in trsv/trsv_api.c. */
 shoal_status TYPED(trsv_front_end)(const routine_call *call, trsv_problem *problem);

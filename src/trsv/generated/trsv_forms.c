@@ -50,3 +50,18 @@ shoal_status TYPED(trsv_vbatched)(shoal_queue queue, shoal_uplo uplo, shoal_tran
     };
     return TYPED(trsv_front_end)(THIS_CALL(queue), &problem);
 }
+
+shoal_status TYPED(trsv_stepped)(shoal_queue queue, shoal_uplo uplo, shoal_trans trans, shoal_diag diag,
+                                 int n, const scalar *A, int64_t rowstepa, int64_t colstepa, int64_t stridea,
+                                 scalar *x, int64_t incx, int64_t stridex, int64_t batch) {
+    trsv_problem problem = {
+        .uplo = uplo,
+        .trans = trans,
+        .diag = diag,
+        .n = fixed(n),
+        .a = {.starts = by_stride(A, stridea), .stepped = STEPS_OF(rowstepa, colstepa)},
+        .x = {.starts = by_stride(x, stridex), .increment = incx},
+        .batch = all_blocks(batch),
+    };
+    return TYPED(trsv_front_end)(THIS_CALL(queue), &problem);
+}

@@ -476,7 +476,7 @@ static void make_nearly_dependent(int m, int n, real gap, scalar *a) {
 
 /* Such a block is doubted either way. In real single precision its fast factors then judge it. */
 TEST(a_dense_block_with_one_small_pivot) {
-    const int orders[] = {33, 40, 70, 170};
+    const int orders[] = {10, 15, 23, 33, 40, 60, 70, 170};
     for (int turn = 0; turn < 2 * SOLVER_COUNT * COUNT_OF(orders); turn++) {
         const solver routine = (solver)(turn % SOLVER_COUNT);
         const bool is_singular = turn / SOLVER_COUNT % 2;

@@ -9,10 +9,16 @@ namespace shoal::python {
 
 inline constexpr Routine<shoal_sgbsv_strided, shoal_dgbsv_strided, shoal_cgbsv_strided,
     shoal_zgbsv_strided> gbsv_strided;
+inline constexpr Routine<shoal_sgbsv_stepped, shoal_dgbsv_stepped, shoal_cgbsv_stepped,
+    shoal_zgbsv_stepped> gbsv_stepped;
 inline constexpr Routine<shoal_sgbtrf_strided, shoal_dgbtrf_strided, shoal_cgbtrf_strided,
     shoal_zgbtrf_strided> gbtrf_strided;
+inline constexpr Routine<shoal_sgbtrf_stepped, shoal_dgbtrf_stepped, shoal_cgbtrf_stepped,
+    shoal_zgbtrf_stepped> gbtrf_stepped;
 inline constexpr Routine<shoal_sgbtrs_strided, shoal_dgbtrs_strided, shoal_cgbtrs_strided,
     shoal_zgbtrs_strided> gbtrs_strided;
+inline constexpr Routine<shoal_sgbtrs_stepped, shoal_dgbtrs_stepped, shoal_cgbtrs_stepped,
+    shoal_zgbtrs_stepped> gbtrs_stepped;
 inline constexpr Routine<shoal_sbtsv_strided, shoal_dbtsv_strided, shoal_cbtsv_strided,
     shoal_zbtsv_strided> btsv_strided;
 inline constexpr Routine<shoal_sbtsv_grid, shoal_dbtsv_grid, shoal_cbtsv_grid, shoal_zbtsv_grid> btsv_grid;
@@ -38,46 +44,88 @@ inline constexpr Routine<shoal_sbttrs_periodic_grid, shoal_dbttrs_periodic_grid,
     shoal_zbttrs_periodic_grid> bttrs_periodic_grid;
 inline constexpr Routine<shoal_sgepolar_strided, shoal_dgepolar_strided, shoal_cgepolar_strided,
     shoal_zgepolar_strided> gepolar_strided;
+inline constexpr Routine<shoal_sgepolar_stepped, shoal_dgepolar_stepped, shoal_cgepolar_stepped,
+    shoal_zgepolar_stepped> gepolar_stepped;
 inline constexpr Routine<shoal_sgesvd_strided, shoal_dgesvd_strided, shoal_cgesvd_strided,
     shoal_zgesvd_strided> gesvd_strided;
+inline constexpr Routine<shoal_sgesvd_stepped, shoal_dgesvd_stepped, shoal_cgesvd_stepped,
+    shoal_zgesvd_stepped> gesvd_stepped;
 inline constexpr Routine<shoal_ssyev_strided, shoal_dsyev_strided, shoal_cheev_strided,
     shoal_zheev_strided> syev_strided;
+inline constexpr Routine<shoal_ssyev_stepped, shoal_dsyev_stepped, shoal_cheev_stepped,
+    shoal_zheev_stepped> syev_stepped;
 inline constexpr Routine<shoal_ssygv_strided, shoal_dsygv_strided, shoal_chegv_strided,
     shoal_zhegv_strided> sygv_strided;
+inline constexpr Routine<shoal_ssygv_stepped, shoal_dsygv_stepped, shoal_chegv_stepped,
+    shoal_zhegv_stepped> sygv_stepped;
 inline constexpr Routine<shoal_sgedet_strided, shoal_dgedet_strided, shoal_cgedet_strided,
     shoal_zgedet_strided> gedet_strided;
+inline constexpr Routine<shoal_sgedet_stepped, shoal_dgedet_stepped, shoal_cgedet_stepped,
+    shoal_zgedet_stepped> gedet_stepped;
 inline constexpr Routine<shoal_sgecond_strided, shoal_dgecond_strided, shoal_cgecond_strided,
     shoal_zgecond_strided> gecond_strided;
+inline constexpr Routine<shoal_sgecond_stepped, shoal_dgecond_stepped, shoal_cgecond_stepped,
+    shoal_zgecond_stepped> gecond_stepped;
 inline constexpr Routine<shoal_sgeinvdet_strided, shoal_dgeinvdet_strided, shoal_cgeinvdet_strided,
     shoal_zgeinvdet_strided> geinvdet_strided;
+inline constexpr Routine<shoal_sgeinvdet_stepped, shoal_dgeinvdet_stepped, shoal_cgeinvdet_stepped,
+    shoal_zgeinvdet_stepped> geinvdet_stepped;
 inline constexpr Routine<shoal_sgels_strided, shoal_dgels_strided, shoal_cgels_strided,
     shoal_zgels_strided> gels_strided;
+inline constexpr Routine<shoal_sgels_stepped, shoal_dgels_stepped, shoal_cgels_stepped,
+    shoal_zgels_stepped> gels_stepped;
 inline constexpr Routine<shoal_sgemm_strided, shoal_dgemm_strided, shoal_cgemm_strided,
     shoal_zgemm_strided> gemm_strided;
+inline constexpr Routine<shoal_sgemm_stepped, shoal_dgemm_stepped, shoal_cgemm_stepped,
+    shoal_zgemm_stepped> gemm_stepped;
 inline constexpr Routine<shoal_sgemv_strided, shoal_dgemv_strided, shoal_cgemv_strided,
     shoal_zgemv_strided> gemv_strided;
+inline constexpr Routine<shoal_sgemv_stepped, shoal_dgemv_stepped, shoal_cgemv_stepped,
+    shoal_zgemv_stepped> gemv_stepped;
 inline constexpr Routine<shoal_ssyrk_strided, shoal_dsyrk_strided, shoal_cherk_strided,
     shoal_zherk_strided> syrk_strided;
+inline constexpr Routine<shoal_ssyrk_stepped, shoal_dsyrk_stepped, shoal_cherk_stepped,
+    shoal_zherk_stepped> syrk_stepped;
 inline constexpr Routine<shoal_sgeqp3_strided, shoal_dgeqp3_strided, shoal_cgeqp3_strided,
     shoal_zgeqp3_strided> geqp3_strided;
+inline constexpr Routine<shoal_sgeqp3_stepped, shoal_dgeqp3_stepped, shoal_cgeqp3_stepped,
+    shoal_zgeqp3_stepped> geqp3_stepped;
 inline constexpr Routine<shoal_sgelsy_strided, shoal_dgelsy_strided, shoal_cgelsy_strided,
     shoal_zgelsy_strided> gelsy_strided;
+inline constexpr Routine<shoal_sgelsy_stepped, shoal_dgelsy_stepped, shoal_cgelsy_stepped,
+    shoal_zgelsy_stepped> gelsy_stepped;
 inline constexpr Routine<shoal_sgeqrf_strided, shoal_dgeqrf_strided, shoal_cgeqrf_strided,
     shoal_zgeqrf_strided> geqrf_strided;
+inline constexpr Routine<shoal_sgeqrf_stepped, shoal_dgeqrf_stepped, shoal_cgeqrf_stepped,
+    shoal_zgeqrf_stepped> geqrf_stepped;
 inline constexpr Routine<shoal_sorgqr_strided, shoal_dorgqr_strided, shoal_cungqr_strided,
     shoal_zungqr_strided> orgqr_strided;
+inline constexpr Routine<shoal_sorgqr_stepped, shoal_dorgqr_stepped, shoal_cungqr_stepped,
+    shoal_zungqr_stepped> orgqr_stepped;
 inline constexpr Routine<shoal_sormqr_strided, shoal_dormqr_strided, shoal_cunmqr_strided,
     shoal_zunmqr_strided> ormqr_strided;
+inline constexpr Routine<shoal_sormqr_stepped, shoal_dormqr_stepped, shoal_cunmqr_stepped,
+    shoal_zunmqr_stepped> ormqr_stepped;
 inline constexpr Routine<shoal_sgesv_strided, shoal_dgesv_strided, shoal_cgesv_strided,
     shoal_zgesv_strided> gesv_strided;
+inline constexpr Routine<shoal_sgesv_stepped, shoal_dgesv_stepped, shoal_cgesv_stepped,
+    shoal_zgesv_stepped> gesv_stepped;
 inline constexpr Routine<shoal_sgeinv_strided, shoal_dgeinv_strided, shoal_cgeinv_strided,
     shoal_zgeinv_strided> geinv_strided;
+inline constexpr Routine<shoal_sgeinv_stepped, shoal_dgeinv_stepped, shoal_cgeinv_stepped,
+    shoal_zgeinv_stepped> geinv_stepped;
 inline constexpr Routine<shoal_sgetrf_strided, shoal_dgetrf_strided, shoal_cgetrf_strided,
     shoal_zgetrf_strided> getrf_strided;
+inline constexpr Routine<shoal_sgetrf_stepped, shoal_dgetrf_stepped, shoal_cgetrf_stepped,
+    shoal_zgetrf_stepped> getrf_stepped;
 inline constexpr Routine<shoal_sgeschur_strided, shoal_dgeschur_strided, shoal_cgeschur_strided,
     shoal_zgeschur_strided> geschur_strided;
+inline constexpr Routine<shoal_sgeschur_stepped, shoal_dgeschur_stepped, shoal_cgeschur_stepped,
+    shoal_zgeschur_stepped> geschur_stepped;
 inline constexpr Routine<shoal_sgetrs_strided, shoal_dgetrs_strided, shoal_cgetrs_strided,
     shoal_zgetrs_strided> getrs_strided;
+inline constexpr Routine<shoal_sgetrs_stepped, shoal_dgetrs_stepped, shoal_cgetrs_stepped,
+    shoal_zgetrs_stepped> getrs_stepped;
 inline constexpr Routine<shoal_sgpsv_strided, shoal_dgpsv_strided, shoal_cgpsv_strided,
     shoal_zgpsv_strided> gpsv_strided;
 inline constexpr Routine<shoal_sgpsv_grid, shoal_dgpsv_grid, shoal_cgpsv_grid, shoal_zgpsv_grid> gpsv_grid;
@@ -119,14 +167,24 @@ inline constexpr Routine<shoal_sgttrs_periodic_grid, shoal_dgttrs_periodic_grid,
     shoal_zgttrs_periodic_grid> gttrs_periodic_grid;
 inline constexpr Routine<shoal_spotrf_strided, shoal_dpotrf_strided, shoal_cpotrf_strided,
     shoal_zpotrf_strided> potrf_strided;
+inline constexpr Routine<shoal_spotrf_stepped, shoal_dpotrf_stepped, shoal_cpotrf_stepped,
+    shoal_zpotrf_stepped> potrf_stepped;
 inline constexpr Routine<shoal_spoinv_strided, shoal_dpoinv_strided, shoal_cpoinv_strided,
     shoal_zpoinv_strided> poinv_strided;
+inline constexpr Routine<shoal_spoinv_stepped, shoal_dpoinv_stepped, shoal_cpoinv_stepped,
+    shoal_zpoinv_stepped> poinv_stepped;
 inline constexpr Routine<shoal_sposchur_strided, shoal_dposchur_strided, shoal_cposchur_strided,
     shoal_zposchur_strided> poschur_strided;
+inline constexpr Routine<shoal_sposchur_stepped, shoal_dposchur_stepped, shoal_cposchur_stepped,
+    shoal_zposchur_stepped> poschur_stepped;
 inline constexpr Routine<shoal_sposv_strided, shoal_dposv_strided, shoal_cposv_strided,
     shoal_zposv_strided> posv_strided;
+inline constexpr Routine<shoal_sposv_stepped, shoal_dposv_stepped, shoal_cposv_stepped,
+    shoal_zposv_stepped> posv_stepped;
 inline constexpr Routine<shoal_spotrs_strided, shoal_dpotrs_strided, shoal_cpotrs_strided,
     shoal_zpotrs_strided> potrs_strided;
+inline constexpr Routine<shoal_spotrs_stepped, shoal_dpotrs_stepped, shoal_cpotrs_stepped,
+    shoal_zpotrs_stepped> potrs_stepped;
 inline constexpr Routine<shoal_sgtsv_strided, shoal_dgtsv_strided, shoal_cgtsv_strided,
     shoal_zgtsv_strided> gtsv_strided;
 inline constexpr Routine<shoal_sgtsv_grid, shoal_dgtsv_grid, shoal_cgtsv_grid, shoal_zgtsv_grid> gtsv_grid;
@@ -136,9 +194,15 @@ inline constexpr Routine<shoal_sgtsv_periodic_grid, shoal_dgtsv_periodic_grid, s
     shoal_zgtsv_periodic_grid> gtsv_periodic_grid;
 inline constexpr Routine<shoal_strsv_strided, shoal_dtrsv_strided, shoal_ctrsv_strided,
     shoal_ztrsv_strided> trsv_strided;
+inline constexpr Routine<shoal_strsv_stepped, shoal_dtrsv_stepped, shoal_ctrsv_stepped,
+    shoal_ztrsv_stepped> trsv_stepped;
 inline constexpr Routine<shoal_strmm_strided, shoal_dtrmm_strided, shoal_ctrmm_strided,
     shoal_ztrmm_strided> trmm_strided;
+inline constexpr Routine<shoal_strmm_stepped, shoal_dtrmm_stepped, shoal_ctrmm_stepped,
+    shoal_ztrmm_stepped> trmm_stepped;
 inline constexpr Routine<shoal_strsm_strided, shoal_dtrsm_strided, shoal_ctrsm_strided,
     shoal_ztrsm_strided> trsm_strided;
+inline constexpr Routine<shoal_strsm_stepped, shoal_dtrsm_stepped, shoal_ctrsm_stepped,
+    shoal_ztrsm_stepped> trsm_stepped;
 
 } // namespace shoal::python

@@ -58,8 +58,8 @@ template <class R> SHOAL_DEVICE R add_square(R sum, Complex<R> value) {
 }
 
 template <class R> SHOAL_DEVICE Complex<R> multiply_add(Complex<R> a, Complex<R> b, Complex<R> c) {
-    return {std::fma(a.re, b.re, std::fma(-a.im, b.im, c.re)),
-            std::fma(a.re, b.im, std::fma(a.im, b.re, c.im))};
+    complex_fma(a.re, a.im, b.re, b.im, c.re, c.im);
+    return c;
 }
 
 // The hardware moves one part at a time.

@@ -212,6 +212,9 @@ SHOAL_DEVICE void memory_fence() {
 }
 
 // The value of lane `lane` in the caller's aligned run of `width` lanes. Lane numbers wrap around.
+//
+// The intrinsics name several new registers for each use, and those names are most of the size of compressed
+// PTX.
 template <class T> SHOAL_DEVICE T shuffle(T value, int lane, int width = warp_size) {
     const int run = (warp_size - width) << 8 | (warp_size - 1);
     if constexpr (std::is_same_v<T, double>)
@@ -467,6 +470,22 @@ SHOAL_DEVICE void mma_16x8x8_in_11_bits(float &c0, float &c1, float &c2, float &
     c0 = static_cast<float>(sums[0]), c1 = static_cast<float>(sums[1]);
     c2 = static_cast<float>(sums[2]), c3 = static_cast<float>(sums[3]);
 #endif
+}
+
+// c += a b, for complex numbers given by their parts. As one statement it takes less room in PTX.
+SHOAL_DEVICE void complex_fma(float a_re, float a_im, float b_re, float b_im, float &c_re, float &c_im) {
+    asm("{ .reg .f32 r, i; neg.f32 r, %3; fma.rn.f32 r, r, %5, %6; fma.rn.f32 i, %3, %4, %7; "
+        "fma.rn.f32 r, %2, %4, r; fma.rn.f32 %1, %2, %5, i; mov.f32 %0, r; }"
+        : "=f"(c_re), "=f"(c_im)
+        : "f"(a_re), "f"(a_im), "f"(b_re), "f"(b_im), "f"(c_re), "f"(c_im));
+}
+
+SHOAL_DEVICE void complex_fma(double a_re, double a_im, double b_re, double b_im, double &c_re,
+                              double &c_im) {
+    asm("{ .reg .f64 r, i; neg.f64 r, %3; fma.rn.f64 r, r, %5, %6; fma.rn.f64 i, %3, %4, %7; "
+        "fma.rn.f64 r, %2, %4, r; fma.rn.f64 %1, %2, %5, i; mov.f64 %0, r; }"
+        : "=d"(c_re), "=d"(c_im)
+        : "d"(a_re), "d"(a_im), "d"(b_re), "d"(b_im), "d"(c_re), "d"(c_im));
 }
 
 // Seeds for Newton's iteration, good to 20 bits or more. Subnormal arguments and results count as zero.

@@ -126,6 +126,11 @@ inline void meet_cta() {
 
 inline void memory_fence() {}
 
+template <class R> void complex_fma(R a_re, R a_im, R b_re, R b_im, R &c_re, R &c_im) {
+    c_re = std::fma(a_re, b_re, std::fma(-a_im, b_im, c_re));
+    c_im = std::fma(a_re, b_im, std::fma(a_im, b_re, c_im));
+}
+
 template <class T> T shuffle(T value, int lane, int width = warp_size) {
     return Gathered(simt::WarpOperation::shuffle,
                     value)[(thread_index() % warp_size & -width) + (lane & (width - 1))];
