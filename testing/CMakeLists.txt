@@ -92,7 +92,7 @@ endforeach()
 # A card with less shared memory and no FP64 tensor cores takes other kernels, and it takes every batch as few.
 foreach(suite sgemm dgemm cgemm zgemm dgetrf zgetrf dgesv dgeinv dgeqrf zgeqrf dorgqr dormqr dgels cgels
     sstrips dstrips cstrips zstrips dtridiag dhard_tridiag dband dlines dblock_lines zblock_lines
-    dgedet dgelsy dgeqp3 dpotrf dposchur dposv dpoinv ssyrk dsyrk strmm dgeschur dsyev dgesvd)
+    dgedet dgelsy dgeqp3 dpotrf dposchur dposv dpoinv ssyrk dsyrk strmm dgeschur dsyev dgesvd dstepped)
   if(TARGET simt_${suite})
     shoal_add_test(${suite}-small-card simt COMMAND simt_${suite}
       ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_SIMT_CARD=small SHOAL_SIMT_SEED=2)

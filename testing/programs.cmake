@@ -32,6 +32,11 @@ shoal_expect(bench_with_shapes tools STATUS 0 OUTPUT "dgetrs-7x30 +7 +9  error.*
   COMMAND ${bench} --backend host --check --routine getrs,geqrf --shapes 7x30,40x3 --batches 9)
 shoal_expect(bench_with_random_shapes tools STATUS 0 OUTPUT "/81 +sposchur-[0-9]+x[0-9]+ .*sgelsy-[0-9]+x[0-9]+x[0-9]+ .*81/81 +sgepolar-"
   COMMAND ${bench} --backend host --check --precision s --random-shapes 3 --seed 2 --batches 2)
+foreach(layout rows batch)
+  shoal_expect(bench_by_${layout} tools STATUS 0 OUTPUT "dgemm-by-${layout} +5 +9  error.*dgesv-by-${layout} +5 +9  error"
+    COMMAND ${bench} --backend host --check --routine gemm,gesv --sizes 5 --batches 9 --layout ${layout})
+endforeach()
+shoal_expect(bench_with_a_bad_layout tools STATUS 2 OUTPUT "must be rows or batch" COMMAND ${bench} --layout columns)
 shoal_expect(bench_with_too_few_sides tools STATUS 2 OUTPUT "shape 2 does not suit gels, which takes m x n x nrhs"
   COMMAND ${bench} --routine gels --shapes 9x3x1,9x3)
 shoal_expect(bench_with_a_wide_q tools STATUS 2 OUTPUT "shape 1 does not suit orgqr"

@@ -2,7 +2,20 @@
 names and positions by which the checks speak of the arguments."""
 
 from generator import c_syntax
-from generator.arguments import (GRID, STEPPED, VBATCHED, Argument, Blocks, Each, Flat, Form, Length, Matrix, Operand, Size)
+from generator.arguments import (
+    GRID,
+    STEPPED,
+    VBATCHED,
+    Argument,
+    Blocks,
+    Each,
+    Flat,
+    Form,
+    Length,
+    Matrix,
+    Operand,
+    Size,
+)
 from generator.model import Routine
 from generator.text import paragraphs
 
@@ -187,13 +200,14 @@ def problem_field(routine: Routine, operand: Operand) -> str:
 
 
 def stepped_runner(routine: Routine) -> str:
+    takes_steps = str(routine.takes_steps).lower()
     statements = [
         "static const problem_field fields[] = {",
         *(f"    {problem_field(routine, each)}," for each in routine.arguments if isinstance(each, Operand)),
         "    {0},",
         "};",
         "staging rounds;",
-        f"shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, {str(routine.takes_steps).lower()});",
+        f"shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, {takes_steps});",
         "while (shoal_next_round(&rounds))",
         "    rounds.status = back_end(&rounds.call, &problem, NULL);",
         "return rounds.status;",
@@ -207,7 +221,11 @@ def runners(routine: Routine) -> str:
     statements = [
         "if (sizes_vary(rules))",
         f"    return run_vbatched_{name}(call, *problem, rules, back_end);",
-        *([f"if ({' || '.join(stepped)})", f"    return run_stepped_{name}(call, *problem, back_end);"] if has_steps else []),
+        *(
+            [f"if ({' || '.join(stepped)})", f"    return run_stepped_{name}(call, *problem, back_end);"]
+            if has_steps
+            else []
+        ),
         "return back_end(call, problem, NULL);",
     ]
     return paragraphs(
@@ -221,7 +239,9 @@ def runs_file(family: str, routines: list[Routine]) -> str:
     """One for a whole family, since a front end may hand its work to another routine's back ends."""
     includes = f'#include "common/staging.h"\n#include "common/tight.h"\n#include "{family}/{family}.h"'
     summary = "For RUN_OR_JUDGE: each form's way from a checked problem to a back end."
-    body = c_syntax.guarded(f"SHOAL_{family}_GENERATED_RUNS_H".upper(), paragraphs(includes, *map(runners, routines)))
+    body = c_syntax.guarded(
+        f"SHOAL_{family}_GENERATED_RUNS_H".upper(), paragraphs(includes, *map(runners, routines))
+    )
     return f"{c_syntax.preamble('api/routines/', summary)}\n{body}"
 
 

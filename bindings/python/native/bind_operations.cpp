@@ -75,7 +75,7 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
             reuses ? nb::borrow(arrays[operation.reusable])
                    : library.allocate(like, results[i], operation.results[i].order == Order::by_rows);
         made.append(result);
-        results[i].data = data_of(library.tensor_of(result));
+        results[i].data = library.address_of(result);
     }
     const auto allocate = [&](Element element, int64_t count) {
         const nb::gil_scoped_acquire held;
@@ -83,7 +83,7 @@ nb::object run(const ArrayLibrary &library, size_t number, const nb::tuple &arra
         layout.element = element, layout.sizes.append(count), layout.steps.append(1);
         const nb::object temporary = library.allocate(like, layout, true);
         temporaries.append(temporary);
-        return data_of(library.tensor_of(temporary));
+        return library.address_of(temporary);
     };
     const BorrowedQueue queue(*device, library.stream_on(*device));
     {
@@ -118,8 +118,8 @@ void bind_operations(nb::module_ &module) {
     module.attr("MOST_AXES") = most_axes;
     module.def("describe_operations", describe_operations);
     nb::class_<ArrayLibrary>(module, "ArrayLibrary")
-        .def(nb::init<nb::object, nb::object, nb::object>(), nb::arg("exported").none(), nb::arg("empty"),
-             nb::arg("stream").none())
+        .def(nb::init<nb::object, nb::object, nb::object, nb::object>(), nb::arg("exported").none(),
+             nb::arg("empty"), nb::arg("address").none(), nb::arg("stream").none())
         .def("run", run);
 }
 

@@ -18,6 +18,11 @@ int64_t step_of(const Tensor &tensor, size_t axis) {
            static_cast<int64_t>(tensor.itemsize());
 }
 
+char *pointer_from(nb::handle address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has no other form for it
+    return reinterpret_cast<char *>(nb::cast<uintptr_t>(address));
+}
+
 } // namespace
 
 std::optional<int> device_of(const Tensor &tensor) {
@@ -63,9 +68,12 @@ nb::object ArrayLibrary::allocate(nb::handle like, const Array &layout, bool is_
                  static_cast<int>(layout.element));
 }
 
+char *ArrayLibrary::address_of(nb::handle array) const {
+    return address.is_none() ? data_of(tensor_of(array)) : pointer_from(address(array));
+}
+
 void *ArrayLibrary::stream_on(int device) const {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python knows a stream by its address
-    return device == host_device ? nullptr : reinterpret_cast<void *>(nb::cast<uintptr_t>(stream(device)));
+    return device == host_device ? nullptr : pointer_from(stream(device));
 }
 
 } // namespace shoal::python

@@ -27,16 +27,18 @@ inline char *data_of(const Tensor &tensor) {
 // False if the library cannot work on it as it is.
 bool describe(const Tensor &tensor, Array &array);
 
-// The three functions through which an array library is reached. shoal/_frameworks has them.
+// The four functions through which an array library is reached. shoal/_frameworks has them.
 struct ArrayLibrary {
     nb::object exported; // (array) gives a DLPack capsule that no stream has waited for, or is None
     nb::object empty;    // (like, shape, steps, whether those are row-major, element) gives a new array
+    nb::object address;  // (array) gives that of its data for less than an export, or is None
     nb::object stream;   // (device) gives the address of its current stream
 
     // Invalid if it cannot be exported.
     Tensor tensor_of(nb::handle array) const;
 
     nb::object allocate(nb::handle like, const Array &layout, bool is_by_rows) const;
+    char *address_of(nb::handle array) const;
     void *stream_on(int device) const;
 };
 

@@ -17,6 +17,7 @@ class ArrayLibrary:
         self,
         exported: Callable[[Any], object] | None,
         empty: Callable[[Any, tuple[int, ...], tuple[int, ...], bool, int], Any],
+        address: Callable[[Any], int] | None,
         stream: Callable[[int], int] | None,
     ) -> None: ...
     def run(

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import cupy
@@ -30,7 +31,7 @@ def _stream(device: int) -> int:
 class CuPy(Framework):
     name = "CuPy"
     xp = cupy
-    library = ArrayLibrary(_exported, _empty, _stream)
+    library = ArrayLibrary(_exported, _empty, attrgetter("data.ptr"), _stream)
 
     def cast(self, array: Any, element: str) -> Any:
         return array.astype(element, copy=False)

@@ -19,7 +19,7 @@ def _empty(like: Any, shape: Shape, steps: Shape, is_by_rows: bool, element: int
 class NumPy(Framework):
     name = "NumPy"
     xp = numpy
-    library = ArrayLibrary(None, _empty, None)
+    library = ArrayLibrary(None, _empty, None, None)
 
     def cast(self, array: Any, element: str) -> Any:
         # DLPack counts steps in whole elements, which a field of a record may not have.

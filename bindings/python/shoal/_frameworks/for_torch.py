@@ -48,7 +48,7 @@ def _is_traced() -> bool:
 class Torch(Framework):
     name = "PyTorch"
     xp = torch
-    library = ArrayLibrary(torch.utils.dlpack.to_dlpack, _empty, _stream)
+    library = ArrayLibrary(torch.utils.dlpack.to_dlpack, _empty, torch.Tensor.data_ptr, _stream)
     integers_are_double = False
 
     def cast(self, array: Any, element: str) -> Any:
