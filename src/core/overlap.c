@@ -3,6 +3,7 @@
 #include "core/lattice.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Elements of `width` bytes at start + i rows.step + j columns.step + k blocks.step. */
 typedef struct {
@@ -128,8 +129,9 @@ static void add_array(argument_list *list, const char *name, bool is_written, co
 }
 
 bool shoal_refuse_overlap(const routine_call *call, const char *output, const char *other) {
-    return REFUSE(call, "%s overlaps %s, but an output must share no memory with another argument", output,
-                  other);
+    const bool is_inverse = strcmp(output, "Ainv") == 0 && strcmp(other, "A") == 0;
+    return REFUSE(call, "%s overlaps %s, but an output must share no memory with another argument%s", output,
+                  other, is_inverse ? ", unless Ainv is A with the same layout" : "");
 }
 
 static bool check_pairs(const routine_call *call, const argument_list *list) {
@@ -178,6 +180,16 @@ static bool entries_coincide(const stepped_matrix *given) {
     return unit == 0 || (given->column_step / unit < given->rows && given->row_step / unit < given->columns);
 }
 
+static bool refuse_steps(const routine_call *call, const footprint *operand, const char *fault) {
+    const operand_role *role = operand->role;
+    const stepped_matrix *given = operand->stepped;
+    return REFUSE(call,
+                  "%s has %" PRId64 " blocks of %d x %d with rowstep%s = %" PRId64 ", colstep%s = %" PRId64
+                  " and stride%s = %" PRId64 ", which %s",
+                  role->name, role->batch, given->rows, given->columns, role->suffix, given->row_step,
+                  role->suffix, given->column_step, role->suffix, operand->starts->stride, fault);
+}
+
 static bool note_and_check_steps(const routine_call *call, const footprint *operand) {
     const operand_role *role = operand->role;
     stepped_matrix *given = operand->stepped;
@@ -189,15 +201,10 @@ static bool note_and_check_steps(const routine_call *call, const footprint *oper
     const double reach = (double)given->row_step * (given->rows - 1) +
                          (double)given->column_step * (given->columns - 1) +
                          (double)operand->starts->stride * (double)(role->batch - 1);
-    const char *fault = reach > LONGEST_SPAN / (double)role->element_size ? "takes it beyond any memory"
-                        : given->is_written && entries_coincide(given)
-                            ? "puts two entries of that output in one place"
-                            : NULL;
-    return !fault || REFUSE(call,
-                            "%s has rowstep%s = %" PRId64 ", colstep%s = %" PRId64 " and stride%s = %" PRId64
-                            ", which %s",
-                            role->name, role->suffix, given->row_step, role->suffix, given->column_step,
-                            role->suffix, operand->starts->stride, fault);
+    if (reach > LONGEST_SPAN / (double)role->element_size)
+        return refuse_steps(call, operand, "takes it beyond any memory");
+    return !given->is_written || !entries_coincide(given) ||
+           refuse_steps(call, operand, "puts two entries of that output in one place");
 }
 
 bool shoal_check_apart(const routine_call *call, const size_rules *rules, const footprint *operands,
@@ -218,9 +225,12 @@ bool shoal_check_apart(const routine_call *call, const size_rules *rules, const 
         } else if (role->access != OPERAND_UNTOUCHED &&
                    locate(operand, operand->starts->base, batch, &memory)) {
             if (is_written && blocks_overlap(&memory))
-                return REFUSE(call,
-                              "stride%s is %" PRId64 ", which makes the blocks of the output %s overlap",
-                              role->suffix, operand->starts->stride, role->name);
+                return operand->stepped
+                           ? refuse_steps(call, operand, "makes the blocks of that output overlap")
+                           : REFUSE(call,
+                                    "stride%s is %" PRId64
+                                    ", which makes the blocks of the output %s overlap",
+                                    role->suffix, operand->starts->stride, role->name);
             add(&list, role->name, is_written, &memory);
         }
     }

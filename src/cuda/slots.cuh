@@ -6,6 +6,9 @@
 #include "cuda/view.cuh"
 #include <shoal/device/detail/cta.cuh>
 
+// nvcc leaves a long lambda out of line. It then reads its problem from local memory, which costs a quarter.
+#define SHOAL_LONG_VISIT __attribute__((always_inline))
+
 namespace shoal {
 
 struct Slots {

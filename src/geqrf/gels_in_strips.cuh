@@ -44,34 +44,37 @@ public:
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
-        problem.slots.for_own_blocks(slot, problem.qr.batch, [&](int64_t block, char *memory) {
-            const LeastSquares<T> system(problem.qr, block);
-            const Matrix<T> &a = system.tall;
-            T *const taus = reinterpret_cast<T *>(memory), *const probe = taus + a.columns;
-            doubted_fit fit = system.as_doubted();
-            fit.tall = packed_matrix(probe + a.columns, a.rows, a.columns);
-            int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
-            triangle_summary summary = empty_summary();
-            StripQr<T>::factor(
-                problem.shape, a, taus,
-                [&](const Strip<T> &strip, int first) { measure_and_copy(strip, sizes, first, fit.tall); },
-                [&](const Strip<T> &strip, int first) {
-                    if (lane_index() < smaller(strip.columns, a.columns - first))
-                        summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
-                                         first + lane_index(), a.columns, warp_index(),
-                                         cta_threads() / warp_size);
-                });
-            const bool is_doubted =
-                gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe);
-            T *const room = reinterpret_cast<T *>(shared_memory<char>() + cta_header_bytes);
-            const int verdict = is_doubted ? look_again_at_qr(fit, a, taus, room) : 0;
-            if (!settles(verdict, system.info))
-                return solve_gels_by_cta(fit, a, fit.tall.address(0, a.columns));
-            if (thread_index() == 0)
-                system.report(verdict);
-            sync_cta();
-            solve(problem.shape, system, taus);
-        });
+        problem.slots.for_own_blocks(
+            slot, problem.qr.batch, [&](int64_t block, char *memory) SHOAL_LONG_VISIT {
+                const LeastSquares<T> system(problem.qr, block);
+                const Matrix<T> &a = system.tall;
+                T *const taus = reinterpret_cast<T *>(memory), *const probe = taus + a.columns;
+                doubted_fit fit = system.as_doubted();
+                fit.tall = packed_matrix(probe + a.columns, a.rows, a.columns);
+                int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
+                triangle_summary summary = empty_summary();
+                StripQr<T>::factor(
+                    problem.shape, a, taus,
+                    [&](const Strip<T> &strip, int first) {
+                        measure_and_copy(strip, sizes, first, fit.tall);
+                    },
+                    [&](const Strip<T> &strip, int first) {
+                        if (lane_index() < smaller(strip.columns, a.columns - first))
+                            summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
+                                             first + lane_index(), a.columns, warp_index(),
+                                             cta_threads() / warp_size);
+                    });
+                const bool is_doubted =
+                    gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe);
+                T *const room = reinterpret_cast<T *>(shared_memory<char>() + cta_header_bytes);
+                const int verdict = is_doubted ? look_again_at_qr(fit, a, taus, room) : 0;
+                if (!settles(verdict, system.info))
+                    return solve_gels_by_cta(fit, a, fit.tall.address(0, a.columns));
+                if (thread_index() == 0)
+                    system.report(verdict);
+                sync_cta();
+                solve(problem.shape, system, taus);
+            });
     }
 
 private:

@@ -44,46 +44,48 @@ public:
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
-        problem.slots.for_own_blocks(slot, problem.lu.batch, [&](int64_t block, char *memory) {
-            const LuPart<T> part(problem.lu, block);
-            const int n = part.a.rows;
-            const bool inverts = problem.inverts;
-            const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
-            const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
-            const bool keeps = !inverts && problem.lu.keeps_factors;
-            const Matrix<T> factors = keeps ? part.a : own;
-            const StripLu<T> lu(problem.shape, tables);
-            int *const scales = lu.table(1);
-            // The factors are made again once the careful path has read A. The vote keeps the compiler from
-            // copying the loop.
-            SHOAL_NO_UNROLL
-            for (bool is_solved = false;; is_solved = warp_any(true)) {
-                const int first_zero = lu.factor(
-                    part.a, factors, part.a.rows, true, false, [&](const Strip<T> &strip, int first) {
-                        measure_and_copy(strip, scales, first,
-                                         {own.data, n, keeps ? n : 0, 1, own.column_step});
-                    });
-                lu.put_in_order(factors, true);
-                for (int k = thread_index(); keeps && k < n; k += cta_threads())
-                    part.pivots[k] = lu.pivots()[k];
-                if (is_solved)
-                    return;
-                const int verdict =
-                    is_doubtful(lu, factors, scales) ? look_again(keeps ? own : part.a, factors, scales) : 0;
-                if (settles(verdict, part.info)) {
-                    if (thread_index() == 0)
-                        part.report(verdict);
-                    break;
+        problem.slots.for_own_blocks(
+            slot, problem.lu.batch, [&](int64_t block, char *memory) SHOAL_LONG_VISIT {
+                const LuPart<T> part(problem.lu, block);
+                const int n = part.a.rows;
+                const bool inverts = problem.inverts;
+                const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
+                const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
+                const bool keeps = !inverts && problem.lu.keeps_factors;
+                const Matrix<T> factors = keeps ? part.a : own;
+                const StripLu<T> lu(problem.shape, tables);
+                int *const scales = lu.table(1);
+                // The factors are made again once the careful path has read A. The vote keeps the compiler
+                // from copying the loop.
+                SHOAL_NO_UNROLL
+                for (bool is_solved = false;; is_solved = warp_any(true)) {
+                    const int first_zero = lu.factor(
+                        part.a, factors, part.a.rows, true, false, [&](const Strip<T> &strip, int first) {
+                            measure_and_copy(strip, scales, first,
+                                             {own.data, n, keeps ? n : 0, 1, own.column_step});
+                        });
+                    lu.put_in_order(factors, true);
+                    for (int k = thread_index(); keeps && k < n; k += cta_threads())
+                        part.pivots[k] = lu.pivots()[k];
+                    if (is_solved)
+                        return;
+                    const int verdict = is_doubtful(lu, factors, scales)
+                                            ? look_again(keeps ? own : part.a, factors, scales)
+                                            : 0;
+                    if (settles(verdict, part.info)) {
+                        if (thread_index() == 0)
+                            part.report(verdict);
+                        break;
+                    }
+                    solve_with_care({part.a, b, part.info, first_zero, inverts}, keeps, own);
+                    if (!keeps)
+                        return;
                 }
-                solve_with_care({part.a, b, part.info, first_zero, inverts}, keeps, own);
-                if (!keeps)
-                    return;
-            }
-            if (inverts)
-                solve<true>(problem.shape, lu.solver(), factors, {scales}, b);
-            else
-                solve<false>(problem.shape, lu.solver(), factors, {scales}, b);
-        });
+                if (inverts)
+                    solve<true>(problem.shape, lu.solver(), factors, {scales}, b);
+                else
+                    solve<false>(problem.shape, lu.solver(), factors, {scales}, b);
+            });
     }
 
 private:

@@ -22,6 +22,16 @@ def test_the_stub_names_what_is_bound():
 
 
 @pytest.mark.parametrize("name", ["numpy", "cupy-gpu"])
+def test_steps_from_the_batch_index_fastest_to_row_major(name):
+    on = library_for(name)
+    queue = lowlevel.Queue.host(2) if name == "numpy" else lowlevel.Queue.cuda()
+    given = random((5, 3, 3), "float64")
+    a, inverse = on.array(np.ascontiguousarray(given.transpose(2, 1, 0))), on.array(np.zeros_like(given))
+    lowlevel.dgeinv_stepped(queue, 3, a, 5, 15, 1, inverse, 3, 1, 9, None, 5)
+    assert_close(on.get(inverse), np.linalg.inv(given))
+
+
+@pytest.mark.parametrize("name", ["numpy", "cupy-gpu"])
 def test_three_forms(name):
     on = library_for(name)
     queue = lowlevel.Queue.host(2) if name == "numpy" else lowlevel.Queue.cuda()

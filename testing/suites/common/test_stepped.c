@@ -120,8 +120,10 @@ TEST(bad_steps_are_refused) {
     EXPECT_REFUSED(FACTOR(0, 1, 9), "puts two entries");
     EXPECT_REFUSED(FACTOR(2, 4, 1), "puts two entries");
     EXPECT_REFUSED(FACTOR(3, 1, 0), "stridea is 0");
-    EXPECT_REFUSED(FACTOR(3, 1, 8), "makes the blocks of the output A overlap");
+    EXPECT_REFUSED(FACTOR(3, 1, 8), "A has 2 blocks of 3 x 3 with rowstepa = 3, colstepa = 1 and stridea = "
+                                    "8, which makes the blocks of that output overlap");
     EXPECT_REFUSED(FACTOR(INT64_MAX, 1, 9), "beyond any memory");
-    EXPECT_REFUSED((SHOAL(geinv_stepped))(test_queue, 3, a, 3, 1, 9, a, 1, 3, 9, NULL, 2), "Ainv overlaps A");
+    EXPECT_REFUSED((SHOAL(geinv_stepped))(test_queue, 3, a, 3, 1, 9, a, 1, 3, 9, NULL, 2),
+                   "unless Ainv is A with the same layout");
     expect_entries(a, given, 40);
 }
