@@ -37,8 +37,8 @@ static footprint cells_footprint(const operand_role *role, const block_line_prob
                        entries,
                        known_length(problem->rows) - abs(skipped),
                        false,
-                       NULL,
-                       false};
+                       false,
+                       NULL};
 }
 
 shoal_status TYPED(run_block_lines)(const routine_call *call, block_line_problem *problem, size_rules *rules,

@@ -13,7 +13,7 @@ TILE_CODE void multiply_block(int b, scalar *to, const scalar *from, const scala
         const vector_part part = first_entries(smaller(b - i, PER_VECTOR));
         vector sum = broadcast(0);
         for (int j = 0; j < b; j++)
-            sum += scaled(load_part(block + j * b + i, part), x[j]);
+            sum += scaled(load_part(block + (ptrdiff_t)j * b + i, part), x[j]);
         store_vector(to + i, from ? load_part(from + i, part) - sum : sum);
     }
 }

@@ -15,8 +15,8 @@ typedef struct {
     int64_t offset, row_step, column_step;
     int rows, columns;
     bool is_lower;           /* only the elements on and below the diagonal */
-    stepped_matrix *stepped; /* or NULL */
     bool is_transposed;      /* its rows are the operand's columns, as for an upper triangle */
+    stepped_matrix *stepped; /* or NULL */
 } footprint;
 
 /* Of blocks whose sizes vary, the host knows only where they start. */
@@ -37,8 +37,8 @@ static inline footprint matrix_footprint(const operand_role *role, const matrix_
                        known_length(rows),
                        known_length(columns),
                        false,
-                       given,
-                       false};
+                       false,
+                       given};
 }
 
 /* For a matrix of which only one triangle is read, and with SHOAL_UNIT not its diagonal. */
@@ -58,8 +58,8 @@ static inline footprint triangle_of(footprint whole, shoal_uplo uplo, shoal_diag
 
 static inline footprint vector_footprint(const operand_role *role, const vector_operand *vector,
                                          extent length) {
-    return (footprint){
-        role, &vector->starts, 0, llabs(vector->increment), 0, known_length(length), 1, false, NULL, false};
+    return (footprint){role,  &vector->starts, 0,   llabs(vector->increment), 0, known_length(length), 1,
+                       false, false,           NULL};
 }
 
 /* A vector without its element at the lowest address, or else the one at the highest. */
@@ -69,7 +69,7 @@ static inline footprint without_end(footprint vector, bool lowest) {
 }
 
 static inline footprint flat_footprint(const operand_role *role, const block_starts *flat, extent length) {
-    return (footprint){role, flat, 0, 1, 0, known_length(length), 1, false, NULL, false};
+    return (footprint){role, flat, 0, 1, 0, known_length(length), 1, false, false, NULL};
 }
 
 /* For arguments that have passed their other checks. The rules bring the info and the arrays of sizes. */

@@ -14,6 +14,7 @@ template <auto... Fields> struct QrRow {
     static constexpr int row_lanes = field_or<Fields...>(RowLanes{1});
     static constexpr int column_lanes = field_or<Fields...>(ColumnLanes{1});
     static constexpr int warps = field_or<Fields...>(Warps{1});
+    static constexpr int resident_warps = field_or<Fields...>(ResidentWarps{0}); // except in gels
     static constexpr int columns = field_or<Fields...>(Columns{size});
 };
 
@@ -48,7 +49,7 @@ using QrClasses = std::conditional_t<
             QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
             QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{2}, ColumnLanes{4}>,
             QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
-            QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}>>>>;
+            QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}, ResidentWarps{16}>>>>;
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
@@ -69,7 +70,8 @@ template <class T>
 using GeqrfClasses = ByPrecision<
     T,
     // s
-    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
+    SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
+                QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{2}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{2}, ColumnLanes{4}>,
                 QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
@@ -77,13 +79,15 @@ using GeqrfClasses = ByPrecision<
     // d
     QrClasses<T>,
     // c
-    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+    SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
+                QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>,
                 QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>,
                 QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>, QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>,
                 QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{7}>>,
     // z
-    SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
+    SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
+                QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>,
                 QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>>>;

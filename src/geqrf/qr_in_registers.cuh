@@ -15,9 +15,10 @@ namespace shoal {
 
 // gels's careful path borrows a warp's tiles.
 template <class T, class Tuning, bool IsGels = false>
-struct QrGridKernel : BearsLists,
-                      GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps,
-                                  IsGels ? tuning::resident_gels_warps<T, Tuning>() : 0> {
+struct QrGridKernel
+    : BearsLists,
+      GroupKernel<Tuning::row_lanes * Tuning::column_lanes, Tuning::warps,
+                  IsGels ? tuning::resident_gels_warps<T, Tuning>() : Tuning::resident_warps> {
     using Problem = QrProblem;
     static constexpr int Rows = Tuning::size, Columns = Tuning::columns;
     using Grid = QrGrid<T, Rows, Columns, Tuning::row_lanes, Tuning::column_lanes>;

@@ -32,8 +32,9 @@ struct GetrsByColumns : TakesLists, GroupKernel<Tuning::size, Tuning::warps> {
         const bool is_transposed = problem.trans != SHOAL_NO_TRANS,
                    conjugated = problem.trans == SHOAL_CONJ_TRANS;
         const int n = extent_at(problem.n, group.block);
-        const auto a = matrix_at<const T>(problem.a, group.block, problem.trans, n, n);
-        Matrix<T> b = matrix_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block))
+        const auto a = with_row_step(matrix_at<const T>(problem.a, group.block, problem.trans, n, n),
+                                     problem.a, problem.trans);
+        Matrix<T> b = stepped_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block))
                           .from(0, static_cast<int>(part) * N);
         b.columns = group.may_store ? b.columns : 0;
         const int *const pivots = pivots_at(problem.pivots, group.block);

@@ -34,6 +34,8 @@ template <class T> shoal_status getrs_by_trsm(const routine_call *call, const ge
 template <class T, bool Transposed>
 shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem) {
     const auto larger = [&] {
+        if (has_steps(problem.a, problem.b))
+            return decline_steps();
         using Kernel = GetrsGeneral<T, Transposed>;
         static_assert(Kernel::shared_bytes <= size_t{64} * 1024);
         return problem.nrhs.bound >= tuning::fewest_right_sides_for_trsm
@@ -52,7 +54,9 @@ shoal_status launch_getrs(const routine_call *call, const getrs_problem &problem
     return with_size_class(
         tuning::GetrsClasses<T, Transposed>{}, problem.n.bound,
         [&](auto tuning) {
-            return launch_over_batch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem);
+            return suits_steps(tuning.lanes, problem.a, problem.b)
+                       ? launch_over_batch<GetrsInRegisters<T, decltype(tuning), Transposed>>(call, problem)
+                       : decline_steps();
         },
         larger);
 }
@@ -69,14 +73,18 @@ template <class T> shoal_status getrs(const routine_call *call, const getrs_prob
             tuning::GetrsColumnClasses<T>{}, problem.n.bound,
             [&](auto tuning) {
                 using ByColumns = GetrsByColumns<T, decltype(tuning)>;
-                return launch_over_batch<ByColumns>(call, problem, ByColumns::parts_per_block(problem));
+                return suits_steps(tuning.size, problem.a, problem.b)
+                           ? launch_over_batch<ByColumns>(call, problem, ByColumns::parts_per_block(problem))
+                           : decline_steps();
             },
             [] { return SHOAL_SUCCESS; });
     using Kernel = GetrsInStrips<T>;
     if (const StripPlan<T> strips =
             getrs_suits_strips<T>(call, problem) ? Kernel::plan(call, problem) : StripPlan<T>{};
         strips.fits()) {
-        return launch_side_strips<Kernel>(call, strips, problem, problem.nrhs);
+        return has_steps(problem.a, problem.b)
+                   ? decline_steps()
+                   : launch_side_strips<Kernel>(call, strips, problem, problem.nrhs);
     }
     return problem.trans == SHOAL_NO_TRANS ? launch_getrs<T, false>(call, problem)
                                            : launch_getrs<T, true>(call, problem);

@@ -48,7 +48,7 @@ template <class T, int N, int Lanes> struct GroupTile {
                 for (int r = 0; r < R; r++) {
                     const T value = from.rows[r][j * ld];
                     if (own_row(r) < rows)
-                        column[r * Lanes] = value;
+                        column[int64_t{r} * Lanes] = value;
                 }
             }
         });

@@ -38,6 +38,8 @@ static SHOAL_DEVICE int look_again_at_inverse(block_team team, const Matrix<T> &
             sum = multiply_add(inverse(i, j), v[i], sum);
         w[j] = sum;
     }
+    // A wide load of v's last entries takes w's first along.
+    team_sync(team);
     // A pivot that had no reciprocal left a 1, so a true pivot of 1 must stay in doubt too.
     return judge_even_block(team, a, row_at, w, v, 0, [&](int k) {
         return reciprocals[k] == T(1) ? T(0) : quotient(T(1), reciprocals[k]);

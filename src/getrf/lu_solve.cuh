@@ -53,9 +53,9 @@ struct GetrsInRegisters : GroupKernel<Tuning::lanes, Tuning::warps, Tuning::resi
         if (group.warp_is_idle)
             return;
         const int n = extent_at(problem.n, group.block);
-        const auto a =
-            matrix_at<const T>(problem.a, group.block, Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
-        const auto b = matrix_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block));
+        constexpr shoal_trans op = Transposed ? SHOAL_TRANS : SHOAL_NO_TRANS;
+        const auto a = with_row_step(matrix_at<const T>(problem.a, group.block, op, n, n), problem.a, op);
+        const auto b = stepped_at<T>(problem.b, group.block, n, extent_at(problem.nrhs, group.block));
         const int *const pivots = pivots_at(problem.pivots, group.block);
         const bool conjugated = Transposed && problem.trans == SHOAL_CONJ_TRANS;
 

@@ -9,7 +9,7 @@ template <class T> shoal_status trmm(const routine_call *call, const trmm_proble
         return launch_over_batch<TrmmByWarps<T>>(call, problem, problem.right_sides.bound);
     };
     if (is_zero<Real<T>>(problem.alpha))
-        return by_warps();
+        return has_steps(problem.b) ? decline_steps() : by_warps();
     return with_size_class(
         tuning::TrmmClasses<T>{}, problem.order.bound,
         [&](auto tuning) {
@@ -17,6 +17,8 @@ template <class T> shoal_status trmm(const routine_call *call, const trmm_proble
             return launch_over_batch<Kernel>(call, problem, Kernel::parts_per_block(problem));
         },
         [&] {
+            if (has_steps(problem.a, problem.b))
+                return decline_steps();
             using Kernel = TrmmInStrips<T>;
             const StripPlan<T> strips = Kernel::plan(call, problem);
             return strips.fits() ? launch_side_strips<Kernel>(call, strips, problem, problem.right_sides)

@@ -16,6 +16,8 @@ template <class T> shoal_status trsm_in_halves(const routine_call *call, const t
 template <class T> shoal_status trsm(const routine_call *call, const trsm_problem &problem) {
     using Kernel = TrsmInStrips<T>;
     const auto larger = [&] {
+        if (has_steps(problem.a, problem.b))
+            return decline_steps();
         if constexpr (sizeof(T) == 16) {
             if (problem.order.bound <= 2 * tuning::TrsmOfTwoSquares::size)
                 return launch_trsm<TrsmByColumns<T, tuning::TrsmOfTwoSquares, true>>(call, problem);
@@ -32,7 +34,11 @@ template <class T> shoal_status trsm(const routine_call *call, const trsm_proble
     };
     return with_size_class(
         tuning::TrsmClasses<T>{}, problem.order.bound,
-        [&](auto tuning) { return launch_trsm<TrsmByColumns<T, decltype(tuning), false>>(call, problem); },
+        [&](auto tuning) {
+            return suits_steps(tuning.size, problem.a, problem.b)
+                       ? launch_trsm<TrsmByColumns<T, decltype(tuning), false>>(call, problem)
+                       : decline_steps();
+        },
         larger);
 }
 

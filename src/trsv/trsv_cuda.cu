@@ -11,9 +11,14 @@ shoal_status launch_trsv(const routine_call *call, const trsv_problem &problem) 
         std::conditional_t<Transposed, tuning::TransposedTrsvClasses<T>, tuning::TrsvClasses<T>>{},
         problem.n.bound,
         [&](auto tuning) {
-            return launch_over_batch<TrsvInRegisters<T, decltype(tuning), Transposed>>(call, problem);
+            return suits_steps(tuning.lanes, problem.a)
+                       ? launch_over_batch<TrsvInRegisters<T, decltype(tuning), Transposed>>(call, problem)
+                       : decline_steps();
         },
-        [&] { return launch_over_batch<TrsvGeneral<T, Transposed>>(call, problem); });
+        [&] {
+            return has_steps(problem.a) ? decline_steps()
+                                        : launch_over_batch<TrsvGeneral<T, Transposed>>(call, problem);
+        });
 }
 
 template <class T> shoal_status trsv(const routine_call *call, const trsv_problem &problem) {

@@ -12,9 +12,12 @@ template <class T> struct LowerSystem {
     Matrix<const T> a;
     Vector<T> x;
 
-    SHOAL_DEVICE LowerSystem(const trsv_problem &problem, int64_t block, bool transposed) {
+    SHOAL_DEVICE LowerSystem(const trsv_problem &problem, int64_t block, bool transposed, bool takes_steps) {
         const int n = extent_at(problem.n, block);
-        a = matrix_at<const T>(problem.a, block, transposed ? SHOAL_TRANS : SHOAL_NO_TRANS, n, n);
+        const shoal_trans op = transposed ? SHOAL_TRANS : SHOAL_NO_TRANS;
+        a = matrix_at<const T>(problem.a, block, op, n, n);
+        if (takes_steps)
+            a = with_row_step(a, problem.a, op);
         x = vector_at<T>(problem.x, block, n);
         if (!solves_forwards(problem.uplo, problem.trans))
             a = a.reversed(), x = x.reversed();
@@ -33,7 +36,7 @@ struct TrsvInRegisters : TakesLists, GroupKernel<Tuning::lanes, Tuning::warps> {
         const auto group = TrsvInRegisters::group_of(cta, problem.batch);
         if (group.warp_is_idle)
             return;
-        const LowerSystem<T> system(problem, group.block, Transposed);
+        const LowerSystem<T> system(problem, group.block, Transposed, true);
         const bool conjugated = Transposed && problem.trans == SHOAL_CONJ_TRANS;
         T x[Rows::R];
         SHOAL_UNROLL
@@ -68,7 +71,7 @@ template <class T, bool Transposed> struct TrsvGeneral : TakesLists, GroupKernel
         const Group warp = group_of(cta, problem.batch);
         if (warp.warp_is_idle)
             return;
-        const LowerSystem<T> system(problem, warp.block, Transposed);
+        const LowerSystem<T> system(problem, warp.block, Transposed, false);
         substitute_by_warp<Transposed>(warp, system.a, Transposed && problem.trans == SHOAL_CONJ_TRANS,
                                        problem.diag == SHOAL_UNIT, system.x,
                                        shared_memory<Crossing>()[Transposed ? warp_index() : 0]);

@@ -172,7 +172,7 @@ static void draw_steps(const drawn_call *call, operand *a) {
                                     {BLOCK, COLUMN, ROW}, {COLUMN, BLOCK, ROW}, {ROW, BLOCK, COLUMN}};
     const int *order = orders[one_in(4) ? below(COUNT_OF(orders)) : call->usual_order];
     const int64_t sizes[] = {a->rows, a->columns, a->count};
-    int64_t steps[3], next = !call->is_packed && one_in(4) ? 2 : 1;
+    int64_t steps[3] = {0}, next = !call->is_packed && one_in(4) ? 2 : 1;
     for (int i = 0; i < 3; i++) {
         steps[order[i]] = next;
         next = next * (sizes[order[i]] > 0 ? sizes[order[i]] : 1) + (call->is_packed ? 0 : below(3));

@@ -194,7 +194,7 @@ run_stepped_getrs(const routine_call *call, getrs_problem problem,
         {0},
     };
     staging rounds;
-    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, false);
+    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, true);
     while (shoal_next_round(&rounds))
         rounds.status = back_end(&rounds.call, &problem, NULL);
     return rounds.status;

@@ -32,7 +32,7 @@ run_stepped_trsv(const routine_call *call, trsv_problem problem,
         {0},
     };
     staging rounds;
-    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, false);
+    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, true);
     while (shoal_next_round(&rounds))
         rounds.status = back_end(&rounds.call, &problem, NULL);
     return rounds.status;
@@ -71,7 +71,7 @@ run_stepped_trmm(const routine_call *call, trmm_problem problem,
         {0},
     };
     staging rounds;
-    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, false);
+    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, true);
     while (shoal_next_round(&rounds))
         rounds.status = back_end(&rounds.call, &problem, NULL);
     return rounds.status;
@@ -110,7 +110,7 @@ run_stepped_trsm(const routine_call *call, trsm_problem problem,
         {0},
     };
     staging rounds;
-    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, false);
+    shoal_begin_rounds(call, &rounds, &problem, fields, &problem.batch, true);
     while (shoal_next_round(&rounds))
         rounds.status = back_end(&rounds.call, &problem, NULL);
     return rounds.status;

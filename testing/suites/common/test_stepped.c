@@ -93,7 +93,7 @@ TEST(a_copy_leaves_the_other_triangle_to_another_operand) {
 }
 
 TEST(a_bad_pivot_in_a_later_round_names_its_block) {
-    enum { N = 40, BATCH = 400, BAD = BATCH - 3 };
+    enum { N = 50, BATCH = 400, BAD = BATCH - 3 };
     begin_case("getrs of row-major identities");
     scalar *a = case_memory((size_t)N * N * BATCH, sizeof *a);
     int *pivots = case_memory((size_t)N * BATCH, sizeof *pivots);
