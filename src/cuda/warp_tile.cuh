@@ -66,9 +66,9 @@ public:
         return entries[slot * Pitch + column * Ld + row];
     }
 
-    // Says which block the caller's group moves. It fits the tile, and is stored by columns unless the moves
-    // are given its Steps. A sync_warp must
-    // follow before start_load or store.
+    // Says which block the caller's group moves.
+    // It fits the tile, and is stored by columns unless the moves are given its Steps.
+    // A sync_warp must follow before start_load or store.
     template <class Group, class Entry>
     SHOAL_DEVICE void attach(const Group &group, const Matrix<Entry> &block) {
         if (group.lane == 0 && !group.is_spare)

@@ -56,7 +56,7 @@ if(TARGET idle_solves)
   shoal_expect(stress_sees_a_wrong_result faults STATUS 1
     OUTPUT "replay with --seed 1 --first [0-9]+ [^\n]*\n +d(trsm|getrs)_strided.*has the ratio"
     COMMAND ${CMAKE_COMMAND} -E env SHOAL_BACKEND=host LD_PRELOAD=$<TARGET_FILE:idle_solves>
-      $<TARGET_FILE:test_stress> --cases 600 --largest 8)
+      $<TARGET_FILE:test_stress> --cases 4000 --largest 8)
   add_library(endless_call MODULE endless_call.c)
   target_link_libraries(endless_call PRIVATE netlib_options)
   shoal_expect(stress_sees_a_hang faults STATUS 1 OUTPUT "HUNG: replay with --seed 1 --first [0-9]+ "
