@@ -1,5 +1,5 @@
 # What cpack makes: one archive of everything, and a .deb for each component, so that the library's depends on
-# neither PETSc nor the tools. Include this after every install rule.
+# neither a framework nor the tools. Include this after every install rule.
 
 set(CPACK_GENERATOR TGZ)
 find_program(SHOAL_DPKG_SHLIBDEPS dpkg-shlibdeps)
@@ -36,5 +36,6 @@ describe_deb(RUNTIME ${runtime_deb} libs "The shared library.")
 describe_deb(DEVELOPMENT libshoal-dev libdevel "The headers, the static library and the Fortran module." ${runtime_deb})
 describe_deb(TOOLS shoal-tools math "shoal-solve, which solves a system in a Matrix Market file." ${runtime_deb})
 describe_deb(PETSC libshoal-petsc libs "The block-Jacobi preconditioner for PETSc, with its header." ${runtime_deb})
+describe_deb(SUNDIALS libshoal-sundials libs "The block-diagonal solver for SUNDIALS, with its headers." ${runtime_deb})
 
 include(CPack)

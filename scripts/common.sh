@@ -12,6 +12,8 @@ lint_packages=(clang-format clang-tidy libomp-dev shellcheck jq git python3-venv
 # shellcheck disable=SC2034
 petsc_packages=(petsc-dev)
 # shellcheck disable=SC2034
+sundials_packages=(libsundials-dev)
+# shellcheck disable=SC2034
 python_packages=(python3-dev python3-venv)
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
@@ -53,6 +55,14 @@ prepare_python() {
 }
 # shellcheck disable=SC2034
 python_options=(-DSHOAL_PYTHON=ON "-DPython_EXECUTABLE=$root/build/python/bin/python")
+
+# Installs MFEM from its makers' Python package, which holds the C++ library and its headers.
+prepare_mfem() {
+    install_packages python3-venv
+    [[ -d $root/build/mfem ]] || install_in_python --no-deps --target "$root/build/mfem" mfem==4.10.0.1
+}
+# shellcheck disable=SC2034
+mfem_options=("-DMFEM_ROOT=$root/build/mfem/mfem/external/ser")
 
 # configure PRESET [CMAKE_OPTION]...: shows CMake's output only if it fails, and otherwise what it found.
 configure() {

@@ -27,6 +27,11 @@ function(shoal_add_test name label)
     ENVIRONMENT "OPENBLAS_NUM_THREADS=1;OMP_WAIT_POLICY=passive;${arg_ENVIRONMENT}")
 endfunction()
 
+# Stands in for the tests of a framework that is absent.
+function(shoal_add_skipped_test name reason)
+  shoal_add_test(${name} host COMMAND sh -c "echo '${name} is skipped: ${reason}' && exit 77")
+endfunction()
+
 # shoal_expect(<name> <label> STATUS <exit status> OUTPUT <regex> COMMAND <command>... [ENVIRONMENT <setting>...])
 function(shoal_expect name label)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "STATUS;OUTPUT" "COMMAND;ENVIRONMENT")
@@ -153,6 +158,8 @@ include(programs.cmake)
 include(bench/tests.cmake)
 include(bench/sparse/tests.cmake)
 add_subdirectory(petsc)
+add_subdirectory(sundials)
+add_subdirectory(mfem)
 # Planted faults try the suites, which sanitizers do not change.
 if(NOT SHOAL_SANITIZE)
   add_subdirectory(faults)

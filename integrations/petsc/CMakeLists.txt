@@ -1,7 +1,9 @@
 # libshoal_petsc: the preconditioner -pc_type shoal. It uses only Shoal's public interface.
 
 # The tests link the same objects with the SIMT runner.
-add_library(shoal_petsc_objects OBJECT diagonal_part.c pc.c rank_jacobi.c register.c settings.c)
+add_library(shoal_petsc_objects OBJECT apply.c diagonal_part.c on_gpu.c patches.c pc.c rank_jacobi.c region.c
+  register.c row_sets.c settings.c summary.c)
+target_compile_definitions(shoal_petsc_objects PRIVATE SHOAL_WITH_CUDA=$<BOOL:${SHOAL_WITH_CUDA}>)
 target_include_directories(shoal_petsc_objects PUBLIC include ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(shoal_petsc_objects PUBLIC ${SHOAL_PETSC_LIBRARIES})
 

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-static PetscErrorCode check_matrix(Mat whole) {
+PetscErrorCode shoal_part_check(Mat whole) {
     PetscFunctionBegin;
     MatType type = NULL;
     PetscBool stores_entries = PETSC_FALSE, is_assembled = PETSC_FALSE, is_square = PETSC_FALSE;
@@ -29,11 +29,11 @@ static PetscErrorCode check_matrix(Mat whole) {
     PetscFunctionReturn(0);
 }
 
-PetscErrorCode shoal_part_open(Mat whole, diagonal_part *part) {
+PetscErrorCode shoal_part_open(Mat whole, shoal_queue queue, diagonal_part *part) {
     PetscFunctionBegin;
     Mat own = NULL;
     PetscBool is_aij = PETSC_FALSE, is_baij = PETSC_FALSE, has_arrays = PETSC_FALSE;
-    PetscCall(check_matrix(whole));
+    bool is_on_gpu = false;
     PetscCall(MatGetDiagonalBlock(whole, &own));
     PetscCall(PetscObjectBaseTypeCompare((PetscObject)own, MATSEQAIJ, &is_aij));
     PetscCall(PetscObjectBaseTypeCompare((PetscObject)own, MATSEQBAIJ, &is_baij));
@@ -48,7 +48,10 @@ PetscErrorCode shoal_part_open(Mat whole, diagonal_part *part) {
     PetscCall(MatGetRowIJ(part->matrix, 0, PETSC_FALSE, is_baij, &part->block_rows, &part->row_start,
                           &part->column, &has_arrays));
     PetscCheck(has_arrays, PETSC_COMM_SELF, PETSC_ERR_SUP, "-pc_type shoal cannot get this matrix's pattern");
-    if (is_baij) {
+    PetscCall(shoal_gpu_holds(queue, (PetscObject)part->matrix, &is_on_gpu));
+    if (is_on_gpu && part_entries(part) > 0) {
+        PetscCall(shoal_gpu_open_csr(part->matrix, &part->on_gpu));
+    } else if (is_baij) {
         PetscScalar *values = NULL;
         PetscCall(MatGetBlockSize(own, &part->block_size));
         PetscCall(MatSeqBAIJGetArray(own, &values));
@@ -62,7 +65,9 @@ PetscErrorCode shoal_part_open(Mat whole, diagonal_part *part) {
 PetscErrorCode shoal_part_close(diagonal_part *part) {
     PetscFunctionBegin;
     PetscBool is_done = PETSC_FALSE;
-    if (part->is_blocked) {
+    if (part->on_gpu.values) {
+        PetscCall(shoal_gpu_close_csr(part->matrix, &part->on_gpu));
+    } else if (part->is_blocked) {
         PetscScalar *values = (PetscScalar *)part->values;
         PetscObjectState state = 0;
         /* BAIJ has no read-only access. If the matrix seemed changed, every PCApply would set up again. */
@@ -80,8 +85,11 @@ PetscErrorCode shoal_part_close(diagonal_part *part) {
 
 PetscErrorCode shoal_part_identify(const diagonal_part *part, pattern_identity *identity) {
     PetscFunctionBegin;
-    *identity = (pattern_identity){
-        .row_start = part->row_start, .column = part->column, .entries = part_entries(part)};
+    *identity = (pattern_identity){.row_start = part->row_start,
+                                   .column = part->column,
+                                   .gpu_row_start = part->on_gpu.row_start,
+                                   .gpu_column = part->on_gpu.column,
+                                   .entries = part_entries(part)};
     PetscCall(PetscObjectGetId((PetscObject)part->matrix, &identity->matrix));
     PetscCall(MatGetNonzeroState(part->matrix, &identity->nonzero_state));
     PetscFunctionReturn(0);

@@ -1,4 +1,4 @@
-/* The preconditioner as PETSc sees it: its options, and what the ranks do together. */
+/* The preconditioner as PETSc sees it: its options, and the set-up that the ranks do together. */
 #ifndef SHOAL_PETSC_PC_H
 #define SHOAL_PETSC_PC_H
 

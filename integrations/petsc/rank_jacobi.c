@@ -7,9 +7,12 @@
 static const bool has_wide_indices = sizeof(PetscInt) > sizeof(int);
 
 static bool is_on_host(const rank_jacobi *jacobi) {
-    shoal_backend backend = SHOAL_BACKEND_HOST;
-    shoal_queue_get_backend(jacobi->queue, &backend);
-    return backend == SHOAL_BACKEND_HOST;
+    return jacobi->choice.backend == SHOAL_BACKEND_HOST;
+}
+
+/* Every use of the queue starts here, since PETSc may have destroyed the stream of the last. */
+static PetscErrorCode keep_to_stream(const rank_jacobi *jacobi) {
+    return jacobi->follows_petsc ? shoal_gpu_follow(jacobi->queue) : 0;
 }
 
 static PetscErrorCode release(shoal_queue queue, queue_buffer *buffer) {
@@ -41,8 +44,9 @@ static PetscErrorCode stage(rank_jacobi *jacobi, queue_buffer *buffer, const voi
     PetscFunctionReturn(0);
 }
 
-static PetscErrorCode forget_pattern(rank_jacobi *jacobi) {
+PetscErrorCode shoal_rank_forget_inverses(rank_jacobi *jacobi) {
     PetscFunctionBegin;
+    PetscCall(keep_to_stream(jacobi));
     shoal_operator inverses = jacobi->inverses;
     jacobi->inverses = NULL;
     CALL_SHOAL(shoal_operator_destroy(jacobi->queue, inverses));
@@ -65,8 +69,8 @@ static PetscErrorCode keep_options(rank_jacobi *jacobi, const shoal_block_jacobi
 }
 
 static bool same_options(const shoal_block_jacobi_options *a, const shoal_block_jacobi_options *b) {
-    return a->blocking == b->blocking && a->size == b->size && a->on_singular == b->on_singular &&
-           a->storage_tolerance == b->storage_tolerance && a->count == b->count &&
+    return a->blocking == b->blocking && a->size == b->size && a->storage_tolerance == b->storage_tolerance &&
+           a->count == b->count &&
            (a->count == 0 || memcmp(a->sizes, b->sizes, (size_t)a->count * sizeof(int)) == 0);
 }
 
@@ -82,8 +86,13 @@ static PetscErrorCode create_matrix(rank_jacobi *jacobi, const diagonal_part *pa
             jacobi->narrow_columns[i] = (int)part->column[i];
         column = jacobi->narrow_columns;
     }
-    PetscCall(stage(jacobi, &jacobi->row_start, &row_start, ((size_t)block_rows + 1) * sizeof(PetscInt)));
-    PetscCall(stage(jacobi, &jacobi->column, &column, entries * sizeof(int)));
+    if (part->on_gpu.column) {
+        row_start = part->on_gpu.row_start;
+        column = part->on_gpu.column;
+    } else {
+        PetscCall(stage(jacobi, &jacobi->row_start, &row_start, ((size_t)block_rows + 1) * sizeof(PetscInt)));
+        PetscCall(stage(jacobi, &jacobi->column, &column, entries * sizeof(int)));
+    }
     if (part->is_blocked)
         CALL_SHOAL(TYPED(bsr_create)(jacobi->queue, block_rows, (int)part->block_size, row_start, column,
                                      values, layout, matrix));
@@ -92,43 +101,47 @@ static PetscErrorCode create_matrix(rank_jacobi *jacobi, const diagonal_part *pa
     PetscFunctionReturn(0);
 }
 
-static shoal_status unless_singular(shoal_status status) {
-    return status == SHOAL_ERROR_SINGULAR ? SHOAL_SUCCESS : status;
-}
-
-static PetscErrorCode build(rank_jacobi *jacobi, const diagonal_part *part, const void *values) {
+static PetscErrorCode build(rank_jacobi *jacobi, const diagonal_part *part, const void *values,
+                            const shoal_patches *patches) {
     PetscFunctionBegin;
+    shoal_queue queue = jacobi->queue;
     shoal_operator matrix = NULL;
     jacobi->rows = (int)(part->block_rows * part->block_size);
     PetscCall(create_matrix(jacobi, part, values, &matrix));
-    const shoal_status status = shoal_block_jacobi_create(jacobi->queue, matrix, &jacobi->options,
-                                                          &jacobi->inverses, &jacobi->report);
-    CALL_SHOAL(shoal_operator_destroy(jacobi->queue, matrix));
-    CALL_SHOAL(unless_singular(status));
+    const shoal_status status = patches ? shoal_schwarz_create(queue, matrix, patches, &jacobi->options,
+                                                               &jacobi->inverses, &jacobi->report)
+                                        : shoal_block_jacobi_create(queue, matrix, &jacobi->options,
+                                                                    &jacobi->inverses, &jacobi->report);
+    CALL_SHOAL(shoal_operator_destroy(queue, matrix));
+    CALL_SHOAL(status);
     PetscFunctionReturn(0);
 }
 
-PetscErrorCode shoal_rank_set_up(rank_jacobi *jacobi, const diagonal_part *part,
-                                 const shoal_block_jacobi_options *options) {
+static PetscErrorCode invert_part(rank_jacobi *jacobi, const diagonal_part *part,
+                                  const shoal_block_jacobi_options *options, const shoal_patches *patches) {
     PetscFunctionBegin;
     pattern_identity pattern;
+    const void *values = part->on_gpu.values;
+    jacobi->follows_petsc = jacobi->follows_petsc || values;
+    PetscCall(keep_to_stream(jacobi));
     PetscCall(shoal_part_identify(part, &pattern));
     const bool can_refresh = jacobi->inverses && same_pattern(&pattern, &jacobi->pattern) &&
                              same_options(options, &jacobi->options);
     if (!can_refresh) {
-        PetscCall(forget_pattern(jacobi));
+        PetscCall(shoal_rank_forget_inverses(jacobi));
         PetscCall(keep_options(jacobi, options));
         jacobi->pattern = pattern;
     }
-    const void *values = part->values;
-    const size_t count = (size_t)part_entries(part) * (size_t)part->block_size * (size_t)part->block_size;
-    PetscCall(stage(jacobi, &jacobi->values, &values, count * sizeof(PetscScalar)));
+    if (!values) {
+        const size_t count = (size_t)part_entries(part) * (size_t)part->block_size * (size_t)part->block_size;
+        values = part->values;
+        PetscCall(stage(jacobi, &jacobi->values, &values, count * sizeof(PetscScalar)));
+    }
     if (can_refresh) {
-        CALL_SHOAL(unless_singular(
-            TYPED(block_jacobi_refresh)(jacobi->queue, jacobi->inverses, values, &jacobi->report)));
+        CALL_SHOAL(TYPED(block_jacobi_refresh)(jacobi->queue, jacobi->inverses, values, &jacobi->report));
         jacobi->refreshes++;
     } else {
-        PetscCall(build(jacobi, part, values));
+        PetscCall(build(jacobi, part, values, patches));
         jacobi->builds++;
     }
     /* The values are far larger than the inverses, and the next set-up brings new ones. */
@@ -136,37 +149,74 @@ PetscErrorCode shoal_rank_set_up(rank_jacobi *jacobi, const diagonal_part *part,
     PetscFunctionReturn(0);
 }
 
-/* Vectors are copied one by one, because what lies between them is not ours to read or write. */
-static PetscErrorCode apply_to_copies(rank_jacobi *jacobi, shoal_trans trans, int vectors,
-                                      const PetscScalar *x, size_t ldx, PetscScalar *y, size_t ldy) {
+PetscErrorCode shoal_rank_use_queue(rank_jacobi *jacobi, queue_choice choice) {
     PetscFunctionBegin;
-    const int rows = jacobi->rows;
-    const size_t bytes = (size_t)rows * sizeof(PetscScalar);
-    PetscCall(reserve(jacobi->queue, &jacobi->x, bytes * (size_t)vectors));
-    PetscCall(reserve(jacobi->queue, &jacobi->y, bytes * (size_t)vectors));
-    PetscScalar *staged_x = jacobi->x.memory, *staged_y = jacobi->y.memory;
-    for (size_t j = 0; j < (size_t)vectors; j++)
-        CALL_SHOAL(shoal_copy(jacobi->queue, staged_x + j * rows, x + j * ldx, bytes));
-    CALL_SHOAL(TYPED(operator_apply)(jacobi->queue, jacobi->inverses, trans, vectors, staged_x, rows,
-                                     staged_y, rows));
-    for (size_t j = 0; j < (size_t)vectors; j++)
-        CALL_SHOAL(shoal_copy(jacobi->queue, y + j * ldy, staged_y + j * rows, bytes));
+    if (jacobi->queue && choice.backend == jacobi->choice.backend &&
+        choice.threads == jacobi->choice.threads && choice.device == jacobi->choice.device)
+        PetscFunctionReturn(0);
+    PetscCall(shoal_rank_reset(jacobi));
+    jacobi->choice = choice;
+    CALL_SHOAL(is_on_host(jacobi) ? shoal_queue_create_host(&jacobi->queue, choice.threads)
+                                  : shoal_queue_create_cuda(&jacobi->queue, choice.device, NULL));
     PetscFunctionReturn(0);
 }
 
-PetscErrorCode shoal_rank_apply(rank_jacobi *jacobi, shoal_trans trans, PetscInt vectors,
-                                const PetscScalar *x, PetscInt ldx, PetscScalar *y, PetscInt ldy) {
+PetscErrorCode shoal_rank_set_up(rank_jacobi *jacobi, Mat matrix, const shoal_block_jacobi_options *options,
+                                 const shoal_patches *patches) {
+    PetscFunctionBegin;
+    diagonal_part part;
+    PetscCall(shoal_part_open(matrix, jacobi->queue, &part));
+    const PetscErrorCode error = invert_part(jacobi, &part, options, patches);
+    PetscCall(shoal_part_close(&part));
+    PetscCall(error);
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode shoal_rank_shares_gpu(rank_jacobi *jacobi, PetscObject operand, bool *is_there) {
+    PetscFunctionBegin;
+    PetscCall(shoal_gpu_holds(jacobi->queue, operand, is_there));
+    jacobi->follows_petsc = jacobi->follows_petsc || *is_there;
+    PetscFunctionReturn(0);
+}
+
+/* Vectors are copied one by one, because what lies between them is not ours to read or write. */
+static PetscErrorCode copy_vectors(const rank_jacobi *jacobi, PetscInt vectors, PetscScalar *to,
+                                   PetscInt ld_to, const PetscScalar *from, PetscInt ld_from) {
+    PetscFunctionBegin;
+    for (size_t j = 0; j < (size_t)vectors; j++)
+        CALL_SHOAL(shoal_copy(jacobi->queue, to + j * ld_to, from + j * ld_from,
+                              (size_t)jacobi->rows * sizeof(PetscScalar)));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode shoal_rank_apply(rank_jacobi *jacobi, const rank_product *product) {
     PetscFunctionBegin;
     if (jacobi->rows == 0)
         PetscFunctionReturn(0);
-    const PetscInt largest = PetscMax(vectors, PetscMax(ldx, ldy));
+    const PetscInt vectors = product->vectors,
+                   largest = PetscMax(vectors, PetscMax(product->ldx, product->ldy));
     PetscCheck((int)largest == largest, PETSC_COMM_SELF, PETSC_ERR_SUP,
                "-pc_type shoal needs the vectors' number and leading dimensions to fit an int");
-    if (is_on_host(jacobi))
-        CALL_SHOAL(TYPED(operator_apply)(jacobi->queue, jacobi->inverses, trans, (int)vectors, x, (int)ldx, y,
-                                         (int)ldy));
-    else
-        PetscCall(apply_to_copies(jacobi, trans, (int)vectors, x, (size_t)ldx, y, (size_t)ldy));
+    const size_t bytes = (size_t)jacobi->rows * (size_t)vectors * sizeof(PetscScalar);
+    const bool copies_x = !is_on_host(jacobi) && !product->x_is_on_gpu;
+    const bool copies_y = !is_on_host(jacobi) && !product->y_is_on_gpu;
+    rank_product placed = *product;
+    PetscCall(keep_to_stream(jacobi));
+    if (copies_x) {
+        PetscCall(reserve(jacobi->queue, &jacobi->x, bytes));
+        PetscCall(copy_vectors(jacobi, vectors, jacobi->x.memory, jacobi->rows, product->x, product->ldx));
+        placed.x = jacobi->x.memory;
+        placed.ldx = jacobi->rows;
+    }
+    if (copies_y) {
+        PetscCall(reserve(jacobi->queue, &jacobi->y, bytes));
+        placed.y = jacobi->y.memory;
+        placed.ldy = jacobi->rows;
+    }
+    CALL_SHOAL(TYPED(operator_apply)(jacobi->queue, jacobi->inverses, product->trans, (int)vectors, placed.x,
+                                     (int)placed.ldx, placed.y, (int)placed.ldy));
+    if (copies_y)
+        PetscCall(copy_vectors(jacobi, vectors, product->y, product->ldy, placed.y, placed.ldy));
     PetscFunctionReturn(0);
 }
 
@@ -174,7 +224,7 @@ PetscErrorCode shoal_rank_reset(rank_jacobi *jacobi) {
     PetscFunctionBegin;
     shoal_queue queue = jacobi->queue;
     if (queue) {
-        PetscCall(forget_pattern(jacobi));
+        PetscCall(shoal_rank_forget_inverses(jacobi));
         PetscCall(release(queue, &jacobi->values));
         PetscCall(release(queue, &jacobi->x));
         PetscCall(release(queue, &jacobi->y));

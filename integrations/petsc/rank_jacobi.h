@@ -1,5 +1,5 @@
-/* One rank's block-Jacobi preconditioner, on matrices and vectors in host memory. Nothing here communicates.
- * A host queue reads PETSc's arrays where they are, and a CUDA queue gets copies. */
+/* One rank's inverses. Nothing here communicates. The queue reads PETSc's arrays where they are, except that
+ * a GPU gets copies of those in host memory. */
 #ifndef SHOAL_PETSC_RANK_JACOBI_H
 #define SHOAL_PETSC_RANK_JACOBI_H
 
@@ -13,9 +13,16 @@ typedef struct {
     size_t bytes;
 } queue_buffer;
 
-/* Starts as {0}, with a queue that it then owns. */
 typedef struct {
+    shoal_backend backend;
+    int threads, device; /* one for each back end; the other is 0 */
+} queue_choice;
+
+/* Starts as {0}. */
+typedef struct {
+    queue_choice choice;
     shoal_queue queue;
+    bool follows_petsc; /* it has used PETSc's arrays on its GPU, and so keeps to PETSc's stream */
     shoal_operator inverses;
     shoal_block_jacobi_report report; /* of the latest set-up */
     int builds, refreshes;
@@ -29,13 +36,29 @@ typedef struct {
     queue_buffer row_start, column, values, x, y;
 } rank_jacobi;
 
-/* Refreshes the inverses if only the part's values have changed, and otherwise builds them. Blocks without
- * an inverse are no error here: the report has them. */
-PetscErrorCode shoal_rank_set_up(rank_jacobi *jacobi, const diagonal_part *part,
-                                 const shoal_block_jacobi_options *options);
+/* Y = M X, or M's transpose. The arrays are in host memory unless they are said to be on the queue's GPU. */
+typedef struct {
+    shoal_trans trans;
+    PetscInt vectors, ldx, ldy;
+    const PetscScalar *x;
+    PetscScalar *y;
+    bool x_is_on_gpu, y_is_on_gpu;
+} rank_product;
 
-PetscErrorCode shoal_rank_apply(rank_jacobi *jacobi, shoal_trans trans, PetscInt vectors,
-                                const PetscScalar *x, PetscInt ldx, PetscScalar *y, PetscInt ldy);
+/* Comes before set-up. Another choice than the last starts afresh. */
+PetscErrorCode shoal_rank_use_queue(rank_jacobi *jacobi, queue_choice choice);
+
+/* Inverts the blocks of the matrix's diagonal part, or its patches if those are not NULL. It only refreshes
+ * the inverses if just the values have changed, so forget them when the patches change. Blocks without an
+ * inverse are no error here: the report has them. */
+PetscErrorCode shoal_rank_set_up(rank_jacobi *jacobi, Mat matrix, const shoal_block_jacobi_options *options,
+                                 const shoal_patches *patches);
+PetscErrorCode shoal_rank_forget_inverses(rank_jacobi *jacobi);
+
+/* Whether a vector or a dense matrix is on the queue's GPU. */
+PetscErrorCode shoal_rank_shares_gpu(rank_jacobi *jacobi, PetscObject operand, bool *is_there);
+
+PetscErrorCode shoal_rank_apply(rank_jacobi *jacobi, const rank_product *product);
 
 /* Frees everything, the queue too, and leaves {0}. */
 PetscErrorCode shoal_rank_reset(rank_jacobi *jacobi);

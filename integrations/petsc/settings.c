@@ -4,7 +4,12 @@
 
 #include <limits.h>
 
-static const char *const backend_names[] = {[SHOAL_BACKEND_HOST] = "host", [SHOAL_BACKEND_CUDA] = "cuda"};
+static const char *const backend_names[] = {
+    [SHOAL_BACKEND_HOST] = "host", [SHOAL_BACKEND_CUDA] = "cuda", [BACKEND_AUTO] = "auto"};
+static const char *const weighing_names[] = {[WEIGH_BOTH_SIDES] = "both_sides",
+                                             [WEIGH_RESULTS] = "results",
+                                             [WEIGH_RESTRICTED] = "restricted",
+                                             [WEIGH_NOTHING] = "nothing"};
 
 static PetscErrorCode check_range(const char *option, PetscInt value, int highest) {
     PetscFunctionBegin;
@@ -15,14 +20,16 @@ static PetscErrorCode check_range(const char *option, PetscInt value, int highes
 
 static bool same_settings(const pc_settings *a, const pc_settings *b) {
     return a->block_size == b->block_size && a->detect == b->detect && a->fallback == b->fallback &&
-           a->storage_tolerance == b->storage_tolerance && a->backend == b->backend &&
-           a->threads == b->threads && a->device == b->device;
+           a->storage_tolerance == b->storage_tolerance && a->overlap == b->overlap &&
+           a->weighing == b->weighing && a->backend == b->backend && a->threads == b->threads &&
+           a->device == b->device;
 }
 
 PetscErrorCode shoal_settings_read(option_items PetscOptionsObject, pc_settings *settings,
                                    bool *have_changed) {
     PetscFunctionBegin;
     pc_settings read = *settings;
+    PetscBool names_device = PETSC_FALSE;
     PetscOptionsHeadBegin(PetscOptionsObject, "Shoal block-Jacobi options");
     PetscCall(PetscOptionsInt("-pc_shoal_block_size", "Rows in a block, or 0 for the matrix's blocks", NULL,
                               read.block_size, &read.block_size, NULL));
@@ -34,15 +41,25 @@ PetscErrorCode shoal_settings_read(option_items PetscOptionsObject, pc_settings 
     PetscCall(PetscOptionsReal("-pc_shoal_storage_tolerance",
                                "Keep an inverse in 16 or 32 bits if that costs at most this relative error",
                                NULL, read.storage_tolerance, &read.storage_tolerance, NULL));
+    PetscCall(PetscOptionsInt("-pc_shoal_overlap",
+                              "Layers of neighbouring rows to add to each block or patch", NULL, read.overlap,
+                              &read.overlap, NULL));
+    PetscCall(PetscOptionsEList("-pc_shoal_weighing", "How patches that share a row are combined", NULL,
+                                weighing_names, 4, weighing_names[read.weighing], &read.weighing, NULL));
     PetscCall(PetscOptionsEList("-pc_shoal_backend", "Where the blocks are inverted and applied", NULL,
-                                backend_names, 2, backend_names[read.backend], &read.backend, NULL));
+                                backend_names, 3, backend_names[read.backend], &read.backend, NULL));
     PetscCall(PetscOptionsInt("-pc_shoal_threads", "Host threads of each rank, or 0 for OpenMP's default",
                               NULL, read.threads, &read.threads, NULL));
-    PetscCall(PetscOptionsInt("-pc_shoal_device", "The CUDA device's number", NULL, read.device, &read.device,
-                              NULL));
+    PetscCall(PetscOptionsInt("-pc_shoal_device", "The CUDA device's number, if it is not the matrix's", NULL,
+                              read.device, &read.device, &names_device));
     PetscCall(check_range("-pc_shoal_block_size", read.block_size, SHOAL_MAX_JACOBI_BLOCK));
     PetscCall(check_range("-pc_shoal_threads", read.threads, INT_MAX));
-    PetscCall(check_range("-pc_shoal_device", read.device, INT_MAX));
+    if (names_device)
+        PetscCall(check_range("-pc_shoal_device", read.device, INT_MAX));
+    PetscCall(check_range("-pc_shoal_overlap", read.overlap, SHOAL_MAX_JACOBI_BLOCK));
+    PetscCheck(
+        !read.detect || read.overlap == 0, PETSC_COMM_SELF, PETSC_ERR_ARG_INCOMP,
+        "-pc_shoal_overlap cannot grow the blocks of -pc_shoal_detect. Use -pc_shoal_block_size alone");
     PetscCheck(read.storage_tolerance >= 0 && read.storage_tolerance < 1, PETSC_COMM_SELF,
                PETSC_ERR_ARG_OUTOFRANGE, "-pc_shoal_storage_tolerance is %g, but must be from 0 to below 1",
                (double)read.storage_tolerance);
@@ -53,23 +70,35 @@ PetscErrorCode shoal_settings_read(option_items PetscOptionsObject, pc_settings 
     PetscFunctionReturn(0);
 }
 
-PetscErrorCode shoal_settings_view(const pc_settings *settings, PetscViewer viewer) {
+PetscErrorCode shoal_settings_view(const pc_settings *settings, const queue_choice *queue, bool has_patches,
+                                   PetscViewer viewer) {
     PetscFunctionBegin;
-    const bool is_on_host = settings->backend == SHOAL_BACKEND_HOST;
-    PetscCall(PetscViewerASCIIPrintf(viewer, "  back end: %s, %s %d\n", backend_names[settings->backend],
-                                     is_on_host ? "threads" : "device",
-                                     (int)(is_on_host ? settings->threads : settings->device)));
+    if (!queue)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  back end: %s\n", backend_names[settings->backend]));
+    else if (queue->backend == SHOAL_BACKEND_HOST)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  back end: host, threads %d\n", queue->threads));
+    else
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  back end: cuda, device %d\n", queue->device));
+    if (has_patches)
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  overlap: %d, weighing: %s\n", (int)settings->overlap,
+                                         weighing_names[settings->weighing]));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  detection: %s, fallback: %s, storage tolerance: %g\n",
                                      settings->detect ? "on" : "off", settings->fallback ? "on" : "off",
                                      (double)settings->storage_tolerance));
     PetscFunctionReturn(0);
 }
 
-PetscErrorCode shoal_settings_create_queue(const pc_settings *settings, shoal_queue *queue) {
+PetscErrorCode shoal_settings_choose_queue(const pc_settings *settings, Mat matrix, queue_choice *choice) {
     PetscFunctionBegin;
-    CALL_SHOAL(settings->backend == SHOAL_BACKEND_HOST
-                   ? shoal_queue_create_host(queue, (int)settings->threads)
-                   : shoal_queue_create_cuda(queue, (int)settings->device, NULL));
+    int device = NO_GPU;
+    if (settings->backend != SHOAL_BACKEND_HOST)
+        PetscCall(shoal_gpu_of_matrix(matrix, &device));
+    if (settings->backend != SHOAL_BACKEND_CUDA && device == NO_GPU)
+        *choice = (queue_choice){SHOAL_BACKEND_HOST, .threads = (int)settings->threads};
+    else
+        *choice =
+            (queue_choice){SHOAL_BACKEND_CUDA, .device = settings->device == NO_GPU ? PetscMax(device, 0)
+                                                                                    : (int)settings->device};
     PetscFunctionReturn(0);
 }
 
@@ -108,11 +137,8 @@ static PetscErrorCode take_blocks_of_matrix(Mat matrix, shoal_block_jacobi_optio
 PetscErrorCode shoal_settings_choose_blocks(const pc_settings *settings, Mat matrix,
                                             shoal_block_jacobi_options *options) {
     PetscFunctionBegin;
-    *options = (shoal_block_jacobi_options){
-        .blocking = settings->detect ? SHOAL_BLOCKS_DETECTED : SHOAL_BLOCKS_UNIFORM,
-        .size = (int)settings->block_size,
-        .on_singular = settings->fallback ? SHOAL_SINGULAR_USES_DIAGONAL : SHOAL_SINGULAR_FAILS,
-        .storage_tolerance = settings->storage_tolerance};
+    options->blocking = settings->detect ? SHOAL_BLOCKS_DETECTED : SHOAL_BLOCKS_UNIFORM;
+    options->size = (int)settings->block_size;
     if (!settings->detect && settings->block_size == 0)
         PetscCall(take_blocks_of_matrix(matrix, options));
     PetscFunctionReturn(0);

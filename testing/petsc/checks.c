@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+bool is_last_rank(void) {
+    int rank = 0, ranks = 1;
+    MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
+    MPI_Comm_size(PETSC_COMM_WORLD, &ranks);
+    return rank == ranks - 1;
+}
+
 PetscErrorCode use_options(const char *options) {
     PetscFunctionBeginUser;
     int count = 0;

@@ -4,10 +4,14 @@
 
 #include "problem.h"
 
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
 #define EXPECT(condition, ...) PetscCheck(condition, PETSC_COMM_SELF, PETSC_ERR_PLIB, __VA_ARGS__)
 
 /* The relative difference that rounding may leave between two products with the same inverses. */
 #define ROUNDING (200 * PETSC_MACHINE_EPSILON)
+
+bool is_last_rank(void);
 
 /* Makes the options those of the command line, followed by these. */
 PetscErrorCode use_options(const char *options);

@@ -4,17 +4,24 @@
 
 #include <string.h>
 
-enum { SMALLEST_MIXED = 3, MIXED_SIZES = 3, ROWS_OF_MIXED_SIZES = 3 + 4 + 5 };
+enum { SMALLEST_MIXED = 3 };
+
+static int largest_size(const problem *shape) {
+    return shape->node_size ? shape->node_size : shape->largest_mixed ? shape->largest_mixed : 5;
+}
+
+static int size_count(const problem *shape) {
+    return shape->node_size ? 1 : largest_size(shape) - SMALLEST_MIXED + 1;
+}
 
 static PetscInt size_of(const problem *shape, int node) {
-    return shape->node_size ? shape->node_size : SMALLEST_MIXED + node % MIXED_SIZES;
+    return shape->node_size ? shape->node_size : SMALLEST_MIXED + node % size_count(shape);
 }
 
 static PetscInt first_row_of(const problem *shape, int node) {
-    if (shape->node_size)
-        return (PetscInt)node * shape->node_size;
-    PetscInt row = (PetscInt)node / MIXED_SIZES * ROWS_OF_MIXED_SIZES;
-    for (int before = node - node % MIXED_SIZES; before < node; before++)
+    const int sizes = size_count(shape);
+    PetscInt row = (PetscInt)node / sizes * (sizes * (size_of(shape, 0) + largest_size(shape)) / 2);
+    for (int before = node - node % sizes; before < node; before++)
         row += size_of(shape, before);
     return row;
 }
@@ -63,6 +70,13 @@ static PetscErrorCode declare_mixed_sizes(const problem *shape, Mat matrix, int 
     PetscFunctionReturn(0);
 }
 
+PetscErrorCode assemble(Mat matrix) {
+    PetscFunctionBeginUser;
+    PetscCall(MatAssemblyBegin(matrix, MAT_FINAL_ASSEMBLY));
+    PetscCall(MatAssemblyEnd(matrix, MAT_FINAL_ASSEMBLY));
+    PetscFunctionReturn(0);
+}
+
 PetscErrorCode create_matrix(problem shape, Mat *matrix) {
     PetscFunctionBeginUser;
     int rank = 0, ranks = 1;
@@ -73,7 +87,7 @@ PetscErrorCode create_matrix(problem shape, Mat *matrix) {
     const int first = nodes * PetscMax(rank - idle, 0) / (ranks - idle);
     const int end = nodes * (rank + 1 - idle) / (ranks - idle);
     const PetscInt rows = first_row_of(&shape, end) - first_row_of(&shape, first);
-    const PetscInt per_row = (PetscInt)5 * (shape.node_size ? shape.node_size : 5);
+    const PetscInt per_row = (PetscInt)5 * largest_size(&shape);
 
     PetscCall(MatCreate(PETSC_COMM_WORLD, matrix));
     PetscCall(MatSetSizes(*matrix, rows, rows, PETSC_DETERMINE, PETSC_DETERMINE));
@@ -81,7 +95,10 @@ PetscErrorCode create_matrix(problem shape, Mat *matrix) {
         PetscCall(MatSetBlockSize(*matrix, shape.node_size));
     /* A debugging PETSc 3.18 fails its own checks in converting to SELL. */
     const bool is_sell = shape.type && strcmp(shape.type, MATSELL) == 0;
-    PetscCall(MatSetType(*matrix, is_sell ? MATSELL : MATAIJ));
+    const bool is_aij = !shape.type || strcmp(shape.type, MATAIJ) == 0;
+    PetscBool is_on_gpu = PETSC_FALSE;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-gpu_types", &is_on_gpu));
+    PetscCall(MatSetType(*matrix, is_sell ? MATSELL : is_aij && is_on_gpu ? MATAIJCUSPARSE : MATAIJ));
     PetscCall(MatSeqSELLSetPreallocation(*matrix, per_row, NULL));
     PetscCall(MatMPISELLSetPreallocation(*matrix, per_row, NULL, per_row, NULL));
     PetscCall(MatSeqAIJSetPreallocation(*matrix, per_row, NULL));
@@ -92,11 +109,10 @@ PetscErrorCode create_matrix(problem shape, Mat *matrix) {
         if (node + side < nodes)
             PetscCall(add_edge(&shape, *matrix, node, node + side));
     }
-    PetscCall(MatAssemblyBegin(*matrix, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatAssemblyEnd(*matrix, MAT_FINAL_ASSEMBLY));
+    PetscCall(assemble(*matrix));
     if (shape.symmetry == REAL_SYMMETRIC)
         PetscCall(MatSetOption(*matrix, MAT_SYMMETRIC, PETSC_TRUE));
-    if (shape.type && !is_sell)
+    if (!is_aij && !is_sell)
         PetscCall(MatConvert(*matrix, shape.type, MAT_INPLACE_MATRIX, matrix));
     if (!shape.node_size && !shape.hides_blocks)
         PetscCall(declare_mixed_sizes(&shape, *matrix, first, end));

@@ -10,14 +10,16 @@ typedef enum { HERMITIAN, REAL_SYMMETRIC, UNSYMMETRIC } symmetry;
 
 /* Start from {0}. Every matrix's Hermitian part is positive definite. */
 typedef struct {
-    MatType type; /* NULL is AIJ */
+    MatType type; /* NULL is AIJ, which the option -gpu_types puts on a GPU */
     symmetry symmetry;
     int side;                 /* of the grid; 0 is 9, which two ranks share unequally */
-    int node_size;            /* 0 for nodes of 3, 4 and 5 rows in turn */
+    int node_size;            /* 0 for nodes of mixed sizes in turn */
+    int largest_mixed;        /* they start at 3 rows; 0 is 5 */
     bool hides_blocks;        /* the matrix is not told its block sizes */
     bool first_rank_is_empty; /* if there are several */
 } problem;
 
+PetscErrorCode assemble(Mat matrix);
 PetscErrorCode create_matrix(problem shape, Mat *matrix);
 
 /* Random entries that depend only on their row and the seed. */

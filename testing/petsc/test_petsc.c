@@ -1,6 +1,8 @@
 /* -pc_type shoal beside PETSc's pbjacobi and vpbjacobi, on any number of ranks. -pc_shoal_backend picks the
- * back end. A failure ends all ranks, which cmocka cannot do, so this suite uses PETSc's errors instead. */
+ * back end, and -gpu_types uses PETSc's CUDA matrices and vectors. A failure ends all ranks, which cmocka
+ * cannot do, so this suite uses PETSc's errors instead. */
 #include "checks.h"
+#include "tests.h"
 
 #include <shoal/queue.h>
 #include <shoal_petsc.h>
@@ -9,25 +11,12 @@
 #include <math.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
-
 /* The other suites' 77 is PETSC_ERR_PLIB, with which a failed check ends. */
 enum { EXIT_SKIPPED = 120 };
 
 static const MatType native_types[] = {MATAIJ, MATBAIJ};
-static int rank, ranks;
+static int rank;
 static bool uses_cuda;
-
-static PetscErrorCode assemble(Mat matrix) {
-    PetscFunctionBeginUser;
-    PetscCall(MatAssemblyBegin(matrix, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatAssemblyEnd(matrix, MAT_FINAL_ASSEMBLY));
-    PetscFunctionReturn(0);
-}
-
-static bool is_last_rank(void) {
-    return rank == ranks - 1;
-}
 
 /* Sets the last 3 x 3 diagonal block, which only the last rank has. */
 static PetscErrorCode set_last_block(Mat matrix, const PetscScalar block[9]) {
@@ -393,6 +382,9 @@ static PetscErrorCode bad_options_are_refused(void) {
                                     {"-pc_shoal_storage_tolerance 1", "-pc_shoal_storage_tolerance is 1"},
                                     {"-pc_shoal_threads -2", "-pc_shoal_threads is -2"},
                                     {"-pc_shoal_device -1", "-pc_shoal_device is -1"},
+                                    {"-pc_shoal_overlap -1", "-pc_shoal_overlap is -1"},
+                                    {"-pc_shoal_overlap 1 -pc_shoal_detect", "cannot grow"},
+                                    {"-pc_shoal_weighing heavy", "heavy"},
                                     {"-pc_shoal_backend abacus", "abacus"}};
     Mat matrix = NULL;
     PC pc = NULL;
@@ -475,10 +467,12 @@ static PetscErrorCode short_vectors_are_refused(void) {
 #define TEST(function)                                                                                       \
     { #function, function }
 
-static const struct {
+typedef struct {
     const char *name;
     PetscErrorCode (*run)(void);
-} tests[] = {
+} named_test;
+
+static const named_test tests[] = {
     TEST(threads_start_only_on_request),   TEST(uniform_blocks_match_pbjacobi),
     TEST(variable_blocks_match_vpbjacobi), TEST(a_rank_may_have_no_rows),
     TEST(options_choose_the_blocks),       TEST(other_types_are_converted),
@@ -486,8 +480,20 @@ static const struct {
     TEST(new_block_sizes_rebuild),         TEST(a_bad_block_stops_every_rank),
     TEST(the_fallback_uses_the_diagonal),  TEST(inverses_may_be_kept_in_16_bits),
     TEST(bad_options_are_refused),         TEST(bad_matrices_are_refused_on_every_rank),
-    TEST(short_vectors_are_refused),
+    TEST(short_vectors_are_refused),       TEST(patches_match_the_textbook),
+    TEST(weights_add_up_to_one),           TEST(rows_in_no_patch_are_solved_for),
+    TEST(patches_follow_changes),          TEST(bad_patches_are_refused),
 };
+
+static PetscErrorCode run_tests(const named_test *list, size_t count) {
+    PetscFunctionBeginUser;
+    for (size_t i = 0; i < count; i++) {
+        PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s\n", list[i].name));
+        PetscCall(use_options(""));
+        PetscCall(list[i].run());
+    }
+    PetscFunctionReturn(0);
+}
 
 static bool lacks_gpu(void) {
     shoal_queue queue = NULL;
@@ -498,21 +504,25 @@ static bool lacks_gpu(void) {
 
 int main(int argc, char **argv) {
     char backend[8] = "";
+    PetscBool uses_gpu_types = PETSC_FALSE;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(shoal_petsc_register());
     PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
-    PetscCallMPI(MPI_Comm_size(PETSC_COMM_WORLD, &ranks));
     PetscCall(PetscOptionsGetString(NULL, NULL, "-pc_shoal_backend", backend, sizeof backend, NULL));
-    uses_cuda = strcmp(backend, "cuda") == 0;
-    const bool is_skipped = uses_cuda && lacks_gpu();
-    if (is_skipped)
-        PetscCall(PetscPrintf(PETSC_COMM_WORLD, "petsc is skipped: %s\n", shoal_last_error()));
-    for (size_t i = 0; !is_skipped && i < COUNT_OF(tests); i++) {
-        PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s\n", tests[i].name));
-        PetscCall(use_options(""));
-        PetscCall(tests[i].run());
-    }
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-gpu_types", &uses_gpu_types));
+    uses_cuda = uses_gpu_types || strcmp(backend, "cuda") == 0;
+    const char *obstacle = uses_cuda && lacks_gpu() ? shoal_last_error() : NULL;
+    if (uses_gpu_types && !HAS_GPU_TYPES)
+        obstacle = "it needs PETSc 3.21 or later, built for CUDA";
+    PetscCall(obstacle ? PetscPrintf(PETSC_COMM_WORLD, "petsc is skipped: %s\n", obstacle)
+                       : run_tests(tests, COUNT_OF(tests)));
+#if HAS_GPU_TYPES
+    const named_test on_gpu[] = {TEST(nothing_leaves_the_gpu), TEST(the_back_end_follows_the_matrix),
+                                 TEST(work_keeps_to_the_current_stream)};
+    if (uses_gpu_types && !obstacle)
+        PetscCall(run_tests(on_gpu, COUNT_OF(on_gpu)));
+#endif
     PetscCall(PetscOptionsClear(NULL));
     PetscCall(PetscFinalize());
-    return is_skipped ? EXIT_SKIPPED : 0;
+    return obstacle ? EXIT_SKIPPED : 0;
 }

@@ -6,7 +6,7 @@ enable_testing()
 # Sets `result` to this folder's settings and every cache entry, as NAME=value.
 function(take_stock result)
   get_directory_property(names VARIABLES)
-  list(FILTER names INCLUDE REGEX "^(CMAKE_|CPACK_|BUILD_|MPI_|PETSC_)")
+  list(FILTER names INCLUDE REGEX "^(CMAKE_|CPACK_|BUILD_|MPI_|PETSC_|SUNDIALS_|MFEM_)")
   # CMake itself records a new language and the standard folders.
   list(FILTER names EXCLUDE REGEX "CXX|^CMAKE_(INSTALL_[A-Z]+DIR|MATCH_.*|CURRENT_.*|PARENT_LIST_FILE|HAVE_LIBC_PTHREAD)$")
   foreach(name ${names})
