@@ -2,7 +2,7 @@
 
 #include "calls.h"
 
-/* Earlier releases do not give out a device context's stream. */
+/* Earlier releases lack some of these calls on device contexts. */
 #if defined(PETSC_HAVE_CUDA) && PETSC_VERSION_GE(3, 21, 0) && SHOAL_WITH_CUDA
 
 #include <petscdevice.h>
@@ -70,13 +70,33 @@ PetscErrorCode shoal_gpu_holds(shoal_queue queue, PetscObject object, bool *is_t
     PetscFunctionReturn(0);
 }
 
+/* To PETSc, a NULL context is the default stream's. */
+static PetscErrorCode order_with_default_stream(bool current_waits) {
+    PetscFunctionBegin;
+    PetscDeviceContext current = NULL;
+    PetscCall(PetscDeviceContextGetCurrentContext(&current));
+    PetscCall(
+        PetscDeviceContextWaitForContext(current_waits ? current : NULL, current_waits ? NULL : current));
+    PetscFunctionReturn(0);
+}
+
 PetscErrorCode shoal_gpu_follow(shoal_queue queue) {
     PetscFunctionBegin;
     bool is_same = false;
     void *stream = NULL;
     PetscCall(is_on_queues_gpu(queue, &is_same, &stream));
-    if (is_same)
-        CALL_SHOAL(shoal_queue_set_stream(queue, stream));
+    CALL_SHOAL(shoal_queue_set_stream(queue, is_same ? stream : NULL));
+    if (is_same && stream)
+        PetscCall(order_with_default_stream(true));
+    PetscFunctionReturn(0);
+}
+
+PetscErrorCode shoal_gpu_hand_back(shoal_queue queue) {
+    PetscFunctionBegin;
+    void *stream = NULL;
+    CALL_SHOAL(shoal_queue_get_stream(queue, &stream));
+    if (stream)
+        PetscCall(order_with_default_stream(false));
     PetscFunctionReturn(0);
 }
 
@@ -114,6 +134,11 @@ PetscErrorCode shoal_gpu_holds(shoal_queue queue, PetscObject object, bool *is_t
 }
 
 PetscErrorCode shoal_gpu_follow(shoal_queue queue) {
+    (void)queue;
+    return PETSC_ERR_SUP;
+}
+
+PetscErrorCode shoal_gpu_hand_back(shoal_queue queue) {
     (void)queue;
     return PETSC_ERR_SUP;
 }

@@ -16,8 +16,11 @@ PetscErrorCode shoal_gpu_of_matrix(Mat matrix, int *device);
  * If so, call shoal_gpu_follow before the queue reads them. */
 PetscErrorCode shoal_gpu_holds(shoal_queue queue, PetscObject object, bool *is_there);
 
-/* Moves the queue to PETSc's current stream, if that is on the queue's GPU. */
+/* These enclose the queue's work. The first moves it to PETSc's current stream, if that is on its GPU.
+ * Whatever the current stream is, PETSc runs some operations on the default one, so the work is ordered with
+ * both. */
 PetscErrorCode shoal_gpu_follow(shoal_queue queue);
+PetscErrorCode shoal_gpu_hand_back(shoal_queue queue);
 
 /* The arrays of a sequential AIJ matrix that is there. Shoal's columns have 32 bits, so the pattern stays
  * NULL where PetscInt is wider. */

@@ -217,6 +217,8 @@ PetscErrorCode shoal_rank_apply(rank_jacobi *jacobi, const rank_product *product
                                      (int)placed.ldx, placed.y, (int)placed.ldy));
     if (copies_y)
         PetscCall(copy_vectors(jacobi, vectors, product->y, product->ldy, placed.y, placed.ldy));
+    if (jacobi->follows_petsc)
+        PetscCall(shoal_gpu_hand_back(jacobi->queue));
     PetscFunctionReturn(0);
 }
 

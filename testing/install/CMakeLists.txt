@@ -40,3 +40,13 @@ foreach(way ${ways})
   shoal_add_test(install_${way} tools ENVIRONMENT ${tools}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 endforeach()
+
+set(check_framework ${CMAKE_CURRENT_SOURCE_DIR}/check_framework ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+if(TARGET sundials_robertson)
+  shoal_add_test(install_sundials tools ENVIRONMENT ${tools}
+    COMMAND ${check_framework} sundials sundials_robertson -DSUNDIALS_DIR=${SUNDIALS_DIR})
+endif()
+if(TARGET mfem_dg_mass)
+  shoal_add_test(install_mfem tools ENVIRONMENT ${tools}
+    COMMAND ${check_framework} mfem mfem_dg_mass -DMFEM_INCLUDE_DIR=${MFEM_INCLUDE_DIR} -DMFEM_LIBRARY=${MFEM_LIBRARY})
+endif()

@@ -63,6 +63,36 @@ PetscErrorCode relative_difference(Vec y, Vec expected, PetscReal *difference) {
     PetscFunctionReturn(0);
 }
 
+PetscErrorCode copy_to_host(Mat matrix, Mat *copy) {
+    PetscFunctionBeginUser;
+    PetscBool is_on_gpu = PETSC_FALSE;
+    PetscInt first = 0, end = 0, block_size = 1;
+    PetscCall(
+        PetscObjectTypeCompareAny((PetscObject)matrix, &is_on_gpu, MATSEQAIJCUSPARSE, MATMPIAIJCUSPARSE, ""));
+    if (!is_on_gpu) {
+        PetscCall(MatDuplicate(matrix, MAT_COPY_VALUES, copy));
+        PetscFunctionReturn(0);
+    }
+    /* MatConvert counts the GPU's type as AIJ already. */
+    PetscCall(MatGetOwnershipRange(matrix, &first, &end));
+    PetscCall(MatGetBlockSize(matrix, &block_size));
+    PetscCall(MatCreate(PETSC_COMM_WORLD, copy));
+    PetscCall(MatSetSizes(*copy, end - first, end - first, PETSC_DETERMINE, PETSC_DETERMINE));
+    PetscCall(MatSetBlockSize(*copy, block_size));
+    PetscCall(MatSetType(*copy, MATAIJ));
+    PetscCall(MatSetUp(*copy));
+    for (PetscInt row = first; row < end; row++) {
+        PetscInt count = 0;
+        const PetscInt *columns = NULL;
+        const PetscScalar *values = NULL;
+        PetscCall(MatGetRow(matrix, row, &count, &columns, &values));
+        PetscCall(MatSetValues(*copy, 1, &row, count, columns, values, INSERT_VALUES));
+        PetscCall(MatRestoreRow(matrix, row, &count, &columns, &values));
+    }
+    PetscCall(assemble(*copy));
+    PetscFunctionReturn(0);
+}
+
 /* A copy, because a matrix caches its inverses for pbjacobi. */
 static PetscErrorCode apply_reference(PCType reference, Mat matrix, bool is_transposed, Vec x, Vec y) {
     PetscFunctionBeginUser;
@@ -70,8 +100,9 @@ static PetscErrorCode apply_reference(PCType reference, Mat matrix, bool is_tran
     PC pc = NULL;
     PetscInt count = 0;
     const PetscInt *sizes = NULL;
-    PetscCall(is_transposed ? MatTranspose(matrix, MAT_INITIAL_MATRIX, &copy)
-                            : MatDuplicate(matrix, MAT_COPY_VALUES, &copy));
+    PetscCall(copy_to_host(matrix, &copy));
+    if (is_transposed)
+        PetscCall(MatTranspose(copy, MAT_INPLACE_MATRIX, &copy));
     PetscCall(MatGetVariableBlockSizes(matrix, &count, &sizes));
     if (count)
         PetscCall(MatSetVariableBlockSizes(copy, count, (PetscInt *)sizes));

@@ -19,6 +19,9 @@ PetscErrorCode use_options(const char *options);
 PetscErrorCode create_solver(Mat matrix, KSPType method, PCType type, KSP *solver);
 PetscErrorCode create_pc(Mat matrix, PCType type, PC *pc);
 
+/* The references work on the host, whatever the matrix does. */
+PetscErrorCode copy_to_host(Mat matrix, Mat *copy);
+
 /* Returns in *difference that between y and `expected`, relative to the latter. */
 PetscErrorCode relative_difference(Vec y, Vec expected, PetscReal *difference);
 

@@ -1,5 +1,7 @@
 #include "schwarz.h"
 
+#include "checks.h"
+
 static PetscErrorCode add_patch(Mat submatrix, IS patch, IS results, Mat sum) {
     PetscFunctionBeginUser;
     Mat factors = NULL;
@@ -56,7 +58,8 @@ PetscErrorCode create_schwarz_matrix(Mat matrix, const patch_list *seeds, schwar
     Vec before = NULL, after = NULL;
     PetscInt rows = 0;
     patch_list grown = {.count = seeds->count};
-    PetscCall(MatConvert(matrix, MATAIJ, MAT_INITIAL_MATRIX, &copy));
+    PetscCall(copy_to_host(matrix, &copy));
+    PetscCall(MatConvert(copy, MATAIJ, MAT_INPLACE_MATRIX, &copy));
     PetscCall(MatGetLocalSize(copy, &rows, NULL));
     PetscCall(MatCreateDense(PETSC_COMM_WORLD, rows, rows, PETSC_DETERMINE, PETSC_DETERMINE, NULL, result));
     for (PetscInt i = 0; i < grown.count; i++)

@@ -116,7 +116,7 @@ PetscErrorCode the_back_end_follows_the_matrix(void) {
     PetscFunctionReturn(0);
 }
 
-/* Each stream is ordered with no other, is busy when the preconditioner is applied, and ends before it. */
+/* VecScale runs on the default stream, even while the current one is another that is not ordered with it. */
 PetscErrorCode work_keeps_to_the_current_stream(void) {
     PetscFunctionBeginUser;
     Mat matrix = NULL;
@@ -145,7 +145,6 @@ PetscErrorCode work_keeps_to_the_current_stream(void) {
             PetscCall(VecScale(ballast, -1));
         PetscCall(VecScale(x, 2));
         PetscCall(PCApply(pc, x, y));
-        PetscCall(PetscDeviceContextSynchronize(context));
         PetscCall(PetscDeviceContextSetCurrentContext(usual));
         PetscCall(PetscDeviceContextDestroy(&context));
         PetscCall(relative_difference(y, expected, &difference));

@@ -144,14 +144,15 @@ static PetscErrorCode several_vectors_at_once(void) {
         for (int i = 0; i < LDY; i++)
             to[j][i] = expected[j][i] = PADDING;
     }
-    Mat matrix = NULL, x = NULL;
+    Mat matrix = NULL, copy = NULL, x = NULL;
     PetscCall(create_matrix((problem){.symmetry = UNSYMMETRIC, .node_size = 3}, &matrix));
+    PetscCall(copy_to_host(matrix, &copy));
     PetscCall(create_columns(matrix, COLUMNS, LDX, &from[0][0], &x));
     for (int is_ours = 0; is_ours < 2; is_ours++) {
         PC pc = NULL;
         Mat y = NULL;
         PetscCall(create_columns(matrix, COLUMNS, LDY, is_ours ? &to[0][0] : &expected[0][0], &y));
-        PetscCall(create_pc(matrix, is_ours ? PCSHOAL : PCPBJACOBI, &pc));
+        PetscCall(create_pc(is_ours ? matrix : copy, is_ours ? PCSHOAL : PCPBJACOBI, &pc));
         PetscCall(PCMatApply(pc, x, y));
         PetscCall(PCDestroy(&pc));
         PetscCall(MatDestroy(&y));
@@ -165,6 +166,7 @@ static PetscErrorCode several_vectors_at_once(void) {
                    "row %d of column %d, or its padding, differs", i, j);
     }
     PetscCall(MatDestroy(&x));
+    PetscCall(MatDestroy(&copy));
     PetscCall(MatDestroy(&matrix));
     PetscFunctionReturn(0);
 }
