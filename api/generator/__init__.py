@@ -1,1 +1,1 @@
-"""Turns the descriptions in api/ into C and Fortran. api/README.md is the guide."""
+"""Turns the descriptions in api/ into C, Fortran, Python and the reference. api/README.md is the guide."""
