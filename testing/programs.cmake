@@ -9,10 +9,13 @@ file(WRITE ${files}/wide.mtx "${banner}\n2 3 1\n1 1 1\n")
 file(WRITE ${files}/bad.mtx "${banner}\n2 2 1\n1 3 1\n")
 
 set(solved " +[1-9][0-9]+ +[0-9.]+e-(09|1.) +[0-9.]+  ok\n")
-shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*dgeqrf +24 .*checked passes.*none${solved}point Jacobi +1${solved}block-Jacobi +3${solved}"
+set(passed " +[0-9]+ +[0-9.]+ +[0-9.]+  ok\n")
+set(families "dgeqrf +24${passed}dpotrf +24${passed}dposchur +24${passed}dgedet +24${passed}dgelsy +24${passed}dsyev +24${passed}dgesvd +24${passed}")
+set(lines "dgtsv CR-PCR +96${passed}dgttrs +96${passed}dgpsv +96${passed}dbtsv 3 x 3 +32${passed}")
+shoal_expect(demo tools STATUS 0 OUTPUT "Back end: host.*${families}.*${lines}.*checked passes.*none${solved}point Jacobi +1${solved}block-Jacobi +3${solved}"
   COMMAND ${demo} --elements 6 ENVIRONMENT SHOAL_BACKEND=host)
 shoal_expect(demo_with_too_many_elements tools STATUS 2 OUTPUT "from 1 to 100" COMMAND ${demo} --elements 101)
-shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular.*run shoal-solve"
+shoal_expect(demo_with_singular_blocks tools STATUS 0 OUTPUT "dgetrs +3 +3 [^\n]*ok .1 singular.*dpotrf +3 +3 [^\n]*ok .2 not definite.*run shoal-solve"
   COMMAND ${demo} ${files}/singular.mtx ENVIRONMENT SHOAL_BACKEND=host)
 shoal_expect(demo_with_many_empty_rows tools STATUS 0 OUTPUT "10002 rows.*checked passes"
   COMMAND ${demo} ${files}/hollow.mtx ENVIRONMENT SHOAL_BACKEND=host)

@@ -50,15 +50,18 @@ void batch_download(const batch *blocks) {
     require(shoal_copy(blocks->queue, blocks->result, blocks->data, bytes_of(blocks)));
 }
 
-double run_timed(shoal_status (*call)(const void *context), const void *context, const batch *output) {
+double run_timed(shoal_status (*call)(const void *context), const void *context, const batch *outputs,
+                 size_t count) {
     double elapsed = 0;
     for (int run = 0; run < 2; run++) {
-        batch_upload(output);
+        for (size_t i = 0; i < count; i++)
+            batch_upload(&outputs[i]);
         const double start = now_in_seconds();
         require(call(context));
-        require(shoal_queue_sync(output->queue));
+        require(shoal_queue_sync(outputs->queue));
         elapsed = 1e6 * (now_in_seconds() - start);
     }
-    batch_download(output);
+    for (size_t i = 0; i < count; i++)
+        batch_download(&outputs[i]);
     return elapsed;
 }

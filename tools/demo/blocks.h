@@ -30,8 +30,9 @@ static inline double *result_at(const batch *blocks, int64_t block) {
     return blocks->result + (size_t)block * blocks->length;
 }
 
-/* Uploads `output`, makes the call and downloads the result. It does so twice, because the first call loads
+/* Uploads `outputs`, makes the call and downloads the results. It does so twice, because the first call loads
  * the kernel, and returns the microseconds from the second call to the end of its work. */
-double run_timed(shoal_status (*call)(const void *context), const void *context, const batch *output);
+double run_timed(shoal_status (*call)(const void *context), const void *context, const batch *outputs,
+                 size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* The demo's tridiagonal part. */
+/* The demo's line solvers. */
 #ifndef DEMO_DIFFUSION_H
 #define DEMO_DIFFUSION_H
 
@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* Takes an implicit diffusion step along every line of a side^3 grid, by several methods, and prints a row
- * for each. Returns whether all agree with LAPACK. */
+/* Takes implicit diffusion steps along every line of a side^3 grid, or of a coarser one where a point has
+ * several unknowns, and prints a row for each solver. Returns whether all agree with LAPACK. */
 bool demonstrate_diffusion(shoal_queue queue, int side);
 
 #endif

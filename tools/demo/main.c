@@ -24,7 +24,7 @@ static const int block_sizes[] = {3, 6, 24};
 static const char usage[] =
     "usage: shoal-demo [FILE.mtx | --elements N]\n"
     "Runs Shoal on the diagonal blocks of a real, square Matrix Market file, or of an elasticity\n"
-    "matrix, and on a diffusion step. It checks the results against LAPACK. Without a file, it then\n"
+    "matrix, and on diffusion steps. It checks the results against LAPACK. Without a file, it then\n"
     "solves the elasticity problem with no, point and block preconditioning.\n"
     "Its cube has N elements along each side, from 1 to 100 (default: 24).\n"
     "SHOAL_BACKEND=cuda or host picks the back end.\n";
@@ -67,7 +67,8 @@ static void describe(shoal_queue queue, const char *path, const sparse_matrix *m
         puts("Back end: host");
     printf("Blocks:   the diagonal of %s, with %d rows and %" PRId64 " entries\n",
            path ? path : "a 3D linear-elasticity matrix", matrix->rows, matrix->row_start[matrix->rows]);
-    printf("Lines:    an implicit diffusion step on a %d x %d x %d grid\n", GRID_SIDE, GRID_SIDE, GRID_SIDE);
+    printf("Lines:    implicit diffusion steps on grids of up to %d x %d x %d points\n", GRID_SIDE, GRID_SIDE,
+           GRID_SIDE);
 }
 
 int main(int argc, char **argv) {

@@ -9,7 +9,8 @@ typedef struct {
     const char *routine;
     int n;
     int64_t blocks;
-    int64_t singular; /* blocks left out of the ratio, because they have no solution to check */
+    int64_t left_out;   /* blocks that have no result to check */
+    const char *reason; /* what those blocks are */
     double microseconds;
     double ratio, threshold;
 } demo_row;
