@@ -20,6 +20,12 @@ target_link_libraries(first_solve PRIVATE shoal::shoal)
 add_executable(first_solve_static first_solve.c)
 target_link_libraries(first_solve_static PRIVATE shoal::shoal_static)
 
+# The programs of docs/tutorial.md.
+foreach(program batched_solve condensed_element preconditioned_solve)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} PRIVATE shoal::shoal)
+endforeach()
+
 add_executable(adi_heat adi_heat.c)
 target_link_libraries(adi_heat PRIVATE shoal::shoal m)
 

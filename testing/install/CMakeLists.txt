@@ -1,6 +1,20 @@
 # Each way to get Shoal, tried from outside the checkout, and the examples that a new user starts from.
 
 shoal_add_test(readme_sample tools COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_readme ${PROJECT_SOURCE_DIR})
+if(SHOAL_PYTHON)
+  shoal_add_test(readme_sample python
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_readme_python ${PROJECT_SOURCE_DIR} ${Python_EXECUTABLE}
+    ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/bindings/python/packages)
+endif()
+
+set(check_tutorial ${CMAKE_CURRENT_SOURCE_DIR}/check_tutorial ${PROJECT_SOURCE_DIR}
+  $<TARGET_FILE:batched_solve> $<TARGET_FILE:condensed_element> $<TARGET_FILE:preconditioned_solve>)
+shoal_add_test(tutorial tools COMMAND ${check_tutorial} ENVIRONMENT SHOAL_BACKEND=host)
+if(SHOAL_WITH_CUDA)
+  shoal_add_test(tutorial gpu COMMAND ${check_tutorial} ENVIRONMENT SHOAL_BACKEND=cuda)
+  set_tests_properties(gpu/tutorial PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU or no CUDA")
+endif()
+
 shoal_add_example_tests(static_condensation "exact solution by [^:]*: ok")
 if(SHOAL_WITH_CUDA)
   shoal_add_test(cuda_graph gpu COMMAND cuda_graph)
