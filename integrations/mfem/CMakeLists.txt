@@ -6,4 +6,3 @@ set_target_properties(shoal_mfem PROPERTIES EXPORT_NAME mfem)
 target_link_libraries(shoal_mfem INTERFACE shoal)
 target_include_directories(shoal_mfem INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(shoal_mfem INTERFACE cxx_std_14)

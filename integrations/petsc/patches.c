@@ -2,6 +2,8 @@
 
 #include "ranks.h"
 
+#include <string.h>
+
 /* The making of the patches, in the region's rows. */
 typedef struct {
     rank_region *region;
@@ -135,20 +137,30 @@ static PetscErrorCode make(rank_patches *patches, Mat whole, const pc_settings *
     PetscCall(share_error(PetscObjectComm((PetscObject)whole), grow(work, settings->overlap)));
     PetscCall(count_sets_with(work->region, &work->grown, &work->patches_with));
     PetscCall(describe(work, settings->weighing, &patches->in_region));
-    PetscCall(PetscObjectGetId((PetscObject)whole, &patches->matrix));
-    PetscCall(MatGetNonzeroState(whole, &patches->nonzero_state));
     patches->exist = true;
+    PetscFunctionReturn(0);
+}
+
+static PetscErrorCode identify(Mat whole, whole_pattern *pattern) {
+    PetscFunctionBegin;
+    Mat parts[3] = {whole, whole, whole};
+    PetscBool has_parts = PETSC_FALSE;
+    PetscCall(PetscObjectBaseTypeCompare((PetscObject)whole, MATMPIAIJ, &has_parts));
+    if (has_parts)
+        PetscCall(MatMPIAIJGetSeqAIJ(whole, &parts[1], &parts[2], NULL));
+    for (int i = 0; i < 3; i++) {
+        PetscCall(PetscObjectGetId((PetscObject)parts[i], &pattern->id[i]));
+        PetscCall(MatGetNonzeroState(parts[i], &pattern->nonzero_state[i]));
+    }
     PetscFunctionReturn(0);
 }
 
 static PetscErrorCode update_for_aij(rank_patches *patches, Mat whole, row_sets *seeds,
                                      const pc_settings *settings, bool *are_new) {
     PetscFunctionBegin;
-    PetscObjectId matrix = 0;
-    PetscObjectState nonzero_state = 0;
-    PetscCall(PetscObjectGetId((PetscObject)whole, &matrix));
-    PetscCall(MatGetNonzeroState(whole, &nonzero_state));
-    *are_new = !patches->exist || matrix != patches->matrix || nonzero_state != patches->nonzero_state ||
+    whole_pattern pattern;
+    PetscCall(identify(whole, &pattern));
+    *are_new = !patches->exist || memcmp(&pattern, &patches->pattern, sizeof pattern) != 0 ||
                !shoal_sets_are_equal(seeds, &patches->seeds);
     PetscCall(holds_on_any_rank(PetscObjectComm((PetscObject)whole), are_new));
     if (!*are_new) {
@@ -157,6 +169,7 @@ static PetscErrorCode update_for_aij(rank_patches *patches, Mat whole, row_sets 
         PetscFunctionReturn(0);
     }
     PetscCall(shoal_patches_reset(patches));
+    patches->pattern = pattern;
     patches->seeds = *seeds;
     *seeds = (row_sets){0};
     patch_work work = {.region = &patches->region};

@@ -6,6 +6,13 @@
 #include "region.h"
 #include "settings.h"
 
+/* Of a matrix, its diagonal part and the rest. PETSc may replace a part, and leave the whole's state as it
+ * was. */
+typedef struct {
+    PetscObjectId id[3];
+    PetscObjectState nonzero_state[3];
+} whole_pattern;
+
 /* Starts as {0}. */
 typedef struct {
     rank_region region;
@@ -14,8 +21,7 @@ typedef struct {
     /* What they were made for, if `exist`. */
     bool exist;
     row_sets seeds;
-    PetscObjectId matrix;
-    PetscObjectState nonzero_state;
+    whole_pattern pattern;
 } rank_patches;
 
 /* Brings the region's values up to date. If the seeds or the pattern have changed on any rank, it makes the

@@ -59,9 +59,14 @@ PetscErrorCode shoal_region_create(Mat whole, const row_sets *sets, PetscInt ove
 
 PetscErrorCode shoal_region_refresh(Mat whole, rank_region *region) {
     PetscFunctionBegin;
-    if (region->extracted)
-        PetscCall(MatCreateSubMatrices(whole, 1, &region->index_set, &region->index_set, MAT_REUSE_MATRIX,
-                                       &region->extracted));
+    PetscScalar *values = NULL;
+    if (!region->extracted)
+        PetscFunctionReturn(0);
+    PetscCall(MatCreateSubMatrices(whole, 1, &region->index_set, &region->index_set, MAT_REUSE_MATRIX,
+                                   &region->extracted));
+    /* That may write the host's values without marking a GPU's copy as stale. */
+    PetscCall(MatSeqAIJGetArray(region->matrix, &values));
+    PetscCall(MatSeqAIJRestoreArray(region->matrix, &values));
     PetscFunctionReturn(0);
 }
 

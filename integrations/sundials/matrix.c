@@ -22,7 +22,7 @@ static bool check_same_place(const char *name, const work_place *given, const wo
         return REFUSE("%s is used on GPU %d, but the matrix is on GPU %d", name, given->device, own->device);
     return given->stream == own->stream ||
            REFUSE("%s is on another CUDA stream than the matrix. Call N_VSetKernelExecPolicy_Cuda before "
-                  "shoal_sundials_create_matrix",
+                  "making both the integrator and the matrix",
                   name);
 }
 

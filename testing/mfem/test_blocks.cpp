@@ -65,7 +65,7 @@ TEST(empty_batches_and_sums_work) {
     ours.LUFactor(none, P);
     ours.LUSolve(none, P, empty);
     assert_int_equal(P.Size(), 0);
-    ours.AddMult(DenseTensor(3, 0, 2), empty, y, 1, 2);
+    shoal::MfemBatchedLinAlg(ours).AddMult(DenseTensor(3, 0, 2), empty, y, 1, 2);
     expected *= 2;
     expect_near(y, expected, 0);
 }

@@ -206,6 +206,49 @@ PetscErrorCode patches_follow_changes(void) {
     PetscFunctionReturn(0);
 }
 
+/* Each row is coupled with the one `reach` further on. */
+static PetscErrorCode assemble_from_triplets(Mat matrix, PetscInt reach) {
+    PetscFunctionBeginUser;
+    PetscInt first = 0, end = 0, count = 0, rows[2 * ROWS], columns[2 * ROWS];
+    PetscScalar values[2 * ROWS];
+    PetscCall(MatGetOwnershipRange(matrix, &first, &end));
+    for (PetscInt row = first; row < end; row++)
+        for (int is_diagonal = 0; is_diagonal < 2; is_diagonal++, count++) {
+            rows[count] = row;
+            columns[count] = is_diagonal ? row : (row + reach) % ROWS;
+            values[count] = (PetscReal)(is_diagonal ? 3 + row % 5 + reach : 1);
+        }
+    PetscCall(MatSetPreallocationCOO(matrix, count, rows, columns));
+    PetscCall(MatSetValuesCOO(matrix, values, INSERT_VALUES));
+    PetscFunctionReturn(0);
+}
+
+/* That gives an MPI matrix new parts. At the longest reach, each of two ranks' regions is the whole. */
+PetscErrorCode patches_follow_new_triplets(void) {
+    PetscFunctionBeginUser;
+    Mat matrix = NULL;
+    PC pc = NULL;
+    PetscBool is_on_gpu = PETSC_FALSE;
+    PetscCall(PetscOptionsHasName(NULL, NULL, "-gpu_types", &is_on_gpu));
+    PetscCall(use_options("-pc_shoal_weighing nothing -pc_shoal_overlap 3"));
+    PetscCall(MatCreate(PETSC_COMM_WORLD, &matrix));
+    PetscCall(MatSetSizes(matrix, PETSC_DECIDE, PETSC_DECIDE, ROWS, ROWS));
+    PetscCall(MatSetBlockSize(matrix, NODE));
+    PetscCall(MatSetType(matrix, is_on_gpu ? MATMPIAIJCUSPARSE : MATMPIAIJ));
+    PetscCall(MatSetUp(matrix));
+    PetscCall(create_pc(matrix, PCSHOAL, &pc));
+    for (PetscInt reach = 6; reach <= 60; reach += 27) {
+        PetscCall(assemble_from_triplets(matrix, reach));
+        PetscCall(expect_schwarz(pc, matrix, 1, (schwarz_method){.overlap = 3}));
+        PetscCall(MatScale(matrix, 2));
+        PetscCall(expect_schwarz(pc, matrix, 1, (schwarz_method){.overlap = 3}));
+    }
+    PetscCall(expect_in_view(pc, "builds: 3, refreshes: 3"));
+    PetscCall(PCDestroy(&pc));
+    PetscCall(MatDestroy(&matrix));
+    PetscFunctionReturn(0);
+}
+
 /* The last rank gives one patch of consecutive rows. */
 static PetscErrorCode expect_refused_patch(PC pc, PetscInt first, PetscInt size, const char *text) {
     PetscFunctionBeginUser;

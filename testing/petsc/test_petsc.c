@@ -484,7 +484,8 @@ static const named_test tests[] = {
     TEST(bad_options_are_refused),         TEST(bad_matrices_are_refused_on_every_rank),
     TEST(short_vectors_are_refused),       TEST(patches_match_the_textbook),
     TEST(weights_add_up_to_one),           TEST(rows_in_no_patch_are_solved_for),
-    TEST(patches_follow_changes),          TEST(bad_patches_are_refused),
+    TEST(patches_follow_changes),          TEST(patches_follow_new_triplets),
+    TEST(bad_patches_are_refused),
 };
 
 static PetscErrorCode run_tests(const named_test *list, size_t count) {

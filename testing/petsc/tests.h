@@ -9,6 +9,7 @@ PetscErrorCode patches_match_the_textbook(void);
 PetscErrorCode weights_add_up_to_one(void);
 PetscErrorCode rows_in_no_patch_are_solved_for(void);
 PetscErrorCode patches_follow_changes(void);
+PetscErrorCode patches_follow_new_triplets(void);
 PetscErrorCode bad_patches_are_refused(void);
 
 #if defined(PETSC_HAVE_CUDA) && PETSC_VERSION_GE(3, 21, 0)

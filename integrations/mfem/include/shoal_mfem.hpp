@@ -100,6 +100,14 @@ public:
                     "Shoal: host_threads is " << host_threads << ", but must be 0 or more");
     }
 
+    // A copy makes its own queue and scratch.
+    MfemBatchedLinAlg(const MfemBatchedLinAlg &other) : chosen_threads(other.chosen_threads) {}
+
+    MfemBatchedLinAlg &operator=(const MfemBatchedLinAlg &other) {
+        chosen_threads = other.chosen_threads;
+        return *this;
+    }
+
     void AddMult(const mfem::DenseTensor &A, const mfem::Vector &x, mfem::Vector &y, mfem::real_t alpha = 1,
                  mfem::real_t beta = 1, Op op = Op::N) const override {
         const int m = A.SizeI(), n = A.SizeJ(), count = A.SizeK();
@@ -197,7 +205,7 @@ private:
         const int own_threads = mfem::Device::Allows(mfem::Backend::OMP_MASK) ? 0 : 1;
         const int threads = chosen_threads < 0 ? own_threads : chosen_threads;
         if (!worker || worker->device != device || worker->threads != threads)
-            worker = std::make_unique<mfem_detail::Worker>(device, threads);
+            worker.reset(new mfem_detail::Worker(device, threads)); // MFEM 4.8 allows C++11
         return worker->on_gpu();
     }
 

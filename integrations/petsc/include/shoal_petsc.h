@@ -15,8 +15,8 @@ SHOAL_API PetscErrorCode shoal_petsc_register(void);
  * to 512 rows, by their numbers in the whole matrix, and is given by one rank. A row in no patch becomes a
  * patch of its own. The index sets are copied.
  *
- * Call it on every rank, before or after PCSetType; other types ignore it. PCReset removes the patches, and
- * so does a count of 0 on every rank. */
+ * Call it on every rank, before or after PCSetType; other types ignore it. PCReset of this type removes the
+ * patches, and so does a count of 0 on every rank. */
 SHOAL_API PetscErrorCode shoal_petsc_set_patches(PC pc, PetscInt count, const IS patches[]);
 
 #endif
