@@ -37,6 +37,11 @@ function(shoal_set_precision target precision)
   target_compile_definitions(${target} PRIVATE SHOAL_PRECISION_${letter})
 endfunction()
 
+# Only that one file depends on the table, so changing it rebuilds nothing else.
+function(shoal_select_tuning source table)
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS "SHOAL_TUNING=\"${table}\"")
+endfunction()
+
 # shoal_add_typed_sources(<target>... SOURCES <file>... USING <library>...)
 # Compiles the files once for each precision, and adds all the objects to each target.
 function(shoal_add_typed_sources)

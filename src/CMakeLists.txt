@@ -18,6 +18,13 @@ foreach(family ${families})
   list(APPEND typed_sources ${sources})
 endforeach()
 
+# The rows of a table from scripts/tune come before the families' own choices of kernel.
+if(SHOAL_TUNING)
+  list(APPEND typed_sources ${CMAKE_CURRENT_SOURCE_DIR}/tuned/table.cu)
+else()
+  list(APPEND typed_sources ${CMAKE_CURRENT_SOURCE_DIR}/tuned/no_table.c)
+endif()
+
 # Checks and the like run once for each call, so they are built for size. -O3 speeds up the other families' host code
 # by up to a quarter, but the library has no room for it in these, or in any precision but double.
 foreach(source ${typed_sources})
@@ -55,6 +62,8 @@ add_library(shoal_internals INTERFACE)
 target_include_directories(shoal_internals INTERFACE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(shoal_internals INTERFACE SHOAL_NO_INPUT_MACROS SHOAL_FLAT_CTAS)
 target_link_libraries(shoal_internals INTERFACE OpenMP::OpenMP_C)
+
+shoal_select_tuning(tuned/table.cu "${SHOAL_TUNING}")
 
 add_library(shoal_core OBJECT ${core_sources})
 target_link_libraries(shoal_core PRIVATE shoal_internals)

@@ -32,9 +32,25 @@ static int attribute(int device, enum cudaDeviceAttr which, cudaError_t *error) 
     return value;
 }
 
-static bool allows_pools(void) {
-    const char *setting = getenv("SHOAL_MEMORY_POOLS");
+static bool allows(const char *variable) {
+    const char *setting = getenv(variable);
     return !setting || strcmp(setting, "off") != 0;
+}
+
+/* Lets a large card take the kernels of a smaller one, so that they can be tested and timed. */
+static shoal_status limit_shared_memory(const routine_call *call) {
+    const char *setting = getenv("SHOAL_SHARED_KIB");
+    if (!setting || !*setting)
+        return SHOAL_SUCCESS;
+    char *end = NULL;
+    const long kib = strtol(setting, &end, 10);
+    size_t *bytes = &call->queue->gpu.shared_bytes_per_cta;
+    if (*end || kib < 64)
+        return shoal_fail(call, SHOAL_ERROR_INVALID_ARGUMENT,
+                          "SHOAL_SHARED_KIB is \"%s\", but must be a number from 64 up", setting);
+    if ((size_t)kib < *bytes / 1024)
+        *bytes = (size_t)kib * 1024;
+    return SHOAL_SUCCESS;
 }
 
 shoal_status shoal_gpu_open(const routine_call *call) {
@@ -51,7 +67,8 @@ shoal_status shoal_gpu_open(const routine_call *call) {
         error = from_driver(shoal_driver.device_at(&cuda->driver_device, device));
     if (!error)
         error = cudaDriverGetVersion(&cuda->driver_version);
-    cuda->has_pools = attribute(device, cudaDevAttrMemoryPoolsSupported, &error) && allows_pools();
+    cuda->has_pools =
+        attribute(device, cudaDevAttrMemoryPoolsSupported, &error) && allows("SHOAL_MEMORY_POOLS");
     gpu_properties *gpu = &call->queue->gpu;
     gpu->shared_bytes_per_cta = (size_t)attribute(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &error);
     gpu->scratch_budget = (size_t)512 << 20;
@@ -61,8 +78,9 @@ shoal_status shoal_gpu_open(const routine_call *call) {
     gpu->reads_host_memory = attribute(device, cudaDevAttrPageableMemoryAccess, &error);
     /* Consumer cards have the instruction too, but run FP64 at 1/32 or 1/64 of the FP32 rate. */
     gpu->fast_fp64_mma = attribute(device, cudaDevAttrComputeCapabilityMajor, &error) >= 8 &&
-                         attribute(device, cudaDevAttrSingleToDoublePrecisionPerfRatio, &error) <= 4;
-    return shoal_cuda_status(call, error);
+                         attribute(device, cudaDevAttrSingleToDoublePrecisionPerfRatio, &error) <= 4 &&
+                         allows("SHOAL_FP64_TENSOR_CORES");
+    return error ? shoal_cuda_status(call, error) : limit_shared_memory(call);
 }
 
 void shoal_gpu_close(const routine_call *call) {

@@ -1,4 +1,5 @@
 // The choice of kernel for potrf, poschur and posv.
+#include "common/tuned.h"
 #include "potrf/cholesky_blocked.cuh"
 #include "potrf/cholesky_launch.cuh"
 
@@ -33,9 +34,12 @@ template <class T> shoal_status posv(const routine_call *call, const CholeskyPro
 
 shoal_status TYPED(poschur_cuda)(const routine_call *call, const poschur_problem *problem,
                                  const size_rules *rules) {
-    return shoal::run_cholesky<shoal::poschur<scalar>>(
-        call, {problem->uplo, problem->n, problem->k, {}, problem->a, {}, problem->info, problem->batch},
-        rules);
+    const shoal::CholeskyProblem cholesky = {problem->uplo, problem->n, problem->k,    {},
+                                             problem->a,    {},         problem->info, problem->batch};
+    shoal_status status = SHOAL_SUCCESS;
+    if (!rules && TYPED(run_tuned_row)(call, TUNED_POTRF, &cholesky, &status))
+        return status;
+    return shoal::run_cholesky<shoal::poschur<scalar>>(call, cholesky, rules);
 }
 
 shoal_status TYPED(posv_cuda)(const routine_call *call, const posv_problem *problem,

@@ -94,18 +94,24 @@ PetscErrorCode copy_to_host(Mat matrix, Mat *copy) {
 }
 
 /* A copy, because a matrix caches its inverses for pbjacobi. */
+static PetscErrorCode copy_with_blocks(Mat matrix, bool is_transposed, Mat *copy) {
+    PetscFunctionBeginUser;
+    PetscInt count = 0;
+    const PetscInt *sizes = NULL;
+    PetscCall(copy_to_host(matrix, copy));
+    if (is_transposed)
+        PetscCall(MatTranspose(*copy, MAT_INPLACE_MATRIX, copy));
+    PetscCall(MatGetVariableBlockSizes(matrix, &count, &sizes));
+    if (count)
+        PetscCall(MatSetVariableBlockSizes(*copy, count, (PetscInt *)sizes));
+    PetscFunctionReturn(0);
+}
+
 static PetscErrorCode apply_reference(PCType reference, Mat matrix, bool is_transposed, Vec x, Vec y) {
     PetscFunctionBeginUser;
     Mat copy = NULL;
     PC pc = NULL;
-    PetscInt count = 0;
-    const PetscInt *sizes = NULL;
-    PetscCall(copy_to_host(matrix, &copy));
-    if (is_transposed)
-        PetscCall(MatTranspose(copy, MAT_INPLACE_MATRIX, &copy));
-    PetscCall(MatGetVariableBlockSizes(matrix, &count, &sizes));
-    if (count)
-        PetscCall(MatSetVariableBlockSizes(copy, count, (PetscInt *)sizes));
+    PetscCall(copy_with_blocks(matrix, is_transposed, &copy));
     PetscCall(create_pc(copy, reference, &pc));
     PetscCall(PCApply(pc, x, y));
     PetscCall(PCDestroy(&pc));
@@ -164,8 +170,10 @@ PetscErrorCode expect_same_solve(Mat matrix, KSPType method, PCType reference) {
     PetscInt iterations = 0, expected_iterations = 0;
     PetscReal difference = 0;
     MatType type = NULL;
+    Mat copy = NULL;
     PetscCall(solve(matrix, method, PCSHOAL, &x, &iterations));
-    PetscCall(solve(matrix, method, reference, &expected, &expected_iterations));
+    PetscCall(copy_with_blocks(matrix, false, &copy));
+    PetscCall(solve(copy, method, reference, &expected, &expected_iterations));
     PetscCall(relative_difference(x, expected, &difference));
     PetscCall(MatGetType(matrix, &type));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "  %s, %s: %d iterations, and %d with %s; solutions %.0e apart\n",
@@ -173,6 +181,7 @@ PetscErrorCode expect_same_solve(Mat matrix, KSPType method, PCType reference) {
                           (double)difference));
     EXPECT(iterations == expected_iterations, "the iteration counts differ");
     EXPECT(difference <= solver_tolerance(), "the solutions differ");
+    PetscCall(MatDestroy(&copy));
     PetscCall(VecDestroy(&x));
     PetscCall(VecDestroy(&expected));
     PetscFunctionReturn(0);
