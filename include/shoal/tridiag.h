@@ -11,7 +11,7 @@
  * of A's and x's, or a positive info. The scales of the rows do not matter: a system is solved as
  * accurately as it would be with each row divided by its largest entry.
  *
- * * Away from overflow too, AUTO and PIVOT solve every well-conditioned system, whatever its diagonal
+ * Away from overflow too, AUTO and PIVOT solve every well-conditioned system, whatever its diagonal
  * holds. The others do not pivot, and solve every system that is diagonally dominant by rows or by
  * columns, unless rounding makes it singular. Where one of them loses digits, the system is solved again
  * with pivoting, which takes longer. None minds zeros in dl or du. The host runs THOMAS for all six. */

@@ -23,6 +23,18 @@ template <class T> shoal_status syrk_on_tensor_cores(const routine_call *call, c
         by_cta);
 }
 
+template <class T, class Tuning> using SyrkByTiles = GemmByTiles<T, Tuning, GramProduct<T>>;
+
+template <class T> shoal_status syrk_by_tiles(const routine_call *call, const GramProblem &problem) {
+    return with_cheapest(
+        tuning::SyrkTileShapes<T>{},
+        [&](auto tuning) { return SyrkByTiles<T, decltype(tuning)>::cost(problem); },
+        [&](auto tuning) {
+            using Chosen = SyrkByTiles<T, decltype(tuning)>;
+            return launch_over_batch<Chosen>(call, problem, Chosen::Tiles::per_block(problem));
+        });
+}
+
 template <class T> shoal_status syrk(const routine_call *call, const syrk_problem &problem) {
     const Term a = {problem.a, problem.n, problem.k, problem.trans};
     GramProblem gram = {product_into<T>(problem.c, a, a.adjoint(), problem.batch), problem.uplo};
@@ -34,8 +46,7 @@ template <class T> shoal_status syrk(const routine_call *call, const syrk_proble
             if (call->queue->gpu.fast_fp64_mma)
                 return syrk_on_tensor_cores<T>(call, gram);
         }
-        using ByTiles = GemmByTiles<T, tuning::SyrkTileShape, GramProduct<T>>;
-        return launch_over_batch<ByTiles>(call, gram, ByTiles::Tiles::per_block(gram));
+        return syrk_by_tiles<T>(call, gram);
     };
     return with_size_class(
         tuning::SyrkRowClasses<T>{}, problem.n.bound,

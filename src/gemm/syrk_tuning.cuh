@@ -45,7 +45,24 @@ template <class T> constexpr bool is_full_syrk_a_gemm(int n) {
     return std::is_same_v<T, double> && n > 16 && n <= 64;
 }
 
-// For a card without fast FP64 tensor cores.
-using SyrkTileShape = TileRow<Side{8}, Share{3}, Depth{8}>;
+// For a card without fast FP64 tensor cores. A build for Hopper alone meets one only through its PTX, and has
+// no room for the larger tiles.
+#ifdef __CUDA_ARCH_LIST__
+constexpr bool has_large_syrk_tiles =
+    std::min({__CUDA_ARCH_LIST__}) != 900 || std::max({__CUDA_ARCH_LIST__}) != 900;
+#else
+constexpr bool has_large_syrk_tiles = true;
+#endif
+
+template <class... Larger> using SyrkTilesWith = SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, Larger...>;
+
+template <class T>
+using SyrkTileShapes = std::conditional_t<
+    has_large_syrk_tiles,
+    ByElementSize<
+        T, SyrkTilesWith<TileRow<Side{8}, Share{6}, Depth{16}>, TileRow<Side{8}, Share{8}, Depth{16}>>,
+        SyrkTilesWith<TileRow<Side{16}, Share{3}, Depth{16}>, TileRow<Side{16}, Share{4}, Depth{16}>>,
+        SyrkTilesWith<TileRow<Side{16}, Share{3}, Depth{16}>>>,
+    SyrkTilesWith<>>;
 
 } // namespace shoal::tuning

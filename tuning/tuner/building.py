@@ -103,8 +103,7 @@ def compile_group(flags: list[str], folder: Path, group: list[Candidate]) -> lis
 
 def groups_of(contests: list[Contest]) -> list[list[Candidate]]:
     largest: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
-    for contest in contests:
-        # Ranges come in increasing order.
+    for contest in sorted(contests, key=lambda contest: contest.last):
         largest[contest.precision, contest.routine].update(dict.fromkeys(contest.rows, contest.last))
     groups = []
     for (precision, routine), rows in largest.items():
