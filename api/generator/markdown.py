@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from generator import c_syntax
 from generator.arguments import (
+    GRID,
     VBATCHED,
     Argument,
     Cells,
@@ -120,12 +121,21 @@ def bad_sizes(routine: Routine) -> str:
     return f"In `_vbatched`, a bad size gives this `info`: {values}."
 
 
+def grid_note(routine: Routine) -> str:
+    if GRID not in routine.forms:
+        return ""
+    return (
+        "`_grid` solves every line along `axis` of a grid that has `rank` axes of those `sizes`. "
+        "Each array of steps has the distance between neighbours along each axis. "
+        "[Grids](../lines.md#along-any-axis-of-a-grid) has an example."
+    )
+
+
 def section(routine: Routine) -> str:
     prose, notes = split_contract(routine)
     prototypes = fenced("c", "\n".join(prototype(routine, form) for form in routine.forms))
-    return paragraphs(
-        f"## {routine.name}", *prose, argument_table(routine, notes), prototypes, bad_sizes(routine)
-    )
+    table = argument_table(routine, notes)
+    return paragraphs(f"## {routine.name}", *prose, table, prototypes, grid_note(routine), bad_sizes(routine))
 
 
 def links(routines: list[Routine], file: str = "") -> str:

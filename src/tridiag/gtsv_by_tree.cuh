@@ -14,7 +14,7 @@ namespace shoal {
 template <class T> struct Tier {
     int count;
     Link<T> *links;
-    Pair<T> *pairs; // at each link's left end
+    UnknownPair<T> *pairs; // at each link's left end
 };
 
 // x replaces the right-hand side, so with several tiers the choice between the rows as given and equilibrated
@@ -121,7 +121,7 @@ private:
         }
     };
 
-    static SHOAL_DEVICE Pair<T> pair_at(Shared &shared, int start, int length, int link) {
+    static SHOAL_DEVICE UnknownPair<T> pair_at(Shared &shared, int start, int length, int link) {
         return link < length ? shared[start + link].pairs[0] : shared[start].pairs[1];
     }
 
@@ -147,7 +147,7 @@ private:
             node.pairs[0] = problem.above.pairs[at];
             node.pairs[1] = problem.above.pairs[run.first + run.length < run.links ? at + 1 : at - run.piece];
         } else {
-            const Pair<T> ends = solve_ring(node.link);
+            const UnknownPair<T> ends = solve_ring(node.link);
             node.pairs[0] = node.pairs[1] = ends;
             if (problem.findings && problem.trial == Trial::as_given)
                 problem.findings[run.index] = {};

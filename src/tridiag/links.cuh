@@ -14,7 +14,7 @@
 
 namespace shoal {
 
-template <class T> struct Pair { T entries[2]; };
+template <class T> struct UnknownPair { T entries[2]; };
 
 // Two equations in the pairs at its ends: two coefficients for each, and the right-hand side.
 template <class T> struct Link {
@@ -54,8 +54,8 @@ struct Findings {
 
     // `left` and `right` are the solution's pairs at the link's ends.
     template <class T>
-    SHOAL_DEVICE void add_link(const System<T> &system, int link, bool is_periodic, const Pair<T> &left,
-                               const Pair<T> &right) {
+    SHOAL_DEVICE void add_link(const System<T> &system, int link, bool is_periodic,
+                               const UnknownPair<T> &left, const UnknownPair<T> &right) {
         const bool is_odd = 2 * link + 1 == system.length;
         const Real<T> usual = largest_entry(row_of(system, 0, is_periodic));
         Residual<T> residual;
@@ -110,7 +110,7 @@ template <class T, int Height, int Width> SHOAL_DEVICE void eliminate_pair(T (&r
     }
 }
 
-template <class T> SHOAL_DEVICE Pair<T> solve_triangle(T a, T b, T d, T top, T bottom) {
+template <class T> SHOAL_DEVICE UnknownPair<T> solve_triangle(T a, T b, T d, T top, T bottom) {
     const T second = bottom / Pivot<T>(d);
     return {{multiply_add(-b, second, top) / Pivot<T>(a), second}};
 }
@@ -146,7 +146,7 @@ template <class T> struct Joint {
         return joint;
     }
 
-    SHOAL_DEVICE Pair<T> solve(const Pair<T> &left, const Pair<T> &right) const {
+    SHOAL_DEVICE UnknownPair<T> solve(const UnknownPair<T> &left, const UnknownPair<T> &right) const {
         T rest[2];
         SHOAL_UNROLL
         for (int r = 0; r < 2; r++) {
@@ -162,7 +162,7 @@ template <class T> struct Joint {
 
 // A link that spans the whole system has (x[n - 1], x[0]) at both ends. A plain system is a periodic one with
 // zero corners.
-template <class T> SHOAL_DEVICE Pair<T> solve_ring(const Link<T> &link) {
+template <class T> SHOAL_DEVICE UnknownPair<T> solve_ring(const Link<T> &link) {
     T rows[2][3];
     SHOAL_UNROLL
     for (int r = 0; r < 2; r++) {
@@ -179,7 +179,7 @@ template <class T> struct TreeNode {
     union {
         Link<T> link;
         Joint<T> joint;
-        Pair<T> pairs[2];
+        UnknownPair<T> pairs[2];
     };
 
     SHOAL_DEVICE void merge_with(TreeNode &next) {
@@ -188,7 +188,7 @@ template <class T> struct TreeNode {
         link = merged, next.joint = between;
     }
 
-    SHOAL_DEVICE void solve_joint(const Pair<T> &left, const Pair<T> &right) {
+    SHOAL_DEVICE void solve_joint(const UnknownPair<T> &left, const UnknownPair<T> &right) {
         pairs[0] = joint.solve(left, right);
     }
 };

@@ -36,7 +36,7 @@ public:
         const Tier<T> lowest = {divide_rounding_up(problem.n.bound, 2), nullptr, nullptr};
         size_t system_bytes = 0;
         for (int count = runs_in(lowest.count); count > 1; count = runs_in(count))
-            system_bytes += static_cast<size_t>(count) * (sizeof(Link<T>) + sizeof(Pair<T>));
+            system_bytes += static_cast<size_t>(count) * (sizeof(Link<T>) + sizeof(UnknownPair<T>));
         if (system_bytes > 0)
             return in_rounds_of_systems<T>(
                 call, problem, system_bytes + sizeof(Findings), true,
@@ -74,7 +74,7 @@ private:
         int top = 0;
         for (int count = runs_in(lowest.count); count > 1; count = runs_in(count))
             tiers[++top] = {count, round.scratch.take_array<Link<T>>(count),
-                            round.scratch.take_array<Pair<T>>(count)};
+                            round.scratch.take_array<UnknownPair<T>>(count)};
         tiers[top + 1] = {1, nullptr, nullptr};
         Findings *const findings = round.scratch.take_array<Findings>(1);
         shoal_status status = SHOAL_SUCCESS;

@@ -36,7 +36,9 @@ private:
         RingByTeam team;
         int links;
 
-        SHOAL_DEVICE Pair<T> pair_at(int link) const { return team.nodes[link < links ? link : 0].pairs[0]; }
+        SHOAL_DEVICE UnknownPair<T> pair_at(int link) const {
+            return team.nodes[link < links ? link : 0].pairs[0];
+        }
 
         template <class Visit> SHOAL_DEVICE void for_own_merges(int distance, Visit visit) const {
             SHOAL_NO_UNROLL
@@ -67,7 +69,7 @@ private:
         solve_joints(tree, span);
         SHOAL_NO_UNROLL
         for (int link = member; link < links; link += members) {
-            const Pair<T> left = tree.pair_at(link), right = tree.pair_at(link + 1);
+            const UnknownPair<T> left = tree.pair_at(link), right = tree.pair_at(link + 1);
             findings.add_link(system, link, true, left, right);
             solution[2 * link] = left.entries[1];
             if (2 * link + 1 < system.length)

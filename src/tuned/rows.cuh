@@ -15,7 +15,7 @@
 namespace shoal::tuning {
 
 // A table specialises this for each precision that it has.
-template <class T> struct Tuned { using Rows = SizeClasses<>; };
+template <class T> struct Tuned { using Table = SizeClasses<>; };
 
 using Outcome = std::optional<shoal_status>;
 

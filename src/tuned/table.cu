@@ -11,6 +11,6 @@ namespace shoal::tuning {
 
 bool TYPED(run_tuned_row)(const routine_call *call, tuned_routine routine, const void *problem,
                           shoal_status *status) {
-    return shoal::tuning::run_first<scalar>(shoal::tuning::Tuned<scalar>::Rows{}, call, routine, problem,
+    return shoal::tuning::run_first<scalar>(shoal::tuning::Tuned<scalar>::Table{}, call, routine, problem,
                                             *status);
 }

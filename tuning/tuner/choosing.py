@@ -95,7 +95,7 @@ def table_as_text(card_name: str, results: list[Result]) -> str:
             lines += [
                 "",
                 f"template <> struct Tuned<{precision.cpp_type}> {{",
-                "    using Rows = SizeClasses<",
+                "    using Table = SizeClasses<",
             ]
             lines += [line for row in rows for line in row.lines(row is rows[-1])]
             lines += ["        >;", "};"]

@@ -1,7 +1,7 @@
 // A row of each kind, none of which the usual tables have. Nobody has timed them.
 
 template <> struct Tuned<double> {
-    using Rows = SizeClasses<
+    using Table = SizeClasses<
         Gemm<6, 8, ByRowsRow<UpTo{8}, Lanes{4}, Staged{true}, Warps{2}>>,
         Gemm<9, 20, MmaRow<Rows{16}, Columns{8}, Depth{8}, Warps{2}>>,
         Gemm<21, 32, TileRow<Side{8}, Share{2}, Depth{8}>>,
