@@ -292,9 +292,6 @@ template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bo
         : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "n"(sizeof(T)),
           "r"(static_cast<unsigned>(wanted)));
 #else
-    // Unless it knows that the two cannot overlap, the compiler makes each load wait for the last store.
-    __builtin_assume(__isShared(to));
-    __builtin_assume(__isGlobal(from));
     *to = wanted ? *from : T{};
 #endif
 }
@@ -320,9 +317,8 @@ SHOAL_DEVICE void copy_packet_async(void *to, const void *from, bool wanted) {
                  :
                  : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "r"(wanted ? 16 : 0));
 #else
-    __builtin_assume(__isShared(to));
-    __builtin_assume(__isGlobal(from));
-    *static_cast<int4 *>(to) = wanted ? *static_cast<const int4 *>(from) : int4{};
+    for (int word = 0; word < 4; word++)
+        static_cast<int *>(to)[word] = wanted ? static_cast<const int *>(from)[word] : 0;
 #endif
 }
 
