@@ -36,12 +36,14 @@ static PetscErrorCode renumber(const row_sets *seeds, patch_work *work) {
 /* A row in no patch would always get 0, and a solver would then converge without solving for it. */
 static PetscErrorCode seed_remaining_rows(Mat whole, patch_work *work) {
     PetscFunctionBegin;
-    PetscInt first = 0, end = 0;
+    PetscInt first = 0, end = 0, *seeds_with = NULL;
     PetscCall(MatGetOwnershipRange(whole, &first, &end));
+    PetscCall(count_sets_with(work->region, &work->seeds, &seeds_with));
+    work->seeds_with = seeds_with;
     for (PetscInt row = 0; row < work->region->size; row++)
-        if (work->seeds_with[row] == 0 && work->region->rows[row] >= first && work->region->rows[row] < end) {
+        if (seeds_with[row] == 0 && work->region->rows[row] >= first && work->region->rows[row] < end) {
             PetscCall(shoal_sets_append(&work->seeds, 1, &row));
-            work->seeds_with[row] = 1;
+            seeds_with[row] = 1;
         }
     PetscFunctionReturn(0);
 }
@@ -132,7 +134,6 @@ static PetscErrorCode make(rank_patches *patches, Mat whole, const pc_settings *
     PetscFunctionBegin;
     PetscCall(shoal_region_create(whole, &patches->seeds, settings->overlap, work->region));
     PetscCall(renumber(&patches->seeds, work));
-    PetscCall(count_sets_with(work->region, &work->seeds, &work->seeds_with));
     PetscCall(seed_remaining_rows(whole, work));
     PetscCall(share_error(PetscObjectComm((PetscObject)whole), grow(work, settings->overlap)));
     PetscCall(count_sets_with(work->region, &work->grown, &work->patches_with));
