@@ -14,8 +14,9 @@ typedef struct {
 static PetscErrorCode count_sets_with(rank_region *region, const row_sets *sets, PetscInt **counts) {
     PetscFunctionBegin;
     PetscCall(PetscCalloc1(region->size, counts));
-    for (PetscInt k = 0; k < listed_rows(sets); k++)
-        (*counts)[sets->rows[k]]++;
+    for (PetscInt i = 0; i < sets->count; i++)
+        for (PetscInt k = sets->start[i]; k < sets->start[i + 1]; k++)
+            (*counts)[sets->rows[k]]++;
     PetscCall(shoal_region_add_counts(region, *counts));
     PetscFunctionReturn(0);
 }
