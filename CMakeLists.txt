@@ -36,6 +36,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
+include(cmake/Headers.cmake)
 include(cmake/Petsc.cmake)
 include(cmake/Sundials.cmake)
 include(cmake/Fortran.cmake)
