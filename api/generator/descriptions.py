@@ -136,6 +136,16 @@ def read_arguments(description: Description) -> tuple[Argument, ...]:
     return arguments
 
 
+def read_notes(description: Description, arguments: tuple[Argument, ...]) -> tuple[tuple[str, str], ...]:
+    notes = []
+    for line in description.lines("notes") if "notes" in description else ():
+        name, _, note = line.text.strip().partition(" ")
+        if not note or all(each.name != name for each in arguments):
+            line.refuse("expected an argument's name and then its note")
+        notes.append((name, note))
+    return tuple(notes)
+
+
 def check_names_differ(description: Description, routine: Routine) -> None:
     for form in routine.forms:
         names = [parameter.name.lower() for parameter in routine.parameters(form)]
@@ -171,12 +181,14 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
             description.refuse("arguments", f"a variant has the arguments of {front_end}")
         if front_end not in descriptions or "arguments" not in descriptions[front_end]:
             description.refuse("variant of", f"no api/routines/{front_end}.txt lists arguments")
+    arguments = read_arguments(descriptions[front_end])
     routine = Routine(
         name,
         complex_name=description.name("complex name") if "complex name" in description else name,
         header=headers[header],
-        arguments=read_arguments(descriptions[front_end]),
+        arguments=arguments,
         contract=description.comment("contract"),
+        notes=read_notes(description, arguments),
         front_end=front_end,
         flags=flags,
         takes_steps=takes_steps(description),
@@ -187,7 +199,7 @@ def read_routine(name: str, descriptions: dict[str, Description], headers: dict[
 
 def read_routines(api: Path) -> list[Routine]:
     """Header by header. A header's namesake leads, and its other routines follow by name."""
-    keys = ("header", "complex name", "variant of", "sets", "steps", "arguments", "contract")
+    keys = ("header", "complex name", "variant of", "sets", "steps", "arguments", "contract", "notes")
     headers = {path.stem: read_header(path) for path in sorted(api.glob("headers/*.txt"))}
     descriptions = {path.stem: Description(path, keys) for path in sorted(api.glob("routines/*.txt"))}
     routines = [read_routine(name, descriptions, headers) for name in descriptions]

@@ -20,7 +20,9 @@ from generator.arguments import (
     Value,
     Vector,
 )
+from generator.descriptions import DescriptionError
 from generator.model import PRECISIONS, Header, Routine
+from generator.notes import usual_notes
 from generator.text import notice, paragraphs
 
 DOUBLE = next(each for each in PRECISIONS if each.letter == "d")
@@ -82,9 +84,7 @@ def split_contract(routine: Routine) -> tuple[list[str], dict[str, str]]:
     """Its paragraphs as Markdown, and what its hanging entries say about each argument."""
     name = "|".join(each.name for each in routine.arguments)
     entry = re.compile(rf"^((?:{name})(?:, (?:{name}))*)  +(.*(?:\n +.*)*)", re.MULTILINE)
-    notes = {
-        each: escaped(note) for names, note in entry.findall(routine.contract) for each in names.split(", ")
-    }
+    notes = {each: note for names, note in entry.findall(routine.contract) for each in names.split(", ")}
     parts = [part.strip("\n") for part in entry.sub("", routine.contract).split("\n\n") if part.strip()]
     return [fenced("text", part) if part[0] == " " else escaped(part) for part in parts], notes
 
@@ -100,10 +100,13 @@ def role(argument: Argument) -> str:
     return ", ".join([*words, "optional"] if argument.optional else words)
 
 
-def argument_table(routine: Routine, notes: dict[str, str]) -> str:
-    rows = [(f"`{each.name}`", role(each), notes.get(each.name, "")) for each in routine.arguments]
-    columns = 3 if notes else 2
-    return table(("Argument", "Role", "Notes")[:columns], (row[:columns] for row in rows))
+def argument_table(routine: Routine, contract_notes: dict[str, str]) -> str:
+    notes = usual_notes(routine) | dict(routine.notes) | contract_notes
+    for each in routine.arguments:
+        if each.name not in notes:
+            raise DescriptionError(f"api/routines/{routine.name}.txt: {each.name} needs a line in `notes:`")
+    rows = [(f"`{each.name}`", role(each), escaped(notes[each.name])) for each in routine.arguments]
+    return table(("Argument", "Role", "Notes"), rows)
 
 
 def prototype(routine: Routine, form: Form) -> str:

@@ -39,6 +39,7 @@ class Routine:
     header: Header
     arguments: tuple[Argument, ...]
     contract: str
+    notes: tuple[tuple[str, str], ...]  # an argument's name, and what only the reference says of it
     front_end: str  # the routine whose problem struct and front end serve it: itself, unless it is a variant
     flags: tuple[str, ...]  # for a variant, the fields of that struct that it sets to true
     takes_steps: bool  # whether its GPU back end has kernels that do
