@@ -43,6 +43,9 @@ foreach(source ${typed_sources})
   endif()
 endforeach()
 
+# GCC pads the start of every function and many targets of jumps, which is 2% of the host's code. Loops stay aligned.
+add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:C,GNU>>:-falign-functions=1;-falign-jumps=1>")
+
 include(host_vectors.cmake)
 
 # The tests build the same sources again, for the SIMT runner.
@@ -55,6 +58,17 @@ set(SHOAL_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 if(NOT SHOAL_WITH_CUDA)
   foreach(sources core_sources typed_sources)
     list(REMOVE_ITEM ${sources} ${kernel_sources})
+  endforeach()
+else()
+  # The kernels of a file are compressed together and loaded together. A small family takes less room as one file.
+  foreach(family trsv potrf eigen)
+    set(parts ${kernel_sources})
+    list(FILTER parts INCLUDE REGEX "/${family}/[^/]*$")
+    list(REMOVE_ITEM typed_sources ${parts})
+    list(TRANSFORM parts REPLACE ".+" "#include \"\\0\"\n")
+    string(JOIN "" text ${parts})
+    file(CONFIGURE OUTPUT ${family}_family.cu CONTENT "${text}" @ONLY)
+    list(APPEND typed_sources ${CMAKE_CURRENT_BINARY_DIR}/${family}_family.cu)
   endforeach()
 endif()
 

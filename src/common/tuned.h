@@ -18,9 +18,24 @@ typedef enum {
     TUNED_GTSV
 } tuned_routine;
 
-/* For a call of fixed sizes. `problem` is what the routine's kernels take. If a row serves it, this enqueues
- * the work, sets *status and returns true. */
+/* `problem` is what the routine's kernels take. If a row serves it, this enqueues the work, sets *status and
+ * returns true. */
 SHOAL_INTERNAL bool TYPED(run_tuned_row)(const routine_call *call, tuned_routine routine, const void *problem,
                                          shoal_status *status);
+
+#ifdef __cplusplus
+namespace shoal {
+
+template <class Problem> Problem problem_taken_by(shoal_status (*run)(const routine_call *, const Problem &));
+
+/* A tuned row, or Run if none serves. */
+template <tuned_routine Routine, auto Run>
+shoal_status tuned_or(const routine_call *call, const decltype(problem_taken_by(Run)) &problem) {
+    shoal_status status = SHOAL_SUCCESS;
+    return TYPED(run_tuned_row)(call, Routine, &problem, &status) ? status : Run(call, problem);
+}
+
+} // namespace shoal
+#endif
 
 #endif

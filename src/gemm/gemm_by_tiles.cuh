@@ -1,8 +1,8 @@
 // Products of any size without tensor cores.
 //
-// A CTA takes a square tile of C and each thread a few rows and columns of it, spaced so that neighbouring
-// threads write neighbours. Slices of A and B pass through shared memory, fetched along whichever direction
-// is contiguous.
+// A CTA takes a square tile of C and each thread a few rows and columns of it. Its rows are spaced, so that
+// the threads write neighbours, and its columns are adjacent, so that it reads B in packets. Slices of A and
+// B pass through shared memory, fetched along whichever direction is contiguous.
 #pragma once
 
 #include "gemm/product.cuh"
@@ -15,9 +15,9 @@ template <class T, class Tuning, class Kind = Product<T>> struct GemmByTiles : T
                          tile_size = side * share;
     static constexpr int threads = side * side, resident_ctas = 0, units_per_cta = 1;
     using Tiles = typename Kind::template Tiles<tile_size, tile_size>;
-    static_assert(tile_size * depth % threads == 0);
+    static_assert(depth % side == 0);
 
-    using Slice = T[depth][tile_size + 1];
+    using Slice = T[depth][tile_size + 16 / sizeof(T)];
     static constexpr size_t shared_bytes = 2 * sizeof(Slice);
 
     // Roughly the instructions for one block, by which the size of tile is chosen.
@@ -34,7 +34,9 @@ template <class T, class Tuning, class Kind = Product<T>> struct GemmByTiles : T
 
     static SHOAL_DEVICE void multiply_tile(Kind &product) {
         Slice &a = shared_memory<Slice>()[0], &b = shared_memory<Slice>()[1];
-        const int row = thread_index() % side, column = thread_index() / side;
+        // Shared memory serves 8 bytes to a whole warp at once only if each four lanes want two addresses.
+        const int row = thread_index() / 2 % side,
+                  column = (thread_index() / (2 * side) * 2 + thread_index() % 2) * share;
 
         T sums[share][share] = {};
         for (; product.a.columns > 0; product.advance(depth)) {
@@ -44,23 +46,23 @@ template <class T, class Tuning, class Kind = Product<T>> struct GemmByTiles : T
             sync_cta();
             add_products<depth>(
                 sums, [&](int i, int l) { return conjugate_if(product.conjugates_a, a[l][row + i * side]); },
-                [&](int l, int j) { return conjugate_if(product.conjugates_b, b[l][column + j * side]); });
+                [&](int l, int j) { return conjugate_if(product.conjugates_b, b[l][column + j]); });
             sync_cta();
         }
         product.store(
-            product.c, sums, row, column, [](int i) { return i * side; }, [](int j) { return j * side; });
+            product.c, sums, row, column, [](int i) { return i * side; }, [](int j) { return j; });
     }
 
 private:
     // slice[l][i] = source(i, l)
     static SHOAL_DEVICE void start_fetch(Slice &slice, const Matrix<const T> &source) {
-        SHOAL_UNROLL
-        for (int done = 0; done < tile_size * depth; done += threads) {
-            const int index = done + thread_index();
-            const int i = source.row_step == 1 ? index % tile_size : index / depth;
-            const int l = source.row_step == 1 ? index / tile_size : index % depth;
-            copy_or_zero_async(&slice[l][i], source.address(i, l), source.contains(i, l));
-        }
+        const int along = thread_index() % side, across = thread_index() / side;
+        const int i = source.row_step == 1 ? along : across, l = source.row_step == 1 ? across : along;
+        const Corner<const T> own(source, i, l);
+        for_each_sum<share, depth / side>([&](int r, int j) {
+            copy_or_zero_async(&slice[l + j * side][i + r * side], own.address(r * side, j * side),
+                               own.contains(r * side, j * side));
+        });
     }
 };
 

@@ -199,9 +199,6 @@ template <class T> shoal_status gemm(const routine_call *call, const gemm_proble
 
 shoal_status TYPED(gemm_cuda)(const routine_call *call, const gemm_problem *problem,
                               const size_rules *rules) {
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GEMM, problem, &status))
-        return status;
-    return shoal::run_whole_or_in_bins<shoal::gemm<scalar>, &gemm_problem::m, &gemm_problem::n,
-                                       &gemm_problem::k>(call, *problem, rules);
+    return shoal::run_whole_or_in_bins<shoal::tuned_or<TUNED_GEMM, shoal::gemm<scalar>>, &gemm_problem::m,
+                                       &gemm_problem::n, &gemm_problem::k>(call, *problem, rules);
 }

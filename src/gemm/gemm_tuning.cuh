@@ -135,6 +135,10 @@ using GemmStagedShapes = std::conditional_t<
                               ResidentCtas{3}, TermsAtOnce{8}, KnowsOrientations{true}>,
                     StagedRow<Rows{96}, Columns{96}, WarpsDown{3}, WarpsAcross{2}, Depth{16}, Stages{3},
                               ResidentCtas{2}>,
+                    StagedRow<Rows{112}, Columns{56}, WarpsDown{7}, WarpsAcross{1}, Depth{16}, Stages{3},
+                              ResidentCtas{2}, KnowsOrientations{true}>,
+                    StagedRow<Rows{128}, Columns{64}, WarpsDown{2}, WarpsAcross{2}, Depth{16}, Stages{3},
+                              ResidentCtas{2}, TermsAtOnce{8}, KnowsOrientations{true}>,
                     StagedRow<Rows{64}, Columns{128}, WarpsDown{2}, WarpsAcross{4}, Depth{16}, Stages{3},
                               ResidentCtas{2}, KnowsOrientations{true}>,
                     StagedRow<Rows{80}, Columns{80}, WarpsDown{5}, WarpsAcross{1}, Depth{16}, Stages{2},
@@ -188,9 +192,9 @@ template <auto... Fields> struct TileRow {
 template <class T>
 using GemmTileShapes =
     ByElementSize<T,
-                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{16}>,
+                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
                               TileRow<Side{8}, Share{8}, Depth{16}>>,
-                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{16}, Share{3}, Depth{16}>,
+                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
                               TileRow<Side{16}, Share{4}, Depth{16}>>,
                   SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, TileRow<Side{16}, Share{3}, Depth{16}>>>;
 

@@ -14,18 +14,19 @@ template <auto... Fields> struct SyrkRow {
 };
 
 template <class T>
-using SyrkRowClasses =
-    std::conditional_t<std::is_same_v<T, double>,
-                       SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>>,
-                       SizeClasses<SyrkRow<UpTo{4}>, SyrkRow<UpTo{8}>>>;
+using SyrkRowClasses = std::conditional_t<
+    std::is_same_v<T, double>,
+    SizeClasses<SyrkRow<UpTo{2}>, SyrkRow<UpTo{4}>, SyrkRow<UpTo{6}>, SyrkRow<UpTo{8}>, SyrkRow<UpTo{10}>>,
+    SizeClasses<SyrkRow<UpTo{4}>, SyrkRow<UpTo{8}>>>;
 
 template <class T>
 using SyrkMmaClasses =
     std::conditional_t<std::is_same_v<T, double>,
-                       SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}, Depth{12}, ResidentWarps{24}>,
-                                   SyrkRow<UpTo{32}, Depth{8}, ResidentWarps{20}>,
+                       SizeClasses<SyrkRow<UpTo{16}>, SyrkRow<UpTo{24}, ResidentWarps{16}, Warps{2}>,
+                                   SyrkRow<UpTo{32}, ResidentWarps{12}, Warps{2}>,
                                    SyrkRow<UpTo{40}, Depth{8}, ResidentWarps{16}>,
-                                   SyrkRow<UpTo{48}, Depth{12}, ResidentWarps{12}>>,
+                                   SyrkRow<UpTo{48}, Depth{12}, ResidentWarps{12}>,
+                                   SyrkRow<UpTo{56}, Depth{8}, ResidentWarps{8}, Warps{2}>>,
                        std::conditional_t<is_complex<T>,
                                           SizeClasses<SyrkRow<UpTo{16}, ResidentWarps{20}>,
                                                       SyrkRow<UpTo{24}, Depth{8}, ResidentWarps{16}>,
@@ -56,13 +57,17 @@ constexpr bool has_large_syrk_tiles = true;
 
 template <class... Larger> using SyrkTilesWith = SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, Larger...>;
 
+template <class... Larger>
+using SyrkTilesOfUpTo48With =
+    SyrkTilesWith<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{8}, Share{4}, Depth{16}>,
+                  TileRow<Side{8}, Share{6}, Depth{8}>, Larger...>;
+
 template <class T>
 using SyrkTileShapes = std::conditional_t<
     has_large_syrk_tiles,
     ByElementSize<
-        T, SyrkTilesWith<TileRow<Side{8}, Share{6}, Depth{16}>, TileRow<Side{8}, Share{8}, Depth{16}>>,
-        SyrkTilesWith<TileRow<Side{16}, Share{3}, Depth{16}>, TileRow<Side{16}, Share{4}, Depth{16}>>,
-        SyrkTilesWith<TileRow<Side{16}, Share{3}, Depth{16}>>>,
+        T, SyrkTilesOfUpTo48With<TileRow<Side{8}, Share{8}, Depth{16}>>, SyrkTilesOfUpTo48With<>,
+        SyrkTilesWith<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{16}, Share{3}, Depth{16}>>>,
     SyrkTilesWith<>>;
 
 } // namespace shoal::tuning

@@ -43,8 +43,5 @@ shoal_status TYPED(geqrf_cuda)(const routine_call *call, const geqrf_problem *pr
                                const size_rules *rules) {
     const auto qr =
         shoal::reflectors_in(problem->m, problem->n, problem->n, problem->a, problem->tau, problem->batch);
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GEQRF, &qr, &status))
-        return status;
-    return shoal::run_qr<shoal::geqrf<scalar>>(call, qr, rules);
+    return shoal::run_qr<shoal::tuned_or<TUNED_GEQRF, shoal::geqrf<scalar>>>(call, qr, rules);
 }

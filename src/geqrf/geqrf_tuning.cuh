@@ -27,6 +27,15 @@ template <class T, class Tuning> constexpr int resident_gels_warps() {
     return std::min((2048 / registers + 1) / 4 * 4, Tuning::warps > 1 ? 40 : 32);
 }
 
+template <class... Larger>
+using DoubleQrClassesWith =
+    SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
+                QrRow<UpTo{3}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
+                QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
+                QrRow<UpTo{6}, RowLanes{1}, ColumnLanes{2}>, QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{2}>,
+                QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
+                QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, Larger...>;
+
 // For gels and orgqr.
 template <class T>
 using QrClasses = std::conditional_t<
@@ -41,15 +50,10 @@ using QrClasses = std::conditional_t<
                     QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>,
                     QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>,
                     QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}>>,
-        SizeClasses<
-            QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
-            QrRow<UpTo{3}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
-            QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{1}, Warps{2}>,
-            QrRow<UpTo{6}, RowLanes{1}, ColumnLanes{2}>, QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{2}>,
-            QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
-            QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{2}, ColumnLanes{4}>,
-            QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
-            QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}, ResidentWarps{16}>>>>;
+        DoubleQrClassesWith<QrRow<UpTo{20}, RowLanes{2}, ColumnLanes{4}>,
+                            QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>,
+                            QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
+                            QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}, ResidentWarps{16}>>>>;
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
@@ -77,7 +81,11 @@ using GeqrfClasses = ByPrecision<
                 QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>, QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
                 QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{40}, RowLanes{4}, ColumnLanes{8}>>,
     // d
-    QrClasses<T>,
+    DoubleQrClassesWith<QrRow<UpTo{18}, RowLanes{2}, ColumnLanes{2}, Warps{2}>,
+                        QrRow<UpTo{20}, RowLanes{1}, ColumnLanes{5}>,
+                        QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}, Warps{2}>,
+                        QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}, Warps{2}>,
+                        QrRow<UpTo{32}, RowLanes{4}, ColumnLanes{8}, Warps{2}>>,
     // c
     SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
                 QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,

@@ -88,18 +88,12 @@ shoal_status TYPED(gesv_cuda)(const routine_call *call, const gesv_problem *prob
     auto lu =
         shoal::lu_of(problem->n, problem->n, problem->a, problem->pivots, problem->info, problem->batch);
     lu.nrhs = problem->nrhs, lu.b = problem->b, lu.keeps_factors = problem->pivots.base != nullptr;
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GESV, &lu, &status))
-        return status;
-    return shoal::run_lu<shoal::gesv<scalar>>(call, lu, rules);
+    return shoal::run_lu<shoal::tuned_or<TUNED_GESV, shoal::gesv<scalar>>>(call, lu, rules);
 }
 
 shoal_status TYPED(geinv_cuda)(const routine_call *call, const geinv_problem *problem,
                                const size_rules *rules) {
     auto lu = shoal::lu_of(problem->n, problem->n, problem->a, {}, problem->info, problem->batch);
     lu.b = problem->inverse, lu.keeps_factors = false;
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GEINV, &lu, &status))
-        return status;
-    return shoal::run_lu<shoal::geinv<scalar>>(call, lu, rules);
+    return shoal::run_lu<shoal::tuned_or<TUNED_GEINV, shoal::geinv<scalar>>>(call, lu, rules);
 }

@@ -81,8 +81,5 @@ shoal_status TYPED(getrf_cuda)(const routine_call *call, const getrf_problem *pr
     auto lu =
         shoal::lu_of(problem->m, problem->n, problem->a, problem->pivots, problem->info, problem->batch);
     lu.is_pivoted = problem->pivots.base != nullptr;
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GETRF, &lu, &status))
-        return status;
-    return shoal::run_lu<shoal::getrf<scalar>>(call, lu, rules);
+    return shoal::run_lu<shoal::tuned_or<TUNED_GETRF, shoal::getrf<scalar>>>(call, lu, rules);
 }

@@ -36,10 +36,7 @@ shoal_status TYPED(poschur_cuda)(const routine_call *call, const poschur_problem
                                  const size_rules *rules) {
     const shoal::CholeskyProblem cholesky = {problem->uplo, problem->n, problem->k,    {},
                                              problem->a,    {},         problem->info, problem->batch};
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_POTRF, &cholesky, &status))
-        return status;
-    return shoal::run_cholesky<shoal::poschur<scalar>>(call, cholesky, rules);
+    return shoal::run_cholesky<shoal::tuned_or<TUNED_POTRF, shoal::poschur<scalar>>>(call, cholesky, rules);
 }
 
 shoal_status TYPED(posv_cuda)(const routine_call *call, const posv_problem *problem,

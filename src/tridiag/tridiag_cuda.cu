@@ -88,8 +88,6 @@ template <class T> shoal_status gtsv(const routine_call *call, const gtsv_proble
 
 shoal_status TYPED(gtsv_cuda)(const routine_call *call, const gtsv_problem *problem,
                               const size_rules *rules) {
-    shoal_status status = SHOAL_SUCCESS;
-    if (!rules && TYPED(run_tuned_row)(call, TUNED_GTSV, problem, &status))
-        return status;
-    return shoal::run_whole_or_in_bins<shoal::gtsv<scalar>, &gtsv_problem::n>(call, *problem, rules);
+    return shoal::run_whole_or_in_bins<shoal::tuned_or<TUNED_GTSV, shoal::gtsv<scalar>>, &gtsv_problem::n>(
+        call, *problem, rules);
 }

@@ -61,7 +61,7 @@ using TrmmClasses = std::conditional_t<
 
 // At the most, in a strip of that order.
 constexpr int trmm_rows_per_warp(int order) {
-    return order <= 56 ? order : std::max(order / 4 + 1, 32);
+    return order <= 48 ? order : std::max(order / 4 + 1, 32);
 }
 
 // It takes orders that strips cannot, and beats them on those just above 32 in all but double precision.

@@ -109,7 +109,7 @@ def by_tiles(precision: Precision, side: int, share: int, depth: int, n: int) ->
         blocks=1 / tiles,
         threads=side * side,
         registers=37 + share * (share + 4) * precision.words,
-        shared_bytes=2 * depth * (size + 1) * precision.bytes,
+        shared_bytes=2 * depth * (size * precision.bytes + 16),
         memory_bytes=least_bytes(precision, n) / tiles,
         l2_bytes=n * n * (2 * ceil(n / size) + 1) * precision.bytes / tiles,
         instructions=warps * (110 + products + 2 * share * terms + 6 * share**2) + 24 * size * terms / WARP,
@@ -192,7 +192,7 @@ def resident_rows(precision: Precision, bound: int) -> Iterator[Row]:
 
 def rows_by_tiles(precision: Precision) -> Iterator[Row]:
     for side, share, depth in product((8, 16), range(2, 9), (8, 16, 32)):
-        if share * depth % side == 0:
+        if depth % side == 0:
             yield Row(
                 spell("TileRow", Side=side, Share=share, Depth=depth),
                 ("tiles", side, share),

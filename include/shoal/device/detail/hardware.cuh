@@ -292,7 +292,13 @@ template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bo
         : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "n"(sizeof(T)),
           "r"(static_cast<unsigned>(wanted)));
 #else
-    *to = wanted ? *from : T{};
+    // In C++ the two addresses might be the same, so each load would wait for the store before it.
+    static_assert(sizeof(T) == 4 || sizeof(T) == 8);
+    asm volatile("{ .reg .pred p; .reg .b%3 v; setp.ne.u32 p, %2, 0; mov.b%3 v, 0; @p ld.global.b%3 v, [%1]; "
+                 "st.shared.b%3 [%0], v; }"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from),
+                   "r"(static_cast<unsigned>(wanted)), "n"(8 * sizeof(T)));
 #endif
 }
 
@@ -317,8 +323,11 @@ SHOAL_DEVICE void copy_packet_async(void *to, const void *from, bool wanted) {
                  :
                  : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "r"(wanted ? 16 : 0));
 #else
-    for (int word = 0; word < 4; word++)
-        static_cast<int *>(to)[word] = wanted ? static_cast<const int *>(from)[word] : 0;
+    asm volatile("{ .reg .pred p; .reg .b64 l, h; setp.ne.u32 p, %2, 0; mov.b64 l, 0; mov.b64 h, 0; "
+                 "@p ld.global.v2.b64 {l, h}, [%1]; st.shared.v2.b64 [%0], {l, h}; }"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from),
+                   "r"(unsigned{wanted}));
 #endif
 }
 
@@ -333,12 +342,16 @@ SHOAL_DEVICE void close_copy_group() {
 template <int Pending> SHOAL_DEVICE void wait_for_copy_groups() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#else
+    asm volatile("" ::: "memory");
 #endif
 }
 
 SHOAL_DEVICE void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
+#else
+    asm volatile("" ::: "memory");
 #endif
 }
 
