@@ -191,12 +191,18 @@ template <auto... Fields> struct TileRow {
 
 template <class T>
 using GemmTileShapes =
-    ByElementSize<T,
-                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
-                              TileRow<Side{8}, Share{8}, Depth{16}>>,
-                  SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
-                              TileRow<Side{16}, Share{4}, Depth{16}>>,
-                  SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, TileRow<Side{16}, Share{3}, Depth{16}>>>;
+    ByPrecision<T,
+                // s
+                SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{16}>,
+                            TileRow<Side{8}, Share{8}, Depth{16}>>,
+                // d
+                SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
+                            TileRow<Side{8}, Share{8}, Depth{8}>>,
+                // c
+                SizeClasses<TileRow<Side{8}, Share{5}, Depth{8}>, TileRow<Side{8}, Share{6}, Depth{8}>,
+                            TileRow<Side{16}, Share{4}, Depth{16}>>,
+                // z
+                SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, TileRow<Side{8}, Share{4}, Depth{8}>>>;
 
 // For variable sizes whose bounds allow more tiles than this in a block.
 using OwnTileTuning = TileRow<Side{16}, Share{3}, Depth{16}>;

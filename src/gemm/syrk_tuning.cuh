@@ -47,27 +47,29 @@ template <class T> constexpr bool is_full_syrk_a_gemm(int n) {
 }
 
 // For a card without fast FP64 tensor cores. A build for Hopper alone meets one only through its PTX, and has
-// no room for the larger tiles.
+// room for only one tile.
 #ifdef __CUDA_ARCH_LIST__
-constexpr bool has_large_syrk_tiles =
+constexpr bool has_all_syrk_tiles =
     std::min({__CUDA_ARCH_LIST__}) != 900 || std::max({__CUDA_ARCH_LIST__}) != 900;
 #else
-constexpr bool has_large_syrk_tiles = true;
+constexpr bool has_all_syrk_tiles = true;
 #endif
 
-template <class... Larger> using SyrkTilesWith = SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>, Larger...>;
-
 template <class... Larger>
-using SyrkTilesOfUpTo48With =
-    SyrkTilesWith<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{8}, Share{4}, Depth{16}>,
-                  TileRow<Side{8}, Share{6}, Depth{8}>, Larger...>;
+using SyrkTilesWith =
+    SizeClasses<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{8}, Share{3}, Depth{8}>, Larger...>;
 
 template <class T>
-using SyrkTileShapes = std::conditional_t<
-    has_large_syrk_tiles,
-    ByElementSize<
-        T, SyrkTilesOfUpTo48With<TileRow<Side{8}, Share{8}, Depth{16}>>, SyrkTilesOfUpTo48With<>,
-        SyrkTilesWith<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{16}, Share{3}, Depth{16}>>>,
-    SyrkTilesWith<>>;
+using AllSyrkTiles = std::conditional_t<
+    is_complex<T>, SyrkTilesWith<TileRow<Side{8}, Share{4}, Depth{8}>>,
+    std::conditional_t<
+        is_single<T>,
+        SyrkTilesWith<TileRow<Side{8}, Share{4}, Depth{16}>, TileRow<Side{8}, Share{6}, Depth{16}>,
+                      TileRow<Side{8}, Share{8}, Depth{8}>>,
+        SyrkTilesWith<TileRow<Side{8}, Share{4}, Depth{16}>, TileRow<Side{8}, Share{6}, Depth{8}>>>>;
+
+template <class T>
+using SyrkTileShapes = std::conditional_t<has_all_syrk_tiles, AllSyrkTiles<T>,
+                                          SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>>>;
 
 } // namespace shoal::tuning

@@ -22,9 +22,8 @@ using DoubleCholeskyClassesWith =
 
 using DoublePotrfClasses = DoubleCholeskyClassesWith<
     CholeskyRow<UpTo{10}, Lanes{4}>, CholeskyRow<UpTo{14}, Lanes{7}>,
-    CholeskyRow<UpTo{16}, Lanes{16}, Warps{8}>, CholeskyRow<UpTo{18}, Lanes{9}, Warps{4}>,
-    CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>, CholeskyRow<UpTo{24}, Lanes{12}, Warps{1}>,
-    CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>;
+    CholeskyRow<UpTo{16}, Lanes{16}, Warps{8}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
+    CholeskyRow<UpTo{24}, Lanes{12}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>;
 
 using DoublePosvClasses = DoubleCholeskyClassesWith<
     CholeskyRow<UpTo{12}, Lanes{4}>, CholeskyRow<UpTo{16}, Lanes{16}, Warps{4}>,

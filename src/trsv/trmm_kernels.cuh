@@ -54,7 +54,7 @@ template <class T> struct TrmmInStrips : SideStripKernel<T, trmm_problem> {
 
     static StripPlan<T> plan(const routine_call *call, const trmm_problem &problem) {
         StripNeeds needs = {problem.order.bound, problem.right_sides.bound,
-                            tuning::trmm_rows_per_warp(problem.order.bound)};
+                            tuning::trmm_rows_per_warp<T>(problem.order.bound)};
         needs.blocks = problem.batch.count;
         return plan_strips<T>(call, needs, [](const StripShape<T> &, int) { return size_t{0}; });
     }

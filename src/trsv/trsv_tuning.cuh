@@ -60,8 +60,8 @@ using TrmmClasses = std::conditional_t<
     SizeClasses<TrsmRow<UpTo{4}, Warps{4}>, TrsmRow<UpTo{8}>, TrsmRow<UpTo{12}>>>;
 
 // At the most, in a strip of that order.
-constexpr int trmm_rows_per_warp(int order) {
-    return order <= 48 ? order : std::max(order / 4 + 1, 32);
+template <class T> constexpr int trmm_rows_per_warp(int order) {
+    return order <= (std::is_same_v<T, double> ? 48 : 56) ? order : std::max(order / 4 + 1, 32);
 }
 
 // It takes orders that strips cannot, and beats them on those just above 32 in all but double precision.

@@ -7,14 +7,6 @@
 #include <cusparse.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Where Shoal is kept off the FP64 tensor cores, so is cuBLAS. */
-static cublasMath_t math_mode(void) {
-    const char *tensor_cores = getenv("SHOAL_FP64_TENSOR_CORES");
-    return tensor_cores && !strcmp(tensor_cores, "off") ? CUBLAS_PEDANTIC_MATH : CUBLAS_DEFAULT_MATH;
-}
 
 bool gpu_open(machine *bench) {
     int device = 0;
@@ -22,10 +14,10 @@ bool gpu_open(machine *bench) {
     cublasHandle_t cublas = NULL;
     cusparseHandle_t cusparse = NULL;
     cusolverDnHandle_t cusolver = NULL;
-    const bool is_open =
-        !shoal_queue_get_device(bench->queue, &device) && !cudaGetDeviceProperties(&properties, device) &&
-        !cudaMemset(bench->cache_filler, 0, CACHE_FILLER_BYTES) && !cublasCreate(&cublas) &&
-        !cublasSetMathMode(cublas, math_mode()) && !cusparseCreate(&cusparse) && !cusolverDnCreate(&cusolver);
+    const bool is_open = !shoal_queue_get_device(bench->queue, &device) &&
+                         !cudaGetDeviceProperties(&properties, device) &&
+                         !cudaMemset(bench->cache_filler, 0, CACHE_FILLER_BYTES) && !cublasCreate(&cublas) &&
+                         !cusparseCreate(&cusparse) && !cusolverDnCreate(&cusolver);
     bench->cublas = cublas;
     bench->cusparse = cusparse;
     bench->cusolver = cusolver;
