@@ -251,7 +251,7 @@ SHOAL_API shoal_status shoal_zheev_stepped(shoal_queue queue, shoal_job job, sho
  * LAPACK, errors grow with the condition number of B, once its diagonal is scaled to 1.
  *
  * A     as in syev, but the eigenvectors X have X^H B X = I.
- * B     receives potrf's factor.
+ * B     holds the block B, and then potrf's factor of it.
  * w     as in syev.
  * info  as in syev, or n + i where potrf gives B the info i. The values and vectors are then NaN too. */
 SHOAL_API shoal_status shoal_ssygv_batched(shoal_queue queue, shoal_job job, shoal_uplo uplo, int n,

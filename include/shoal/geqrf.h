@@ -63,7 +63,7 @@ SHOAL_API shoal_status shoal_zgeqrf_stepped(shoal_queue queue, int m, int n, sho
 /* orgqr, or ungqr in a complex precision: overwrites the m x n block A with the first n columns of
  * Q = H(1) ... H(k), where m >= n >= k. With k = 0 they are columns of the identity.
  *
- * A    holds geqrf's vectors below the diagonal of its first k columns. The rest is not read.
+ * A    holds geqrf's vectors below the diagonal of its first k columns. The rest is not read. It receives Q.
  * tau  block i's k factors start at tau + i * ldtau, and ldtau = 0 shares one set. In _vbatched any other
  *      ldtau is at least max_k. */
 SHOAL_API shoal_status shoal_sorgqr_batched(shoal_queue queue, int m, int n, int k, float *const *A, int lda,

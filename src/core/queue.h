@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* The kernels for FP64 tensor cores need at most this much. Every card that has fast ones allows it. */
+enum { SHARED_BYTES_FOR_MMA = 100 * 1024 };
+
 /* What kernel choice and argument checks need to know about a GPU, read from it once. */
 typedef struct {
     size_t shared_bytes_per_cta;

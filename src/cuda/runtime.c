@@ -50,6 +50,7 @@ static shoal_status limit_shared_memory(const routine_call *call) {
                           "SHOAL_SHARED_KIB is \"%s\", but must be a number from 64 up", setting);
     if ((size_t)kib < *bytes / 1024)
         *bytes = (size_t)kib * 1024;
+    call->queue->gpu.fast_fp64_mma &= *bytes >= SHARED_BYTES_FOR_MMA;
     return SHOAL_SUCCESS;
 }
 

@@ -40,8 +40,7 @@ shoal_status launch_cheapest_staging(const routine_call *call, const gemm_proble
         },
         [&](auto tuning) {
             using Chosen = Kernel<T, decltype(tuning)>;
-            static_assert(Chosen::shared_bytes <= size_t{163} * 1024,
-                          "some card with fast FP64 tensor cores could not run this");
+            static_assert(Chosen::shared_bytes <= SHARED_BYTES_FOR_MMA);
             return launch<Chosen>(call, problem, problem.batch, Chosen::Tiles::per_block(problem),
                                   Chosen::shared_bytes_for(problem));
         });

@@ -20,15 +20,19 @@ using DoubleCholeskyClassesWith =
                 CholeskyRow<UpTo{4}, Lanes{2}, Warps{4}>, CholeskyRow<UpTo{6}, Lanes{3}, Warps{4}>,
                 CholeskyRow<UpTo{8}, Lanes{8}, Warps{4}>, Larger...>;
 
+// posv and poschur share these.
 using DoublePotrfClasses = DoubleCholeskyClassesWith<
     CholeskyRow<UpTo{10}, Lanes{4}>, CholeskyRow<UpTo{14}, Lanes{7}>,
-    CholeskyRow<UpTo{16}, Lanes{16}, Warps{8}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
-    CholeskyRow<UpTo{24}, Lanes{12}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>;
+    CholeskyRow<UpTo{16}, Lanes{16}, Warps{8}>, CholeskyRow<UpTo{18}, Lanes{9}, Warps{4}>,
+    CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>, CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>,
+    CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>;
 
-using DoublePosvClasses = DoubleCholeskyClassesWith<
-    CholeskyRow<UpTo{12}, Lanes{4}>, CholeskyRow<UpTo{16}, Lanes{16}, Warps{4}>,
-    CholeskyRow<UpTo{18}, Lanes{9}, Warps{4}>, CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
-    CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{14}, Warps{1}>>;
+using DoublePotrsClasses =
+    DoubleCholeskyClassesWith<CholeskyRow<UpTo{12}, Lanes{4}>, CholeskyRow<UpTo{16}, Lanes{16}, Warps{4}>,
+
+                              CholeskyRow<UpTo{18}, Lanes{9}, Warps{4}>,
+                              CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
+                              CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{28}>>;
 
 using DoublePoinvClasses =
     SizeClasses<CholeskyRow<UpTo{2}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{3}, Lanes{1}, Warps{4}>,
@@ -46,7 +50,7 @@ using CholeskyClasses = std::conditional_t<
                        SizeClasses<CholeskyRow<UpTo{4}, Lanes{1}, Warps{4}>, CholeskyRow<UpTo{8}, Lanes{4}>,
                                    CholeskyRow<UpTo{16}, Lanes{8}>>,
                        std::conditional_t<Job == CholeskyJob::factor, DoublePotrfClasses,
-                                          std::conditional_t<Job == CholeskyJob::solve, DoublePosvClasses,
+                                          std::conditional_t<Job == CholeskyJob::solve, DoublePotrsClasses,
                                                              DoublePoinvClasses>>>>;
 
 constexpr int most_cholesky_warps = 8;

@@ -80,6 +80,9 @@ def plan_as_text(contests: list[Contest]) -> str:
 
 def read_plan(path: Path) -> list[Contest]:
     try:
-        return [Contest(**fields) for fields in json.loads(path.read_text(encoding="utf-8"))]
+        contests = [Contest(**fields) for fields in json.loads(path.read_text(encoding="utf-8"))]
+        if not all(contest.rows for contest in contests):
+            raise ValueError("a range of sizes has no rows")
+        return contests
     except (TypeError, ValueError) as error:
         raise TuneError(f"{path} is not a plan: {error}") from error

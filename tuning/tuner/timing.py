@@ -70,14 +70,14 @@ def run_trials(program: Path, contests: list[Contest]) -> str:
 
 def read_times(path: Path) -> dict[Trial, Measurement]:
     times = {}
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         reader = csv.DictReader(file)
         for row in reader:
             try:
                 trial = (row["precision"], row["routine"], int(row["n"]), row["candidate"])
                 times[trial] = Measurement(float(row["time_us"]), row["outcome"])
                 if row["outcome"] not in OUTCOMES or (
-                    row["outcome"] == "ok" and not times[trial].time_us > 0
+                    row["outcome"] == "ok" and not 0 < times[trial].time_us < float("inf")
                 ):
                     raise ValueError("no such outcome or time")
             except (KeyError, TypeError, ValueError) as error:

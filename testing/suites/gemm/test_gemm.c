@@ -63,10 +63,12 @@ TEST(long_sums) {
 
 /* Real doubles have a tile for each of these, in a batch that fills the card. */
 TEST(thin_and_odd_tiles) {
-    const int shapes[][4] = {{75, 78, 41}, {60, 13, 95}, {14, 61, 70}, {58, 29, 60}, {29, 26, 158}};
-    for (int i = 0; i < (runs_all_cases() ? 9 : 4) * COUNT_OF(shapes); i++)
-        check_shape(shapes[i % COUNT_OF(shapes)], i / COUNT_OF(shapes),
-                    (int64_t)(i % 5 < 4 ? 6 : 2) * multiprocessors());
+    const int shapes[][4] = {{75, 78, 41},  {60, 13, 95},  {14, 61, 70}, {58, 29, 60},
+                             {110, 54, 41}, {125, 61, 53}, {29, 26, 158}};
+    for (int i = 0; i < (runs_all_cases() ? 9 : 4) * COUNT_OF(shapes); i++) {
+        const int *shape = shapes[i % COUNT_OF(shapes)];
+        check_shape(shape, i / COUNT_OF(shapes), (int64_t)(shape[2] < 128 ? 6 : 2) * multiprocessors());
+    }
 }
 
 /* These tiles have a loop for each pair of transposes. Every other padded block is aligned. */

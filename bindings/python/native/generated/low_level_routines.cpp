@@ -109,7 +109,7 @@ const char *const about_sygv =
     "LAPACK, errors grow with the condition number of B, once its diagonal is scaled to 1.\n"
     "\n"
     "A     as in syev, but the eigenvectors X have X^H B X = I.\n"
-    "B     receives potrf's factor.\n"
+    "B     holds the block B, and then potrf's factor of it.\n"
     "w     as in syev.\n"
     "info  as in syev, or n + i where potrf gives B the info i. The values and vectors are then NaN too.\n";
 
@@ -212,7 +212,7 @@ const char *const about_orgqr =
     "orgqr, or ungqr in a complex precision: overwrites the m x n block A with the first n columns of\n"
     "Q = H(1) ... H(k), where m >= n >= k. With k = 0 they are columns of the identity.\n"
     "\n"
-    "A    holds geqrf's vectors below the diagonal of its first k columns. The rest is not read.\n"
+    "A    holds geqrf's vectors below the diagonal of its first k columns. The rest is not read. It receives Q.\n"
     "tau  block i's k factors start at tau + i * ldtau, and ldtau = 0 shares one set. In _vbatched any other\n"
     "     ldtau is at least max_k.\n";
 

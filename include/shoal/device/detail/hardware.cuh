@@ -298,7 +298,8 @@ template <class T> SHOAL_DEVICE void copy_or_zero_async(T *to, const T *from, bo
                  "st.shared.b%3 [%0], v; }"
                  :
                  : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from),
-                   "r"(static_cast<unsigned>(wanted)), "n"(8 * sizeof(T)));
+                   "r"(static_cast<unsigned>(wanted)), "n"(8 * sizeof(T))
+                 : "memory");
 #endif
 }
 
@@ -326,8 +327,8 @@ SHOAL_DEVICE void copy_packet_async(void *to, const void *from, bool wanted) {
     asm volatile("{ .reg .pred p; .reg .b64 l, h; setp.ne.u32 p, %2, 0; mov.b64 l, 0; mov.b64 h, 0; "
                  "@p ld.global.v2.b64 {l, h}, [%1]; st.shared.v2.b64 [%0], {l, h}; }"
                  :
-                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from),
-                   "r"(unsigned{wanted}));
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(to))), "l"(from), "r"(unsigned{wanted})
+                 : "memory");
 #endif
 }
 
@@ -342,16 +343,12 @@ SHOAL_DEVICE void close_copy_group() {
 template <int Pending> SHOAL_DEVICE void wait_for_copy_groups() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
-#else
-    asm volatile("" ::: "memory");
 #endif
 }
 
 SHOAL_DEVICE void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
-#else
-    asm volatile("" ::: "memory");
 #endif
 }
 
