@@ -30,7 +30,6 @@ using DoublePotrfClasses = DoubleCholeskyClassesWith<
 // At 16, a lane for each row would take 1.4 times as long with many right-hand sides.
 using DoublePotrsClasses =
     DoubleCholeskyClassesWith<CholeskyRow<UpTo{12}, Lanes{4}>, CholeskyRow<UpTo{16}, Lanes{8}>,
-
                               CholeskyRow<UpTo{18}, Lanes{9}, Warps{4}>,
                               CholeskyRow<UpTo{20}, Lanes{10}, Warps{1}>,
                               CholeskyRow<UpTo{24}, Lanes{8}, Warps{1}>, CholeskyRow<UpTo{28}, Lanes{28}>>;
