@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* The kernels for FP64 tensor cores need at most this much. Every card that has fast ones allows it. */
+/* A kernel for FP64 tensor cores may take this much without asking. Every card with fast ones allows it. */
 enum { SHARED_BYTES_FOR_MMA = 100 * 1024 };
 
 /* What kernel choice and argument checks need to know about a GPU, read from it once. */

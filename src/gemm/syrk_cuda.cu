@@ -14,6 +14,7 @@ template <class T> shoal_status syrk_on_tensor_cores(const routine_call *call, c
         if (problem.n.bound <= SyrkInSlices<T>::largest)
             return SyrkInSlices<T>::enqueue(call, problem);
         using Staged = ForLists<GemmStaged<T, tuning::SyrkStagedShape<T>, GramProduct<T>>>;
+        static_assert(Staged::shared_bytes <= SHARED_BYTES_FOR_MMA);
         return launch<Staged>(call, problem, problem.batch, Staged::Tiles::per_block(problem),
                               Staged::shared_bytes_for(problem));
     };
