@@ -11,17 +11,18 @@ namespace shoal {
 // A build only for cards without FP64 tensor cores leaves out the kernels that are chosen for them.
 constexpr bool has_mma_kernels = std::max({__CUDA_ARCH_LIST__}) >= 800;
 
-// The tuning tables may ask for more threads on a multiprocessor than a smaller card has room for.
+// The tuning tables may ask for more threads or CTAs on a multiprocessor than a smaller card has room for.
+// ptxas would then warn, and ignore the whole request.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
-constexpr int most_resident_threads = 2048;
+constexpr int most_resident_threads = 2048, most_resident_ctas = 32;
 #else
-constexpr int most_resident_threads = __CUDA_ARCH__ < 800 ? 1024 : 1536;
+constexpr int most_resident_threads = __CUDA_ARCH__ < 800 ? 1024 : 1536,
+              most_resident_ctas = __CUDA_ARCH__ < 890 ? 16 : 24;
 #endif
 
 template <class Kernel>
-constexpr int resident_ctas_here =
-    Kernel::resident_ctas *Kernel::threads <= most_resident_threads ? Kernel::resident_ctas
-                                                                    : most_resident_threads / Kernel::threads;
+constexpr int resident_ctas_here = std::min({Kernel::resident_ctas, most_resident_ctas,
+                                             most_resident_threads / Kernel::threads});
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::threads, resident_ctas_here<Kernel>)

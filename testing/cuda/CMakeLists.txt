@@ -23,6 +23,14 @@ foreach(suite guest streams dvbatched dvbatched_tridiag dblock_jacobi)
   shoal_add_test(${suite}-without-pools gpu COMMAND test_${suite} ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_MEMORY_POOLS=off)
 endforeach()
 
+set(architectures 75 80 86 89 90)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  list(APPEND architectures 100 110 120)
+endif()
+list(TRANSFORM architectures REPLACE ".+" "--generate-code=arch=compute_\\0,code=sm_\\0")
+shoal_add_test(launch_bounds tools COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 -Werror=all-warnings -fatbin ${architectures}
+  -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}/greedy_bounds.cu)
+
 add_library(early_load OBJECT early_load.cu)
 set_target_properties(early_load PROPERTIES CUDA_ARCHITECTURES 90-real)
 set(check_waits ${CMAKE_CURRENT_SOURCE_DIR}/check_waits)
