@@ -125,6 +125,8 @@ class StepsTest(unittest.TestCase):
         self.assertIn("the step measure makes it", self.tune("build", status=1))
         self.assertIn("expected some of s,d,c,z", self.tune("--precision", "q", status=2))
         self.assertIn("from 1 to 200", self.tune("--candidates", "0", status=2))
+        for option in ("--precision=s", "--routine=gemm", "--candidates=3"):
+            self.assertIn("belongs to the step build", self.tune("choose", option, status=2))
         self.install({(2, 2): ["Good"]}, {(2, "usual"): (1, "wrong")})
         (self.folder / "card.json").write_text(json.dumps(dataclasses.asdict(SMALL)))
         self.assertIn("the plan is for another card", self.tune("time", status=1))
@@ -137,6 +139,8 @@ class StepsTest(unittest.TestCase):
         self.assertIn("times.csv:2: expected", self.tune("choose", status=1))
         (self.folder / "times.csv").write_text("precision,routine\nd,getrf\n", encoding="utf-16")
         self.assertIn("times.csv:2: expected", self.tune("choose", status=1))
+        (self.folder / "times.csv").write_text('precision,routine\n"' + "d,getrf\n" * 20_000)
+        self.assertRegex(self.tune("choose", status=1), r"times.csv:\d+: expected")
         self.install({(3, 3): ["Good"]}, {(3, "Good"): ("inf", "ok")})
         self.tune("time")
         self.assertRegex(self.tune("choose", status=1), r"times.csv:\d: expected")
@@ -147,14 +151,29 @@ class StepsTest(unittest.TestCase):
         self.assertIn("is not a card's description", self.tune("choose", status=1))
         self.assertFalse((self.folder / "table.inc").exists())
 
-    def test_a_row_that_does_not_compile_costs_only_itself(self) -> None:
+    def test_no_name_looks_like_a_number(self) -> None:
+        for row in range(2000):
+            self.assertRaises(ValueError, float, plan.candidate_name("d", "gemm", str(row)))
+
+    def nvcc_command(self) -> list[str]:
         build = Path(os.environ.get("SHOAL_BUILD", ROOT / "build/default"))
         commands = build / "compile_commands.json"
         if not commands.exists() or "nvcc" not in commands.read_text():
             self.skipTest("this build has no CUDA")
+        return building.kernel_flags(build, "d", 90)
+
+    def test_the_published_table_compiles(self) -> None:
+        table, source = ROOT / "tuning/h200.inc", ROOT / "src/tuned/table.cu"
+        compiled = self.folder / "table.o"
+        building.run_quietly(
+            [*self.nvcc_command(), f'-DSHOAL_TUNING="{table}"', "-c", str(source), "-o", str(compiled)]
+        )
+        self.assertIn(b"ByRowsRow", compiled.read_bytes())
+
+    def test_a_row_that_does_not_compile_costs_only_itself(self) -> None:
         best = plan.ranked_rows(LARGE, PRECISIONS["d"], plan.ROUTINES["geqrf"], 4, 4)[0].text
         group = [building.Candidate("d", "geqrf", row, 4) for row in (best, "QrRow<UpTo{4}, RowLanes{3}>")]
-        (compiled,) = building.compile_group(building.kernel_flags(build, "d", 90), self.folder, group)
+        (compiled,) = building.compile_group(self.nvcc_command(), self.folder, group)
         self.assertIn(f"shoal_candidate_{group[0].name}".encode(), compiled.read_bytes())
 
 

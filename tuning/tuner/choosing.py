@@ -40,7 +40,10 @@ def result_of(contest: Contest, times: dict[Trial, Measurement]) -> Result:
         try:
             return [times[contest.precision, contest.routine, n, name] for n in contest.sizes]
         except KeyError as error:
-            raise TuneError(f"the times lack {error}, so they are not those of this plan") from error
+            raise TuneError(
+                f"the times lack the kernel {name} of {contest.precision}{contest.routine}, so they are"
+                " incomplete or not those of this plan; take the step time again"
+            ) from error
 
     usual = measured(USUAL)
     if any(one.outcome != "ok" for one in usual):

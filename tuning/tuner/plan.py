@@ -42,7 +42,8 @@ class Contest:
 
 
 def candidate_name(precision: str, routine: str, row: str) -> str:
-    return hashlib.sha256(f"{precision} {routine} {row}".encode()).hexdigest()[:12]
+    """It starts with a letter, because a spreadsheet would round a name that looks like a number."""
+    return "k" + hashlib.sha256(f"{precision} {routine} {row}".encode()).hexdigest()[:11]
 
 
 def ranked_rows(card: Card, precision: Precision, routine: Routine, first: int, last: int) -> list[Row]:

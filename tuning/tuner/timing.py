@@ -72,14 +72,14 @@ def read_times(path: Path) -> dict[Trial, Measurement]:
     times = {}
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         reader = csv.DictReader(file)
-        for row in reader:
-            try:
+        try:
+            for row in reader:
                 trial = (row["precision"], row["routine"], int(row["n"]), row["candidate"])
                 times[trial] = Measurement(float(row["time_us"]), row["outcome"])
                 if row["outcome"] not in OUTCOMES or (
                     row["outcome"] == "ok" and not 0 < times[trial].time_us < float("inf")
                 ):
                     raise ValueError("no such outcome or time")
-            except (KeyError, TypeError, ValueError) as error:
-                raise TuneError(f"{path}:{reader.line_num}: expected {HEADER}") from error
+        except (csv.Error, KeyError, TypeError, ValueError) as error:
+            raise TuneError(f"{path}:{reader.line_num}: expected {HEADER}") from error
     return times
