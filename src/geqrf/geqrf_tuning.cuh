@@ -1,6 +1,7 @@
 // Size classes of the QR family, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "cuda/kernel_entry.cuh"
 #include "cuda/tuning_fields.cuh"
 #include <shoal/device/detail/scalar.cuh>
 
@@ -36,9 +37,16 @@ using DoubleQrClassesWith =
                 QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, Larger...>;
 
+// Complex blocks of these sizes can take the next class instead.
+template <class T> struct HasRoomForQr {
+    template <class Row>
+    static constexpr bool holds_for =
+        has_all_size_classes || !is_complex<T> || (Row::size != 10 && Row::size != 12 && Row::size != 20);
+};
+
 // For gels and orgqr.
 template <class T>
-using QrClasses = std::conditional_t<
+using AllQrClasses = std::conditional_t<
     is_complex<T>,
     SizeClasses<QrRow<UpTo{4}, RowLanes{1}, ColumnLanes{2}, Warps{2}>,
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>,
@@ -54,6 +62,8 @@ using QrClasses = std::conditional_t<
                             QrRow<UpTo{24}, RowLanes{2}, ColumnLanes{4}>,
                             QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
                             QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}, ResidentWarps{16}>>>>;
+
+template <class T> using QrClasses = decltype(rows_where<HasRoomForQr<T>>(AllQrClasses<T>{}));
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
@@ -71,7 +81,7 @@ using TallQrShapes = std::conditional_t<
 // geqrf has more classes than gels, whose kernels are twice the size. Beyond these, the unrolled steps
 // outgrow the instruction cache and take twice as long.
 template <class T>
-using GeqrfClasses = ByPrecision<
+using AllGeqrfClasses = ByPrecision<
     T,
     // s
     SizeClasses<QrRow<UpTo{2}, RowLanes{1}, ColumnLanes{1}, Warps{4}>,
@@ -99,6 +109,8 @@ using GeqrfClasses = ByPrecision<
                 QrRow<UpTo{8}, RowLanes{1}, ColumnLanes{4}>, QrRow<UpTo{12}, RowLanes{2}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>,
                 QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>>>;
+
+template <class T> using GeqrfClasses = decltype(rows_where<HasRoomForQr<T>>(AllGeqrfClasses<T>{}));
 
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>

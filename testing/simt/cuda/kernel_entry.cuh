@@ -5,7 +5,7 @@
 
 namespace shoal {
 
-constexpr bool has_mma_kernels = true;
+constexpr bool has_mma_kernels = true, has_all_size_classes = true;
 
 template <class Kernel> void kernel_entry(void **arguments, int64_t cta, int64_t ctas) {
     Kernel::run(*static_cast<const typename Kernel::Arguments *>(arguments[0]), cta, ctas);
