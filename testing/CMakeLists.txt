@@ -160,9 +160,10 @@ include(bench/sparse/tests.cmake)
 add_subdirectory(petsc)
 add_subdirectory(sundials)
 add_subdirectory(mfem)
-# Planted faults try the suites, which sanitizers do not change.
+# Planted faults try the suites, which sanitizers do not change. Nor do they see complex kernels.
 if(NOT SHOAL_SANITIZE)
   add_subdirectory(faults)
+  add_subdirectory(fewer_classes)
 endif()
 add_subdirectory(tuning/table)
 add_subdirectory(fuzz)

@@ -1,7 +1,7 @@
 // Whether products run on the FP64 tensor cores.
 #pragma once
 
-#include "cuda/kernel_entry.cuh"
+#include "cuda/kept_kernels.cuh"
 
 #include <shoal/device/detail/complex_mma.cuh>
 #include <shoal/device/detail/scalar.cuh>

@@ -6,21 +6,9 @@
 
 #include <algorithm>
 
+#define SHOAL_BUILT_ARCHITECTURES __CUDA_ARCH_LIST__
+
 namespace shoal {
-
-// Whether the build has code for an architecture in this range, where 900 means sm_90.
-constexpr bool is_built_for(int oldest, int newest) {
-    for (const int architecture : {__CUDA_ARCH_LIST__})
-        if (oldest <= architecture && architecture <= newest)
-            return true;
-    return false;
-}
-
-// A build only for cards without fast FP64 tensor cores leaves out the kernels that are chosen for them.
-constexpr bool has_mma_kernels = is_built_for(800, 800) || is_built_for(900, 1099);
-
-// The code for other architectures is larger, so a build without sm_90 has no room for a few size classes.
-constexpr bool has_all_size_classes = is_built_for(900, 900);
 
 // The tuning tables may ask for more threads or CTAs on a multiprocessor than a smaller card has room for.
 // ptxas would then warn, and ignore the whole request.

@@ -251,13 +251,13 @@ constexpr bool splitting_sums_pays(int m, int n, int k, int64_t batch, int multi
 // Beyond this, a shared A is better staged again for each tile of one wide product.
 constexpr int widest_kept_operand = 48;
 
-// cuBLAS wins on large products, except that its real double ones are slower by pointer array, and that
-// tensor cores keep up in single precision. It is not worth loading for a little work.
+// cuBLAS wins on large products, except that the tensor-core kernels beat its real double ones by pointer
+// array, and keep up in single precision. It is not worth loading for a little work.
 template <class T>
 constexpr bool cublas_is_faster(int m, int n, int k, int64_t batch, bool by_pointers, bool has_mma) {
     const int least = std::min({m, n, k});
     if (std::is_same_v<T, double>)
-        return least > 128 && !by_pointers;
+        return least > 128 && !(by_pointers && has_mma);
     if (is_single<T> && has_mma)
         return least > (is_complex<T> ? 256 : 768);
     return least >= 128 || (least > (is_single<T> ? 48

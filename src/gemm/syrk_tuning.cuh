@@ -1,6 +1,7 @@
 // Size classes of syrk, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
+#include "cuda/kept_kernels.cuh"
 #include "gemm/gemm_tuning.cuh"
 
 namespace shoal::tuning {
@@ -46,15 +47,6 @@ template <class T> constexpr bool is_full_syrk_a_gemm(int n) {
     return std::is_same_v<T, double> && n > 16 && n <= 64;
 }
 
-// For a card without fast FP64 tensor cores. A build for Hopper alone meets one only through its PTX, and has
-// room for only one tile.
-#ifdef __CUDA_ARCH_LIST__
-constexpr bool has_all_syrk_tiles =
-    std::min({__CUDA_ARCH_LIST__}) != 900 || std::max({__CUDA_ARCH_LIST__}) != 900;
-#else
-constexpr bool has_all_syrk_tiles = true;
-#endif
-
 template <class... Larger>
 using SyrkTilesWith =
     SizeClasses<TileRow<Side{8}, Share{2}, Depth{16}>, TileRow<Side{8}, Share{3}, Depth{8}>, Larger...>;
@@ -68,8 +60,9 @@ using AllSyrkTiles = std::conditional_t<
                       TileRow<Side{8}, Share{8}, Depth{8}>>,
         SyrkTilesWith<TileRow<Side{8}, Share{4}, Depth{16}>, TileRow<Side{8}, Share{6}, Depth{8}>>>>;
 
+// For a card without fast FP64 tensor cores. A build that hardly meets one has room for only one tile.
 template <class T>
-using SyrkTileShapes = std::conditional_t<has_all_syrk_tiles, AllSyrkTiles<T>,
-                                          SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>>>;
+using SyrkTileShapes = std::conditional_t<is_built_for_hopper_alone,
+                                          SizeClasses<TileRow<Side{8}, Share{3}, Depth{8}>>, AllSyrkTiles<T>>;
 
 } // namespace shoal::tuning

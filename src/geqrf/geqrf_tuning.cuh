@@ -1,7 +1,7 @@
 // Size classes of the QR family, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
-#include "cuda/kernel_entry.cuh"
+#include "cuda/kept_kernels.cuh"
 #include "cuda/tuning_fields.cuh"
 #include <shoal/device/detail/scalar.cuh>
 
@@ -37,13 +37,6 @@ using DoubleQrClassesWith =
                 QrRow<UpTo{10}, RowLanes{1}, ColumnLanes{5}>, QrRow<UpTo{12}, RowLanes{1}, ColumnLanes{4}>,
                 QrRow<UpTo{16}, RowLanes{1}, ColumnLanes{8}>, Larger...>;
 
-// Complex blocks of these sizes can take the next class instead.
-template <class T> struct HasRoomForQr {
-    template <class Row>
-    static constexpr bool holds_for =
-        has_all_size_classes || !is_complex<T> || (Row::size != 10 && Row::size != 12 && Row::size != 20);
-};
-
 // For gels and orgqr.
 template <class T>
 using AllQrClasses = std::conditional_t<
@@ -63,7 +56,7 @@ using AllQrClasses = std::conditional_t<
                             QrRow<UpTo{28}, RowLanes{4}, ColumnLanes{4}>,
                             QrRow<UpTo{32}, RowLanes{2}, ColumnLanes{16}, ResidentWarps{16}>>>>;
 
-template <class T> using QrClasses = decltype(rows_where<HasRoomForQr<T>>(AllQrClasses<T>{}));
+template <class T> using QrClasses = KeptClasses<T, AllQrClasses<T>, 12>;
 
 // For tall blocks, in no order. The one with the fewest entries serves, unless a square of their height is
 // smaller.
@@ -110,7 +103,7 @@ using AllGeqrfClasses = ByPrecision<
                 QrRow<UpTo{16}, RowLanes{2}, ColumnLanes{8}>, QrRow<UpTo{20}, RowLanes{4}, ColumnLanes{4}>,
                 QrRow<UpTo{24}, RowLanes{4}, ColumnLanes{8}>>>;
 
-template <class T> using GeqrfClasses = decltype(rows_where<HasRoomForQr<T>>(AllGeqrfClasses<T>{}));
+template <class T> using GeqrfClasses = KeptClasses<T, AllGeqrfClasses<T>, 10, 12, 20>;
 
 // For real geqrf of up to 4 columns, which would fill half a panel at the most.
 template <class T>

@@ -1,7 +1,7 @@
 // Size classes of the LU family, measured on an NVIDIA H100 80GB HBM3.
 #pragma once
 
-#include "cuda/kernel_entry.cuh"
+#include "cuda/kept_kernels.cuh"
 #include "cuda/lane_group.cuh"
 #include "getrf/lu_problem.cuh"
 #include "trsv/trsv_tuning.cuh"
@@ -144,13 +144,7 @@ using AllLuClasses =
     std::conditional_t<Job == LuJob::factor, GetrfClasses<T>,
                        std::conditional_t<Job == LuJob::solve, GesvClasses<T>, GeinvClasses<T>>>;
 
-// Complex blocks of this size can take the next kernel instead.
-template <class T> struct HasRoomForLu {
-    template <class Row>
-    static constexpr bool holds_for = has_all_size_classes || !is_complex<T> || Row::size != 20;
-};
-
-template <class T, LuJob Job> using LuClasses = decltype(rows_where<HasRoomForLu<T>>(AllLuClasses<T, Job>{}));
+template <class T, LuJob Job> using LuClasses = KeptClasses<T, AllLuClasses<T, Job>, 20>;
 
 // With steps, a class that stores straight from registers would scatter its entries. Only tiny factors bear
 // that.

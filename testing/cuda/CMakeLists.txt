@@ -14,6 +14,10 @@ if(NOT SHOAL_WITH_CUDA)
   return()
 endif()
 
+# Only such a card hands real doubles to cuBLAS by pointer array.
+shoal_add_test(dcublas_products-without-tensor-cores gpu COMMAND test_dcublas_products
+  ENVIRONMENT SHOAL_BACKEND=cuda SHOAL_FP64_TENSOR_CORES=off)
+
 target_sources(test_streams PRIVATE pipeline.c)
 add_executable(test_guest test_guest.c pipeline.c)
 shoal_set_precision(test_guest d)

@@ -3,9 +3,12 @@
 
 #include <shoal/device/detail/hardware.cuh>
 
-namespace shoal {
+// Together, these two keep every kernel.
+#ifndef SHOAL_BUILT_ARCHITECTURES
+#define SHOAL_BUILT_ARCHITECTURES 750, 900
+#endif
 
-constexpr bool has_mma_kernels = true, has_all_size_classes = true;
+namespace shoal {
 
 template <class Kernel> void kernel_entry(void **arguments, int64_t cta, int64_t ctas) {
     Kernel::run(*static_cast<const typename Kernel::Arguments *>(arguments[0]), cta, ctas);
