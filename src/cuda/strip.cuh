@@ -39,7 +39,8 @@ struct SquareShare {
 template <class T> struct Strip : PanelTile<T> {
     static constexpr int most_panels = widest_strip<T> / panel_width;
 
-    bool widens; // single precision goes to the tensor cores
+    bool widens;                     // single precision goes to the tensor cores
+    bool has_few_neighbours = false; // as in a kernel that also factors, whose strips are mostly wide
 
     // Starts to fill it, and wait_for_copies must follow.
     SHOAL_DEVICE void start_fill(const Matrix<T> &source) const {
@@ -95,11 +96,11 @@ template <class T> struct Strip : PanelTile<T> {
         sync_cta();
     }
 
-    // Brings a slab into L2 before the warps fetch it. A narrow strip keeps memory busy without that.
+    // Brings a slab into L2 before the warps fetch it. Many narrow strips keep memory busy without that.
     SHOAL_DEVICE void expect_slab(const Matrix<T> &slab) const {
         constexpr int line = 128 / sizeof(T);
         const int count = smaller(slab.columns, square_size), column = lane_index() % square_size;
-        if (!fetches_ahead<T> || count == 0 || this->columns <= panel_width)
+        if (!fetches_ahead<T> || count == 0 || (this->columns <= panel_width && !has_few_neighbours))
             return;
         if (runs_across(slab)) {
             SHOAL_NO_UNROLL

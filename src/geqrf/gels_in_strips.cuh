@@ -1,9 +1,11 @@
 // gels of blocks that are factored in strips, in one launch.
 //
 // Each CTA has a slot of scratch, with tau, a probe, a copy of A as it was, and the careful path's workspace.
+// Right-hand sides that ride borrow that.
 #pragma once
 
 #include "common/strip_backup.cuh"
+#include "common/strip_riders.cuh"
 #include "cuda/slots.cuh"
 #include "geqrf/gels_second_look.cuh"
 #include "geqrf/qr_problem.cuh"
@@ -52,17 +54,24 @@ public:
                 doubted_fit fit = system.as_doubted();
                 fit.tall = packed_matrix(probe + a.columns, a.rows, a.columns);
                 int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
+                const StripRiders<T> riders(problem.shape, a.columns, system.b,
+                                            !system.is_wide && system.is_overdetermined &&
+                                                system.b.columns <= a.columns);
+                const Matrix<T> ridden =
+                    packed_matrix(fit.tall.address(0, a.columns), a.rows, system.b.columns);
                 triangle_summary summary = empty_summary();
                 StripQr<T>::factor(
-                    problem.shape, a, taus,
+                    problem.shape, a, taus, riders.spare_columns(),
                     [&](const Strip<T> &strip, int first) {
                         measure_and_copy(strip, sizes, first, fit.tall);
+                        riders.board(strip, first);
                     },
                     [&](const Strip<T> &strip, int first) {
                         if (lane_index() < smaller(strip.columns, a.columns - first))
                             summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
                                              first + lane_index(), a.columns, warp_index(),
                                              cta_threads() / warp_size);
+                        riders.alight(strip, first, ridden);
                     });
                 const bool is_doubted =
                     gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe);
@@ -73,7 +82,7 @@ public:
                 if (thread_index() == 0)
                     system.report(verdict);
                 sync_cta();
-                solve(problem.shape, system, taus);
+                solve(problem.shape, system, taus, riders.ride() ? ridden : system.b, riders.ride());
             });
     }
 
@@ -90,8 +99,9 @@ private:
         return are_uneven(whole_cta(), extremes);
     }
 
-    // Q^H comes before the triangle, and Q after it.
-    static SHOAL_DEVICE void solve(const StripShape<T> &shape, const LeastSquares<T> &system, T *taus) {
+    // Q^H comes before the triangle, and Q after it. `source` is what `first_stage` of the two starts from.
+    static SHOAL_DEVICE void solve(const StripShape<T> &shape, const LeastSquares<T> &system, T *taus,
+                                   const Matrix<T> &source, int first_stage) {
         const Matrix<T> &a = system.tall;
         const Matrix<T> r = {a.data, a.columns, a.columns, a.row_step, a.column_step};
         const bool fits = system.is_overdetermined;
@@ -99,13 +109,15 @@ private:
         for (int first = 0; first < system.b.columns; first += shape.width) {
             Matrix<T> x = system.b.from(0, first);
             x.columns = smaller(x.columns, shape.width);
-            const Strip<T> strip = shape.strip(a.rows, x.columns);
+            Strip<T> strip = shape.strip(a.rows, x.columns);
+            strip.has_few_neighbours = true;
             strip.template start_load<true>(
-                0, strip.columns, Matrix<T>{x.data, system.equations(), x.columns, 1, x.column_step});
+                0, strip.columns,
+                Matrix<T>{source.address(0, first), system.equations(), x.columns, 1, source.column_step});
             wait_for_copies();
             sync_cta();
             SHOAL_NO_UNROLL
-            for (int stage = 0; stage < 2; stage++) {
+            for (int stage = first_stage; stage < 2; stage++) {
                 if (fits == (stage == 0))
                     StripReflector<T>(shape, strip).apply({a, taus, a.columns, system.is_wide}, fits);
                 else

@@ -34,15 +34,16 @@ template <class T> struct StripQr {
     }
 
     // Every thread calls inspect(strip, first column) on each strip as it was, and
-    // review on it once it is factored. It ends with a barrier.
+    // review on it once it is factored. The last strip has `spare_columns` more, which are only reflected. It
+    // ends with a barrier.
     template <class Inspect, class Review>
-    static SHOAL_DEVICE void factor(const StripShape<T> &shape, const Matrix<T> &a, T *taus, Inspect inspect,
-                                    Review review) {
+    static SHOAL_DEVICE void factor(const StripShape<T> &shape, const Matrix<T> &a, T *taus,
+                                    int spare_columns, Inspect inspect, Review review) {
         const int steps = smaller(a.rows, a.columns), parts = parts_for(cta_threads());
         const CallersRoom room = {shape.template beyond<char>(shape.bytes_of_rows(parts * panel_width))};
         SHOAL_NO_UNROLL
         for (int first = 0; first < a.columns && steps > 0; first += shape.width) {
-            const Strip<T> strip = shape.strip(a.rows, a.columns - first);
+            const Strip<T> strip = shape.strip(a.rows, a.columns - first + spare_columns);
             strip.start_fill(a.from(0, first));
             wait_for_copies();
             sync_cta();

@@ -32,10 +32,12 @@ PORTABLE int most_growth_in_upper(block_team team, matrix_view factors, const in
 
 /* Partial pivoting goes by the rows as they are. It has served as well as on equilibrated rows if no pivot
  * was tiny for its row, no entry of U huge for it, and no multiplier large for its two rows. `scales` has the
- * size_bits of the largest entry in each row of A, in the order of the factors. */
-PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *scales) {
+ * size_bits of the largest entry in each row of A, in the order of the factors. `growth` is the caller's
+ * most_growth_in_upper. */
+PORTABLE bool lu_is_doubtful_given_growth(block_team team, matrix_view factors, const int *scales,
+                                          int growth) {
     const int n = factors.rows, harmless = harmless_octaves(n) * OCTAVE;
-    bool is_doubtful = most_growth_in_upper(team, factors, scales) > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
+    bool is_doubtful = growth > SHOAL_GROWTH_OCTAVES(n) * OCTAVE;
     int least = INT32_MAX;
     FOR_OWN (team, k, 0, n) {
         const int share = size_bits(*entry(factors, k, k)) - scales[k];
@@ -55,6 +57,10 @@ PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *sc
             is_doubtful |= size_bits(*entry(factors, i, k)) - BITS_OF_ONE - harmless > scales[i] - scales[k];
     }
     return team_any(team, is_doubtful);
+}
+
+PORTABLE bool lu_is_doubtful(block_team team, matrix_view factors, const int *scales) {
+    return lu_is_doubtful_given_growth(team, factors, scales, most_growth_in_upper(team, factors, scales));
 }
 
 #endif

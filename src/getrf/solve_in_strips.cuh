@@ -1,10 +1,11 @@
 // gesv and geinv of blocks that are factored in strips, in one launch.
 //
 // Each CTA has a slot of scratch for one block. The careful path needs A as it was. So the factors go to the
-// slot, unless the caller keeps them: then a copy of A goes there.
+// slot, unless the caller keeps them: then a copy of A goes there. Right-hand sides that ride follow it.
 #pragma once
 
 #include "common/strip_backup.cuh"
+#include "common/strip_riders.cuh"
 #include "cuda/slots.cuh"
 #include "getrf/lu_careful.h"
 #include "getrf/lu_doubt.h"
@@ -35,12 +36,14 @@ public:
 
     static shoal_status enqueue(const routine_call *call, const StripPlan<T> &strips,
                                 const LuProblem &problem, LuJob job) {
-        return with_slots(call, problem.batch.count, careful_lu_bytes(whole_panels(problem.n.bound)),
-                          {strips.resident_ctas, 1}, [&](const Slots &slots) {
-                              return launch_strips<SolveInStrips>(
-                                  call, strips, {problem, strips.shape, slots, job == LuJob::invert},
-                                  all_blocks(slots.count));
-                          });
+        const int rows = whole_panels(problem.n.bound);
+        const size_t bytes = careful_lu_bytes(rows) + sizeof(T) * panel_width * static_cast<size_t>(rows);
+        return with_slots(
+            call, problem.batch.count, bytes, {strips.resident_ctas, 1}, [&](const Slots &slots) {
+                return launch_strips<SolveInStrips>(call, strips,
+                                                    {problem, strips.shape, slots, job == LuJob::invert},
+                                                    all_blocks(slots.count));
+            });
     }
 
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
@@ -55,14 +58,22 @@ public:
                 const Matrix<T> factors = keeps ? part.a : own;
                 const StripLu<T> lu(problem.shape, tables);
                 int *const scales = lu.table(1);
+                const StripRiders<T> riders(problem.shape, n, b, !inverts);
+                const Matrix<T> ridden = {own.address(0, n), n, b.columns, 1, own.column_step};
                 // The factors are made again once the careful path has read A. The vote keeps the compiler
                 // from copying the loop.
                 SHOAL_NO_UNROLL
                 for (bool is_solved = false;; is_solved = warp_any(true)) {
                     const int first_zero = lu.factor(
-                        part.a, factors, part.a.rows, true, false, [&](const Strip<T> &strip, int first) {
+                        part.a, factors, part.a.rows, true, false, riders.spare_columns(),
+                        [&](const Strip<T> &strip, int first) {
                             measure_and_copy(strip, scales, first,
                                              {own.data, n, keeps ? n : 0, 1, own.column_step});
+                            riders.board(strip, first);
+                        },
+                        [&](const Strip<T> &strip, int first) {
+                            measure_upper(strip, lu.table(2), first, n);
+                            riders.alight(strip, first, ridden);
                         });
                     lu.put_in_order(factors, true);
                     for (int k = thread_index(); keeps && k < n; k += cta_threads())
@@ -82,14 +93,35 @@ public:
                         return;
                 }
                 if (inverts)
-                    solve<true>(problem.shape, lu.solver(), factors, {scales}, b);
-                else
-                    solve<false>(problem.shape, lu.solver(), factors, {scales}, b);
+                    return solve<true>(problem.shape, lu.solver(), factors, {scales}, b, 0, b);
+                // Riders have had their interchanges and met L.
+                FOR_OWN (whole_cta(), row, 0, riders.ride() ? whole_panels(n) : 0)
+                    scales[row] = row;
+                solve<false>(problem.shape, lu.solver(), factors, {scales}, riders.ride() ? ridden : b,
+                             riders.ride(), b);
             });
     }
 
 private:
-    static constexpr int tables = 2;
+    static constexpr int tables = 3; // the pivots, and the sizes of the rows of A and of U
+
+    // For a factored strip. `sizes` gets the size_bits of the largest entry in each row of U so far.
+    static SHOAL_DEVICE void measure_upper(const Strip<T> &strip, int *sizes, int first, int n) {
+        const int columns = smaller(strip.columns, n - first);
+        SHOAL_NO_UNROLL
+        for (int row = thread_index(); row < first + columns; row += cta_threads()) {
+            int size = row < first ? sizes[row] : 0;
+            SHOAL_NO_UNROLL
+            for (int column = 0; column < columns; column += panel_width) {
+                T run[panel_width];
+                load_packets(run, strip.at(row, column));
+                SHOAL_UNROLL
+                for (int j = 0; j < panel_width; j++)
+                    size = larger(size, j >= row - first - column ? size_bits(run[j]) : 0);
+            }
+            sizes[row] = size;
+        }
+    }
 
     // The rows' places are left where their scales were.
     static SHOAL_DEVICE bool is_doubtful(const StripLu<T> &lu, const Matrix<T> &factors, int *scales) {
@@ -99,7 +131,10 @@ private:
             scales[row] = lu.places()[row];
         }
         sync_cta();
-        const bool has_doubts = lu_is_doubtful(whole_cta(), factors, in_order);
+        int growth = 0;
+        FOR_OWN (whole_cta(), row, 0, factors.rows)
+            growth = larger(growth, lu.table(2)[row] - in_order[row]);
+        const bool has_doubts = lu_is_doubtful_given_growth(whole_cta(), factors, in_order, growth);
         sync_cta();
         return has_doubts;
     }
@@ -122,24 +157,27 @@ private:
         solve_lu_by_cta(system, own.data);
     }
 
-    // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does.
+    // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does. `source` is what
+    // `first_stage` of the two starts from.
     template <bool Inverts>
     static SHOAL_DEVICE void solve(const StripShape<T> &shape, StripSolver<T> &solver,
-                                   const Matrix<T> &factors, RowTable places, const Matrix<T> &b) {
+                                   const Matrix<T> &factors, RowTable places, const Matrix<T> &source,
+                                   int first_stage, const Matrix<T> &b) {
         SHOAL_NO_UNROLL
         for (int first = 0; first < b.columns && b.rows > 0; first += shape.width) {
             Matrix<T> x = (Inverts ? b.transposed() : b).from(0, first);
             x.columns = smaller(x.columns, shape.width);
-            const Strip<T> strip = shape.strip(x.rows, x.columns);
+            Strip<T> strip = shape.strip(x.rows, x.columns);
+            strip.has_few_neighbours = true;
             if constexpr (Inverts) {
                 strip.set_identity(first, x.columns);
             } else {
-                strip.template start_load<true>(0, strip.columns, x, places);
+                strip.template start_load<true>(0, strip.columns, source.from(0, first), places);
                 wait_for_copies();
             }
             sync_cta();
             SHOAL_NO_UNROLL
-            for (int stage = 0; stage < 2; stage++)
+            for (int stage = first_stage; stage < 2; stage++)
                 solver.divide(strip,
                               {Inverts ? factors.transposed() : factors, Inverts == (stage == 1), false},
                               stage == 0, Inverts && stage == 0 ? first : 0);

@@ -49,11 +49,12 @@ public:
     // After put_in_order, and until the solver is used: where each row went.
     SHOAL_DEVICE int *places() const { return table(tables); }
 
-    // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was. Returns
-    // getrf's info. A Schur complement holds no pivot, and starts a strip of its own.
-    template <class Inspect>
+    // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was, and
+    // review on it once it is factored. The last strip has `spare_columns` more, which are eliminated too.
+    // Returns getrf's info. A Schur complement holds no pivot, and starts a strip of its own.
+    template <class Inspect, class Review>
     SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int steps, bool is_pivoted,
-                            bool leaves_schur, Inspect inspect) const {
+                            bool leaves_schur, int spare_columns, Inspect inspect, Review review) const {
         const auto end_of_strip = [&](int first) {
             return smaller(leaves_schur && first < steps ? steps : a.columns, first + shape.width);
         };
@@ -62,7 +63,7 @@ public:
         for (int first = 0; first < a.columns && steps > 0; first = end_of_strip(first)) {
             Matrix<T> source = a.from(0, first);
             source.columns = end_of_strip(first) - first;
-            const Strip<T> strip = shape.strip(a.rows, source.columns);
+            const Strip<T> strip = shape.strip(a.rows, source.columns + spare_columns);
             strip.template start_load<true>(0, strip.columns, source);
             Matrix<T> lower = factors;
             lower.columns = smaller(first, steps);
@@ -84,6 +85,7 @@ public:
                     first_zero == 0 && rest.first_zero() != 0 ? first + rest.first_zero() : first_zero;
             }
             strip.store(0, target);
+            review(strip, first);
             sync_cta();
         }
         return first_zero;

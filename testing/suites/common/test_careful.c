@@ -189,12 +189,14 @@ TEST(growth_costs_no_digits) {
 }
 
 /* Wilkinson's first k columns end at row k, so only rows of U grow, and no pivot does. The last row may then
- * be a combination of the two that grow most. */
-static void fill_hidden_growth(int n, int k, bool is_singular, scalar *a) {
+ * be a combination of the two that grow most. Those rows end before column `end`. */
+static void fill_hidden_growth(int n, int k, int end, bool is_singular, scalar *a) {
     generate_matrix(KIND_RANDOM, n, n, a);
     for (int j = 0; j < n; j++) {
         for (int i = 0; j < k && i < n; i++)
             a[packed_index(n, i, j)] = i == j ? 1 : i > j && i < k ? (real)-0.99 : 0;
+        for (int i = 0; j >= end && i < k; i++)
+            a[packed_index(n, i, j)] = 0;
         if (is_singular)
             a[packed_index(n, n - 1, j)] =
                 (real)0.6 * a[packed_index(n, k - 1, j)] - (real)0.35 * a[packed_index(n, k - 2, j)];
@@ -202,7 +204,7 @@ static void fill_hidden_growth(int n, int k, bool is_singular, scalar *a) {
 }
 
 TEST(growth_that_no_pivot_shows) {
-    const int orders[] = {16, 24, 32, 40, 100, 170};
+    const int orders[] = {16, 24, 32, 40, 100, 170, 171};
     for (int turn = 0; turn < 12 * COUNT_OF(orders); turn++) {
         const int n = orders[turn / 12], longest = IS_SINGLE ? 20 : 44,
                   k = turn % 12 < 6     ? 12
@@ -214,7 +216,8 @@ TEST(growth_that_no_pivot_shows) {
         trial t = begin_hard("hidden growth", (solver)(turn % 3), turn, n, n);
         scalar *a = given_block(&t.a, HARD), *x = case_memory((size_t)n, sizeof *x),
                *b = case_memory((size_t)n, sizeof *b);
-        fill_hidden_growth(n, k, is_singular, a);
+        /* At the last order, a GPU sees the growth in an early strip alone. */
+        fill_hidden_growth(n, k, n == orders[COUNT_OF(orders) - 1] ? 64 : n, is_singular, a);
         for (int j = 0; j < n; j++)
             x[j] = random_scalar();
         oracle_gemm(SHOAL_NO_TRANS, SHOAL_NO_TRANS, n, 1, n, 1, a, x, 0, b);

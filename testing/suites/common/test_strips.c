@@ -46,6 +46,20 @@ TEST(every_height_of_a_tile) {
     }
 }
 
+/* Up to 8 right-hand sides share the last strip with the block, if that has a panel of 8 columns to spare. */
+TEST(right_sides_beside_the_last_strip) {
+    const int last_columns[] = {1, 8, 9, 24, 25, 32}, right_sides[] = {8, 1, 9};
+    for (int turn = 0; turn < COUNT_OF(last_columns) * COUNT_OF(right_sides); turn++) {
+        const int last = last_columns[turn / COUNT_OF(right_sides)],
+                  nrhs = right_sides[turn % COUNT_OF(right_sides)];
+        if (!takes_costly_case(turn))
+            continue;
+        check_shape(&ROUTINE(gesv), turn, 160 + last, 160 + last, nrhs);
+        check_shape(&ROUTINE(gels), turn % 2, 301, 32 + last, nrhs);
+        check_shape(&ROUTINE(gels), turn % 2, 96 + last, 96 + last, nrhs);
+    }
+}
+
 /* Scaling a column by a power of two scales that column of R and nothing else, even where its products with
  * its neighbours are out of range. */
 TEST(neighbouring_columns_of_any_scale) {
