@@ -59,9 +59,9 @@ public:
         if (problem.m.varies || is_part(problem.a) || is_part(problem.b) || is_part(problem.c) ||
             problem.batch.count > INT32_MAX)
             return false;
-        // A blocked algorithm may mix the caller's pointer arrays with strided scratch.
-        if (problem.a.starts.is_pointer_array != problem.c.starts.is_pointer_array ||
-            problem.b.starts.is_pointer_array != problem.c.starts.is_pointer_array)
+        // A blocked algorithm must not run out of scratch half way, and diverting takes some.
+        if (problem.is_step && (problem.a.starts.is_pointer_array || problem.b.starts.is_pointer_array ||
+                                problem.c.starts.is_pointer_array))
             return false;
         if (needs_diverting()
                 ? scratch_entries() > max_scratch_bytes / sizeof(T)

@@ -94,7 +94,7 @@ public:
                 }
                 if (inverts)
                     return solve<true>(problem.shape, lu.solver(), factors, {scales}, b, 0, b);
-                // Riders have had their interchanges and met L.
+                // Riders are in order, and have met L. A thread will read only the rows that it sets.
                 FOR_OWN (whole_cta(), row, 0, riders.ride() ? whole_panels(n) : 0)
                     scales[row] = row;
                 solve<false>(problem.shape, lu.solver(), factors, {scales}, riders.ride() ? ridden : b,
