@@ -6,46 +6,59 @@
 
 namespace shoal {
 
+// Its matrices come from functions, and only in the riders' strip, since keeping them would spill.
 template <class T> class StripRiders {
 public:
-    // Of a block with `block_columns`. None ride unless they are `wanted` and all have room.
-    SHOAL_DEVICE StripRiders(const StripShape<T> &shape, int block_columns, const Matrix<T> &right_sides,
-                             bool wanted)
-        : sides(right_sides), place(whole_panels(block_columns)) {
-        if (!wanted || sides.columns > panel_width || place % shape.width == 0)
-            sides.columns = 0;
-    }
+    // `count` of them, beside a block of that many `columns`. None ride unless all have room.
+    SHOAL_DEVICE StripRiders(const StripShape<T> &shape, int columns, int count)
+        : place(count > 0 && count <= panel_width && whole_panels(columns) % shape.width != 0
+                    ? whole_panels(columns)
+                    : nowhere) {}
 
-    SHOAL_DEVICE bool ride() const { return sides.columns > 0; }
+    SHOAL_DEVICE bool ride() const { return place != nowhere; }
     SHOAL_DEVICE int spare_columns() const { return ride() ? panel_width : 0; }
 
     // For each strip as it was, which starts at column `first`. A barrier must come before.
-    SHOAL_DEVICE void board(const Strip<T> &strip, int first) const {
-        if (for_each_entry(strip, first, [&](T &entry, int i, int j) { entry = sides(i, j); }))
-            sync_cta();
+    template <class Source> SHOAL_DEVICE void board(const Strip<T> &strip, int first, Source source) const {
+        if (!are_in(strip, first))
+            return;
+        const Matrix<T> sides = source();
+        for_each_entry(sides, [&](int i, int j) { *strip.at(i, place - first + j) = sides(i, j); });
+        sync_cta();
     }
 
     // For each strip once it is factored. The caller's sides must stay as they are until the block is judged.
-    SHOAL_DEVICE void alight(const Strip<T> &strip, int first, const Matrix<T> &target) const {
-        for_each_entry(strip, first, [&](T &entry, int i, int j) { target(i, j) = entry; });
+    template <class Target> SHOAL_DEVICE void alight(const Strip<T> &strip, int first, Target target) const {
+        if (!are_in(strip, first))
+            return;
+        const Matrix<T> room = target();
+        for_each_entry(room, [&](int i, int j) { room(i, j) = *strip.at(i, place - first + j); });
+    }
+
+    // Overwrites those sides, once the block is judged.
+    SHOAL_DEVICE void hand_over(const Matrix<T> &alighted, const Matrix<T> &sides) const {
+        if (!ride())
+            return;
+        for_each_entry(sides, [&](int i, int j) { sides(i, j) = alighted(i, j); });
+        sync_cta();
     }
 
 private:
-    // Returns whether this is their strip.
-    template <class Visit>
-    SHOAL_DEVICE bool for_each_entry(const Strip<T> &strip, int first, Visit visit) const {
-        if (place - first >= strip.columns)
-            return false;
+    static constexpr int nowhere = INT32_MAX;
+
+    SHOAL_DEVICE bool are_in(const Strip<T> &strip, int first) const {
+        return ride() && place - first < strip.columns;
+    }
+
+    template <class Visit> static SHOAL_DEVICE void for_each_entry(const Matrix<T> &sides, Visit visit) {
         SHOAL_NO_UNROLL
         for (int i = thread_index(); i < sides.rows; i += cta_threads()) {
             SHOAL_NO_UNROLL
             for (int j = 0; j < sides.columns; j++)
-                visit(*strip.at(i, place - first + j), i, j);
+                visit(i, j);
         }
-        return true;
     }
 
-    Matrix<T> sides;
     int place; // their first column, counted from the block's
 };
 

@@ -48,31 +48,15 @@ public:
     static SHOAL_DEVICE void run(const Problem &problem, int64_t slot) {
         problem.slots.for_own_blocks(
             slot, problem.qr.batch, [&](int64_t block, char *memory) SHOAL_LONG_VISIT {
+                const triangle_summary summary = factor(problem, block, memory);
+                // These are found again, since keeping them would spill.
                 const LeastSquares<T> system(problem.qr, block);
+                const Slot own(system, memory);
                 const Matrix<T> &a = system.tall;
-                T *const taus = reinterpret_cast<T *>(memory), *const probe = taus + a.columns;
+                T *const taus = own.taus, *const probe = own.probe;
                 doubted_fit fit = system.as_doubted();
-                fit.tall = packed_matrix(probe + a.columns, a.rows, a.columns);
+                fit.tall = own.copy;
                 int *const sizes = problem.shape.template beyond<int>(problem.sizes_offset);
-                const StripRiders<T> riders(problem.shape, a.columns, system.b,
-                                            !system.is_wide && system.is_overdetermined &&
-                                                system.b.columns <= a.columns);
-                const Matrix<T> ridden =
-                    packed_matrix(fit.tall.address(0, a.columns), a.rows, system.b.columns);
-                triangle_summary summary = empty_summary();
-                StripQr<T>::factor(
-                    problem.shape, a, taus, riders.spare_columns(),
-                    [&](const Strip<T> &strip, int first) {
-                        measure_and_copy(strip, sizes, first, fit.tall);
-                        riders.board(strip, first);
-                    },
-                    [&](const Strip<T> &strip, int first) {
-                        if (lane_index() < smaller(strip.columns, a.columns - first))
-                            summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
-                                             first + lane_index(), a.columns, warp_index(),
-                                             cta_threads() / warp_size);
-                        riders.alight(strip, first, ridden);
-                    });
                 const bool is_doubted =
                     gels_is_doubtful(whole_cta(), &fit, a, summary, is_uneven(a, sizes), probe);
                 T *const room = reinterpret_cast<T *>(shared_memory<char>() + cta_header_bytes);
@@ -82,11 +66,53 @@ public:
                 if (thread_index() == 0)
                     system.report(verdict);
                 sync_cta();
-                solve(problem.shape, system, taus, riders.ride() ? ridden : system.b, riders.ride());
+                const bool have_ridden = riders_of(problem.shape, system).ride();
+                solve(problem.shape, system, taus, have_ridden ? own.ridden : system.b, have_ridden);
             });
     }
 
 private:
+    struct Slot {
+        T *taus, *probe;
+        Matrix<T> copy, ridden;
+
+        SHOAL_DEVICE Slot(const LeastSquares<T> &system, char *memory)
+            : taus(reinterpret_cast<T *>(memory)), probe(taus + system.tall.columns),
+              copy(packed_matrix(probe + system.tall.columns, system.tall.rows, system.tall.columns)),
+              ridden(packed_matrix(copy.address(0, copy.columns), copy.rows, system.b.columns)) {}
+    };
+
+    // The careful path's workspace has room for as many as A has columns. Other precisions lack the
+    // registers.
+    static SHOAL_DEVICE StripRiders<T> riders_of(const StripShape<T> &shape, const LeastSquares<T> &system) {
+        const bool may_ride = std::is_same_v<T, double> && !system.is_wide && system.is_overdetermined &&
+                              system.b.columns <= system.tall.columns;
+        return {shape, system.tall.columns, may_ride ? system.b.columns : 0};
+    }
+
+    static SHOAL_DEVICE triangle_summary factor(const Problem &problem, int64_t block, char *memory) {
+        const auto system = [&] { return LeastSquares<T>(problem.qr, block); };
+        const auto slot = [&] { return Slot(system(), settled(memory)); };
+        const Matrix<T> a = system().tall;
+        const StripRiders<T> riders = riders_of(problem.shape, system());
+        triangle_summary summary = empty_summary();
+        StripQr<T>::factor(
+            problem.shape, a, slot().taus, riders.spare_columns(),
+            [&](const Strip<T> &strip, int first) {
+                measure_and_copy(strip, problem.shape.template beyond<int>(problem.sizes_offset), first,
+                                 slot().copy);
+                riders.board(strip, first, [&] { return system().b; });
+            },
+            [&](const Strip<T> &strip, int first) {
+                if (lane_index() < smaller(strip.columns, a.columns - first))
+                    summarise_column(&summary, strip.view(a.rows, 0, strip.columns), lane_index(),
+                                     first + lane_index(), a.columns, warp_index(),
+                                     cta_threads() / warp_size);
+                riders.alight(strip, first, [&] { return slot().ridden; });
+            });
+        return summary;
+    }
+
     static size_t room_bytes(const StripShape<T> &shape, int count) {
         return std::max(StripQr<T>::extra_bytes(shape, count), sizeof(StripSolver<T>));
     }

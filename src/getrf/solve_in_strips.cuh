@@ -52,14 +52,16 @@ public:
                 const LuPart<T> part(problem.lu, block);
                 const int n = part.a.rows;
                 const bool inverts = problem.inverts;
-                const Matrix<T> b = result_at<T>(problem.lu, block, n, inverts);
+                const auto b = [&] { return result_at<T>(problem.lu, block, n, inverts); };
                 const Matrix<T> own = {reinterpret_cast<T *>(memory), n, n, 1, whole_panels(n)};
                 const bool keeps = !inverts && problem.lu.keeps_factors;
                 const Matrix<T> factors = keeps ? part.a : own;
                 const StripLu<T> lu(problem.shape, tables);
                 int *const scales = lu.table(1);
-                const StripRiders<T> riders(problem.shape, n, b, !inverts);
-                const Matrix<T> ridden = {own.address(0, n), n, b.columns, 1, own.column_step};
+                const StripRiders<T> riders(problem.shape, n, inverts ? 0 : b().columns);
+                const auto ridden = [&] {
+                    return Matrix<T>{own.address(0, n), n, b().columns, 1, own.column_step};
+                };
                 // The factors are made again once the careful path has read A. The vote keeps the compiler
                 // from copying the loop.
                 SHOAL_NO_UNROLL
@@ -69,7 +71,7 @@ public:
                         [&](const Strip<T> &strip, int first) {
                             measure_and_copy(strip, scales, first,
                                              {own.data, n, keeps ? n : 0, 1, own.column_step});
-                            riders.board(strip, first);
+                            riders.board(strip, first, b);
                         },
                         [&](const Strip<T> &strip, int first) {
                             measure_upper(strip, lu.table(2), first, n);
@@ -88,17 +90,17 @@ public:
                             part.report(verdict);
                         break;
                     }
-                    solve_with_care({part.a, b, part.info, first_zero, inverts}, keeps, own);
+                    solve_with_care({part.a, b(), part.info, first_zero, inverts}, keeps, own);
                     if (!keeps)
                         return;
                 }
                 if (inverts)
-                    return solve<true>(problem.shape, lu.solver(), factors, {scales}, b, 0, b);
-                // Riders are in order, and have met L. A thread will read only the rows that it sets.
+                    return solve<true>(problem.shape, lu.solver(), factors, {scales}, b(), 0);
+                // Riders are in order, and have met L.
                 FOR_OWN (whole_cta(), row, 0, riders.ride() ? whole_panels(n) : 0)
                     scales[row] = row;
-                solve<false>(problem.shape, lu.solver(), factors, {scales}, riders.ride() ? ridden : b,
-                             riders.ride(), b);
+                riders.hand_over(ridden(), b());
+                solve<false>(problem.shape, lu.solver(), factors, {scales}, b(), riders.ride());
             });
     }
 
@@ -157,12 +159,12 @@ private:
         solve_lu_by_cta(system, own.data);
     }
 
-    // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does. `source` is what
-    // `first_stage` of the two starts from.
+    // An inverse is found by rows, as X L U = I, which keeps I - X A small as LAPACK does. Each of the two
+    // stages is one triangle.
     template <bool Inverts>
     static SHOAL_DEVICE void solve(const StripShape<T> &shape, StripSolver<T> &solver,
-                                   const Matrix<T> &factors, RowTable places, const Matrix<T> &source,
-                                   int first_stage, const Matrix<T> &b) {
+                                   const Matrix<T> &factors, RowTable places, const Matrix<T> &b,
+                                   int first_stage) {
         SHOAL_NO_UNROLL
         for (int first = 0; first < b.columns && b.rows > 0; first += shape.width) {
             Matrix<T> x = (Inverts ? b.transposed() : b).from(0, first);
@@ -172,7 +174,7 @@ private:
             if constexpr (Inverts) {
                 strip.set_identity(first, x.columns);
             } else {
-                strip.template start_load<true>(0, strip.columns, source.from(0, first), places);
+                strip.template start_load<true>(0, strip.columns, x, places);
                 wait_for_copies();
             }
             sync_cta();
