@@ -2,6 +2,7 @@
 // strip does, which saves them a pass over it.
 #pragma once
 
+#include "common/team.h"
 #include "cuda/strip_plan.cuh"
 
 namespace shoal {
@@ -51,12 +52,9 @@ private:
     }
 
     template <class Visit> static SHOAL_DEVICE void for_each_entry(const Matrix<T> &sides, Visit visit) {
-        SHOAL_NO_UNROLL
-        for (int i = thread_index(); i < sides.rows; i += cta_threads()) {
-            SHOAL_NO_UNROLL
-            for (int j = 0; j < sides.columns; j++)
+        FOR_OWN (whole_cta(), i, 0, sides.rows)
+            FOR_ALL (j, 0, sides.columns)
                 visit(i, j);
-        }
     }
 
     int place; // their first column, counted from the block's

@@ -14,6 +14,11 @@ template <class T> struct StripKernel : TakesLists {
     static constexpr size_t shared_bytes = SIZE_MAX; // unknown
 };
 
+// For a factorisation whose caller has no use for the strips as they pass.
+struct IgnoreStrip {
+    template <class T> SHOAL_DEVICE void operator()(const Strip<T> & /*strip*/, int /*first*/) const {}
+};
+
 // A kernel's shared memory starts with the strip, which the careful path may overwrite.
 template <class T> struct StripShape {
     int rows, width; // of the largest strip

@@ -66,8 +66,9 @@ public:
                 if (thread_index() == 0)
                     system.report(verdict);
                 sync_cta();
-                const bool have_ridden = riders_of(problem.shape, system).ride();
-                solve(problem.shape, system, taus, have_ridden ? own.ridden : system.b, have_ridden);
+                const StripRiders<T> riders = riders_of(problem.shape, system);
+                riders.hand_over(own.ridden, system.b);
+                solve(problem.shape, system, taus, riders.ride());
             });
     }
 
@@ -125,9 +126,9 @@ private:
         return are_uneven(whole_cta(), extremes);
     }
 
-    // Q^H comes before the triangle, and Q after it. `source` is what `first_stage` of the two starts from.
+    // Q^H comes before the triangle, and Q after it. Those are the two stages.
     static SHOAL_DEVICE void solve(const StripShape<T> &shape, const LeastSquares<T> &system, T *taus,
-                                   const Matrix<T> &source, int first_stage) {
+                                   int first_stage) {
         const Matrix<T> &a = system.tall;
         const Matrix<T> r = {a.data, a.columns, a.columns, a.row_step, a.column_step};
         const bool fits = system.is_overdetermined;
@@ -138,8 +139,7 @@ private:
             Strip<T> strip = shape.strip(a.rows, x.columns);
             strip.has_few_neighbours = true;
             strip.template start_load<true>(
-                0, strip.columns,
-                Matrix<T>{source.address(0, first), system.equations(), x.columns, 1, source.column_step});
+                0, strip.columns, Matrix<T>{x.data, system.equations(), x.columns, 1, x.column_step});
             wait_for_copies();
             sync_cta();
             SHOAL_NO_UNROLL

@@ -23,8 +23,7 @@ template <class T> struct GeqrfInStrips : QrStripKernel<T> {
 
     static SHOAL_DEVICE void run(const typename GeqrfInStrips::Problem &problem, int64_t cta) {
         const QrPart<T> part(problem.qr, block_in(problem.qr.batch, cta));
-        const auto ignore = [](const Strip<T> & /*strip*/, int /*first*/) {};
-        StripQr<T>::factor(problem.shape, part.a, part.tau, 0, ignore, ignore);
+        StripQr<T>::factor(problem.shape, part.a, part.tau);
     }
 };
 

@@ -36,9 +36,9 @@ template <class T> struct StripQr {
     // Every thread calls inspect(strip, first column) on each strip as it was, and
     // review on it once it is factored. The last strip has `spare_columns` more, which are only reflected. It
     // ends with a barrier.
-    template <class Inspect, class Review>
+    template <class Inspect = IgnoreStrip, class Review = IgnoreStrip>
     static SHOAL_DEVICE void factor(const StripShape<T> &shape, const Matrix<T> &a, T *taus,
-                                    int spare_columns, Inspect inspect, Review review) {
+                                    int spare_columns = 0, Inspect inspect = {}, Review review = {}) {
         const int steps = smaller(a.rows, a.columns), parts = parts_for(cta_threads());
         const CallersRoom room = {shape.template beyond<char>(shape.bytes_of_rows(parts * panel_width))};
         SHOAL_NO_UNROLL

@@ -25,9 +25,8 @@ template <class T> struct GetrfInStrips : StripKernel<T> {
     static SHOAL_DEVICE void run(const Problem &problem, int64_t cta) {
         const StripLu<T> lu(problem.shape, 1);
         const LuPart<T> given(problem.lu, block_in(problem.lu.batch, cta));
-        const auto ignore = [](const Strip<T> &, int) {};
-        const int first_zero = lu.factor(given.a, given.a, given.steps(), problem.lu.is_pivoted,
-                                         problem.lu.leaves_schur, 0, ignore, ignore);
+        const int first_zero =
+            lu.factor(given.a, given.a, given.steps(), problem.lu.is_pivoted, problem.lu.leaves_schur);
         // It is found again, since keeping it would spill.
         const LuPart<T> part(problem.lu, block_in(problem.lu.batch, cta));
         if (thread_index() == 0)

@@ -52,9 +52,10 @@ public:
     // `factors` may be `a`. Every thread calls inspect(strip, first column) on each strip as it was, and
     // review on it once it is factored. The last strip has `spare_columns` more, which are eliminated too.
     // Returns getrf's info. A Schur complement holds no pivot, and starts a strip of its own.
-    template <class Inspect, class Review>
+    template <class Inspect = IgnoreStrip, class Review = IgnoreStrip>
     SHOAL_DEVICE int factor(const Matrix<T> &a, const Matrix<T> &factors, int steps, bool is_pivoted,
-                            bool leaves_schur, int spare_columns, Inspect inspect, Review review) const {
+                            bool leaves_schur, int spare_columns = 0, Inspect inspect = {},
+                            Review review = {}) const {
         const auto end_of_strip = [&](int first) {
             return smaller(leaves_schur && first < steps ? steps : a.columns, first + shape.width);
         };
