@@ -36,7 +36,7 @@ public:
         for_each_entry(room, [&](int i, int j) { room(i, j) = *strip.at(i, place - first + j); });
     }
 
-    // Overwrites those sides, once the block is judged.
+    // Overwrites those sides, once the block is judged. The barrier is for the other threads that load them.
     SHOAL_DEVICE void hand_over(const Matrix<T> &alighted, const Matrix<T> &sides) const {
         if (!ride())
             return;
